@@ -1,0 +1,1 @@
+# Builds libmpitap.
