@@ -7,3 +7,7 @@ foreach(list_file IN LISTS unit_lists)
   get_filename_component(folder "${list_file}" DIRECTORY)
   add_subdirectory("${folder}")
 endforeach()
+
+if(MPITAP_RECORDER AND MPITAP_COMMAND)
+  add_subdirectory(mpi)
+endif()
