@@ -1,0 +1,230 @@
+/* The model of a run, which analyses fill in and formats print. Its size follows the ranks, the
+ * pairs of ranks that talk, and the distinct sites and regions, but never ranks times sites.
+ *
+ * Times are seconds, and sums over ranks unless they say otherwise. Strings are the user's bytes,
+ * and live as long as the profile and its run. A figure that does not apply is NAN. */
+#ifndef MPITAP_CLI_ANALYSE_PROFILE_H
+#define MPITAP_CLI_ANALYSE_PROFILE_H
+
+#include "cli/read/run.h"
+#include "cli/support/rank_list.h"
+#include "cli/support/table.h"
+
+/* ---- What the user asks for. All zero asks for the whole run. ---- */
+
+typedef struct component_choice {
+  char *name;
+  rank_list ranks;
+} component_choice;
+
+typedef struct profile_options {
+  rank_list ranks; /* empty: all */
+  VECTOR(component_choice) components;
+  rank_list server_ranks;
+  text_list server_names;
+  bool skip_trace; /* leave out wait states and the critical path */
+} profile_options;
+
+/* ---- The parts of the model ---- */
+
+typedef struct run_facts {
+  const char *id, *path, *command, *mpi, *version;
+  int64_t started_ns;
+  double seconds;           /* wall time: the longest window of a rank, with its time off */
+  double off_seconds;       /* the longest that a rank had recording off */
+  const code_place *off_by; /* or NULL */
+  int ranks, recorded_ranks, traced_ranks, nodes;
+  bool complete; /* every rank was recorded whole, and finished */
+  int ranks_in_state[RANK_DIED + 1];
+  rank_list missing_ranks;
+  VECTOR(const char *) settings; /* "name=value", of the lowest rank */
+  double cost_share;             /* mpitap's own estimated share of the ranks' time */
+} run_facts;
+
+/* One rank's main thread within its window, with recording on:
+ * seconds = outside_seconds + waiting_seconds + transfer_seconds. */
+typedef struct rank_profile {
+  int rank, component_rank;
+  uint32_t component; /* index into `components` */
+  const char *host;
+  rank_state state;
+  double seconds, mpi_seconds, outside_seconds;
+  /* mpi_seconds in two parts. Without a trace, waiting is an estimate: the time in receives,
+   * probes, waits, polls and barriers. The analysis of a trace may replace it. */
+  double waiting_seconds, transfer_seconds;
+  int threads;
+  double thread_mpi_seconds; /* of its other threads */
+} rank_profile;
+
+typedef struct call_totals {
+  uint64_t calls, bytes_sent, bytes_received, failed_polls;
+  double seconds;
+  double server_seconds; /* the part of `seconds` that servers spent */
+} call_totals;
+
+typedef struct function_profile {
+  const char *function;
+  call_binding binding;
+  function_kind kind;
+  call_totals total;
+} function_profile;
+
+typedef struct site_profile {
+  const char *function;
+  function_kind kind;
+  const code_place *place;            /* never NULL */
+  VECTOR(const code_place *) callers; /* with --callers: the frames beyond `place`, outwards */
+  call_totals total;
+  int ranks;          /* that called it */
+  double max_seconds; /* one rank's total */
+  int max_rank;
+} site_profile;
+
+typedef struct size_profile {
+  const char *function;
+  uint64_t bytes_up_to, calls;
+  double seconds;
+} size_profile;
+
+typedef struct peer_profile {
+  int from, to;
+  uint64_t messages, bytes;
+} peer_profile;
+
+/* A region's time on a rank is that of its slowest thread there; calls are those of all threads. */
+typedef struct region_profile {
+  const char *name;
+  uint32_t parent; /* index into `regions`, or NO_ID */
+  uint32_t depth;  /* 0 without a parent */
+  uint32_t component;
+  int ranks; /* that entered it; the mean, minimum and maximum are over those */
+  uint64_t calls;
+  double seconds, self_seconds;
+  double mpi_seconds; /* with its children's */
+  double mean_seconds, min_seconds, max_seconds;
+  int min_rank, max_rank;
+  bool throttled; /* a tiny routine that switched itself off, so its figures are too low */
+} region_profile;
+
+/* The figures of a set of ranks. */
+typedef struct load_profile {
+  int ranks;
+  double seconds, mpi_seconds;
+  double longest_seconds; /* T: one rank's */
+  double mpi_share;
+  double parallel, load_balance, communication;
+  double mean_outside_seconds;
+  uint32_t most_loaded, least_loaded; /* indices into `ranks`, by time outside MPI */
+} load_profile;
+
+typedef struct component_wait {
+  uint32_t component;
+  double seconds; /* an upper bound, as a mean over the ranks that wait */
+} component_wait;
+
+typedef struct throughput {
+  double simulated_seconds, wall_seconds;
+  double years_per_day, core_hours_per_year;
+  double cores;
+} throughput;
+
+typedef struct component_profile {
+  const char *name;
+  rank_list members;
+  bool server;
+  bool seems_server; /* it idles in MPI as a server does, but was not named as one */
+  load_profile load;
+  VECTOR(component_wait) waits_for; /* longest first */
+  double waiting_seconds;           /* their sum, but for servers */
+  double busy_seconds;              /* Tc: a rank's mean time less waiting_seconds */
+  int suggested_ranks;              /* or 0 */
+  throughput throughput;
+} component_profile;
+
+typedef struct coupling_profile {
+  double cost;              /* a share; NAN with fewer than two components that are not servers */
+  uint32_t bottleneck;      /* the component that holds the job back, or NO_ID */
+  double suggested_seconds; /* the run's length with `suggested_ranks`; NAN if none is better */
+} coupling_profile;
+
+/* Start-up and the rest, as mpitap_setup_done divides them. `ranks` is 0 if it was not called. */
+typedef struct phase_profile {
+  load_profile setup, run;
+} phase_profile;
+
+/* From a trace. */
+typedef struct wait_profile {
+  const char *kind; /* late_sender, ... */
+  const char *function;
+  const code_place *place;
+  const char *region; /* the innermost, or NULL */
+  uint32_t component;
+  uint64_t count;
+  double seconds;
+  int cause_rank;
+  const char *cause_function;
+  const code_place *cause_place;
+} wait_profile;
+
+/* From a trace: a part of the critical path, in a call or in the work that leads up to it. */
+typedef struct path_profile {
+  const char *function;
+  const code_place *place;
+  bool in_mpi;
+  const char *region; /* or NULL */
+  uint32_t component;
+  double seconds;
+} path_profile;
+
+typedef struct finding {
+  const char *kind;     /* a fixed word: imbalance, coupling, tiny_messages, late_sender, ... */
+  const char *evidence; /* the part of the report that shows it, by its name in the JSON */
+  uint32_t row;         /* its index there, or NO_ID */
+  const char *text;     /* a sentence or two */
+  double seconds;       /* at stake, as a mean over the job's ranks */
+} finding;
+
+typedef struct profile {
+  run *source;
+  run_facts run;
+  load_profile load; /* of all ranks but servers */
+  phase_profile phases;
+  throughput throughput;
+  coupling_profile coupling;
+  VECTOR(rank_profile) ranks;           /* recorded and selected, by rank */
+  VECTOR(component_profile) components; /* by lowest rank; at least one */
+  VECTOR(function_profile) calls;       /* longest first */
+  VECTOR(site_profile) sites;           /* longest first */
+  VECTOR(size_profile) sizes;           /* by function, then size */
+  VECTOR(peer_profile) peers;           /* by sender, then receiver */
+  VECTOR(region_profile) regions;       /* by component, then depth first, longest child first */
+  VECTOR(wait_profile) waits;           /* longest first */
+  VECTOR(path_profile) critical_path;   /* longest first */
+  VECTOR(finding) findings;             /* most seconds first */
+  VECTOR(const char *) warnings;
+  table *texts;
+} profile;
+
+/* Reads the run and analyses it. `options` may be NULL. The run must outlive the profile. */
+profile *profile_build(run *source, const profile_options *options);
+void profile_destroy(profile *model);
+
+/* ---- For analyses and formats ---- */
+
+/* NULL if that rank was not recorded, or not selected. */
+rank_profile *profile_rank(const profile *model, int rank);
+
+/* "51", or in a coupled job "51 (ocean 3)". The caller frees. */
+char *profile_rank_label(const profile *model, int rank);
+
+/* A string that lives as long as the profile. */
+const char *profile_text(profile *model, const char *format, ...) PRINTF_LIKE(2);
+
+void profile_warn(profile *model, const char *format, ...) PRINTF_LIKE(2);
+
+/* Adds a finding in its place, with no `row`. `kind` and `evidence` are literals. The result is
+ * valid until the next is added. */
+finding *profile_add_finding(profile *model, const char *kind, const char *evidence, double seconds,
+                             const char *format, ...) PRINTF_LIKE(5);
+
+#endif

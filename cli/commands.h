@@ -1,0 +1,9 @@
+/* The commands. Each gets the arguments from its own name on, and returns the exit status. */
+#ifndef MPITAP_CLI_COMMANDS_H
+#define MPITAP_CLI_COMMANDS_H
+
+int report_command(int argc, char **argv);
+int list_command(int argc, char **argv);
+int info_command(int argc, char **argv);
+
+#endif

@@ -1,0 +1,18 @@
+/* The formats of a profile. */
+#ifndef MPITAP_CLI_PRINT_REPORT_H
+#define MPITAP_CLI_PRINT_REPORT_H
+
+#include <stdio.h>
+
+#include "cli/analyse/profile.h"
+
+/* One screen, as `mpitap run` ends with. */
+void print_summary(FILE *out, const profile *model);
+
+/* Everything, as text. */
+void print_full_report(FILE *out, const profile *model);
+
+/* The whole report, a row at a time. Needs FEATURE_JANSSON. */
+void print_json(FILE *out, const profile *model);
+
+#endif

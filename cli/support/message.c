@@ -1,0 +1,37 @@
+#include "cli/support/message.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/support/memory.h"
+#include "cli/support/text.h"
+
+void message(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text = format_text_list(format, arguments);
+  va_end(arguments);
+  char *safe = text_for_terminal(text);
+  fprintf(stderr, "mpitap: %s\n", safe);
+  free(safe);
+  free(text);
+}
+
+int usage_error(const char *command, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text = format_text_list(format, arguments);
+  va_end(arguments);
+  message("%s; see 'mpitap %s --help'", text, command);
+  free(text);
+  return STATUS_USAGE;
+}
+
+int option_error(int result, char **argv) {
+  const char *word = argv[optind - 1];
+  if (result == ':') return usage_error(argv[0], "%s needs a value", word);
+  if (optopt && strncmp(word, "--", 2) != 0)
+    return usage_error(argv[0], "there is no option -%c", optopt);
+  return usage_error(argv[0], "there is no option %s", word);
+}

@@ -1,0 +1,20 @@
+/* Messages on standard error, and exit statuses. A function that fails prints why, and returns
+ * false or NULL; its callers only pass the failure on. */
+#ifndef MPITAP_CLI_SUPPORT_MESSAGE_H
+#define MPITAP_CLI_SUPPORT_MESSAGE_H
+
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
+
+/* Prints "mpitap: ..." as one line that is safe for a terminal. */
+void message(const char *format, ...) PRINTF_LIKE(1);
+
+/* The same, with a pointer to the help of `command`. Returns STATUS_USAGE. */
+int usage_error(const char *command, const char *format, ...) PRINTF_LIKE(2);
+
+/* Explains a '?' or ':' from getopt_long, whose short options must begin with ':' (after any '+').
+ * argv[0] is the command. Returns STATUS_USAGE. */
+int option_error(int result, char **argv);
+
+#endif

@@ -1,0 +1,76 @@
+#include "cli/support/units.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <time.h>
+
+/* Three significant digits, for a value from 1 to 1000. */
+static human with_unit(double value, const char *unit) {
+  human result;
+  int decimals = (fabs(value) < 99.95) + (fabs(value) < 9.995);
+  snprintf(result.text, sizeof result.text, "%.*f %s", decimals, value, unit);
+  return result;
+}
+
+human human_seconds(double seconds) {
+  double size = fabs(seconds);
+  if (size < 0.5e-9) return (human){"0 s"};
+  if (size < 999.5e-9) return with_unit(seconds * 1e9, "ns");
+  if (size < 999.5e-6) return with_unit(seconds * 1e6, "us");
+  if (size < 999.5e-3) return with_unit(seconds * 1e3, "ms");
+  if (size < 600) return with_unit(seconds, "s");
+  if (size < 7200) return with_unit(seconds / 60, "min");
+  return with_unit(seconds / 3600, "h");
+}
+
+human human_bytes(double bytes) {
+  static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  int unit = 0;
+  for (; fabs(bytes) >= 1023.5 && unit < 6; unit++) bytes /= 1024;
+  if (unit > 0 && bytes != floor(bytes)) return with_unit(bytes, units[unit]);
+  human result;
+  snprintf(result.text, sizeof result.text, "%.0f %s", bytes, units[unit]);
+  return result;
+}
+
+human human_count(uint64_t count) {
+  human result = {""};
+  char digits[24], *end = result.text;
+  int length = snprintf(digits, sizeof digits, "%" PRIu64, count);
+  for (int i = 0; i < length; i++) {
+    if (i > 0 && (length - i) % 3 == 0) *end++ = ',';
+    *end++ = digits[i];
+  }
+  return result;
+}
+
+human human_percent(double share) {
+  if (share > 0 && share < 0.0005) return (human){"<0.1%"};
+  human result;
+  snprintf(result.text, sizeof result.text, "%.1f%%", share * 100);
+  return result;
+}
+
+human human_number(double value) {
+  if (value >= 999.5 && value < 1e15) return human_count((uint64_t)llround(value));
+  human result;
+  snprintf(result.text, sizeof result.text, "%.3g", value);
+  return result;
+}
+
+human human_date(int64_t wall_ns) {
+  human result;
+  struct tm parts;
+  time_t seconds = wall_ns / 1000000000;
+  strftime(result.text, sizeof result.text, "%F %T", localtime_r(&seconds, &parts));
+  return result;
+}
+
+human iso_date(int64_t wall_ns) {
+  human result;
+  struct tm parts;
+  time_t seconds = wall_ns / 1000000000;
+  strftime(result.text, sizeof result.text, "%FT%TZ", gmtime_r(&seconds, &parts));
+  return result;
+}
