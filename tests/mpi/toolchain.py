@@ -1,6 +1,6 @@
 """The build under test: its install, its MPI, what that MPI can do, and compiled programs.
 
-TEST_BUILD names the build directory, and defaults to build/ in the checkout.
+TEST_BUILD names the build directory, and defaults to build/mpich, which tests/run makes.
 """
 
 import configparser
@@ -13,7 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAMS = ROOT / "tests/mpi/programs"
-BUILD = Path(os.environ.get("TEST_BUILD", ROOT / "build")).resolve()
+BUILD = Path(os.environ.get("TEST_BUILD", ROOT / "build/mpich")).resolve()
 PREFIX = BUILD / "tests/install"
 MPITAP = PREFIX / "bin/mpitap"
 LIBRARY = PREFIX / "lib/libmpitap.so"
