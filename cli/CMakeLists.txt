@@ -34,6 +34,9 @@ endfunction()
 
 mpitap_optional_library(LIBDW HEADER elfutils/libdwfl.h LIBRARY dw PACKAGE libdw-dev
                         FOR "source lines and routine names")
+# __cxa_demangle has no C header.
+mpitap_optional_library(DEMANGLER HEADER stdlib.h LIBRARY libstdc++.so.6 stdc++ PACKAGE libstdc++6
+                        FOR "C++ names in programs built without -g")
 mpitap_optional_library(JANSSON HEADER jansson.h LIBRARY jansson PACKAGE libjansson-dev
                         FOR "JSON output")
 

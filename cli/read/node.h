@@ -3,6 +3,7 @@
 #ifndef MPITAP_CLI_READ_NODE_H
 #define MPITAP_CLI_READ_NODE_H
 
+#include "cli/read/blocks.h"
 #include "cli/read/process.h"
 
 struct run;
@@ -15,16 +16,19 @@ typedef struct node_view {
 
   int descriptor; /* -1 after node_release_file */
   struct run *run;
-  VECTOR(void *) memory;
+  block_scan scan; /* owns the records */
 } node_view;
 
 /* Reads the file behind `descriptor`, and owns that from then on. What is wrong with the file goes
  * into the run's warnings. NULL if none of it can be read. */
 node_view *node_read(struct run *source, size_t index, int descriptor);
 
+/* When the first process of a file began, as wall time; 0 if that cannot be read. */
+int64_t node_started_ns(int descriptor);
+
 /* Reads `size` bytes of a trace block, from `skip` bytes into it. False, with a warning in the run,
  * if the file no longer has them. */
-bool node_read_trace(const node_view *node, const trace_block *block, size_t skip, size_t size,
+bool node_read_trace(const node_view *node, const trace_block *piece, size_t skip, size_t size,
                      void *buffer);
 
 /* Closes the file and keeps the view, for those who hold more nodes than they may have files open.

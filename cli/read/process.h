@@ -24,6 +24,7 @@ typedef struct thread_view {
   uint32_t number;
   /* A consistent snapshot. `site` is valid or NO_ID, and is valid if `entered_at` is set. */
   thread_record record;
+  uint64_t record_offset;                /* in the file */
   VECTOR(const site_record *) sites;     /* by id */
   VECTOR(const region_record *) regions; /* by id; but for the root, parent < id */
   VECTOR(const size_record *) sizes;     /* size_class <= 64 */
@@ -40,12 +41,13 @@ typedef struct process_view {
   uint32_t number; /* within the node file */
   /* `rank` is below MOST_RANKS, or RANK_UNKNOWN; `world_size` is from 0 to MOST_RANKS. */
   process_record record;
-  int rank; /* record.rank; 0 if no launcher gave it one */
+  uint64_t record_offset; /* in the file */
+  int rank;               /* record.rank; 0 if no launcher gave it one */
 
   rank_state state;
   bool state_certain;  /* false if running or died was judged by the heartbeat's age alone */
   clock_anchor latest; /* the newest anchor in the record */
-  double data_age;     /* seconds from `latest` to the reading; 0 if it is seen to be alive */
+  double data_age;     /* seconds from `latest` to the reading; 0 if the file is up to date */
   uint64_t
       last_known_at; /* ticks: its exit, the present if it is alive, or its last sign of life */
   double seconds_per_tick;
@@ -92,7 +94,7 @@ const char *process_component_name(const process_view *process);
 
 /* A group has at most MOST_RANKS members, each a rank below MOST_RANKS or RANK_UNKNOWN. */
 int group_size(const group_record *group);
-int group_member(const group_record *group, int index); /* RANK_UNKNOWN if out of range */
+int group_rank(const group_record *group, int index); /* RANK_UNKNOWN if out of range */
 
 /* ---- Code ---- */
 
