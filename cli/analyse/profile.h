@@ -6,6 +6,7 @@
 #ifndef MPITAP_CLI_ANALYSE_PROFILE_H
 #define MPITAP_CLI_ANALYSE_PROFILE_H
 
+#include "cli/analyse/trace_profile.h"
 #include "cli/read/run.h"
 #include "cli/support/rank_list.h"
 #include "cli/support/table.h"
@@ -23,6 +24,8 @@ typedef struct profile_options {
   rank_list server_ranks;
   text_list server_names;
   bool skip_trace; /* leave out wait states and the critical path */
+  /* The most that the overview of a trace may have; 0 for no overview. */
+  size_t overview_rows, overview_columns;
 } profile_options;
 
 /* ---- The parts of the model ---- */
@@ -152,30 +155,6 @@ typedef struct phase_profile {
   load_profile setup, run;
 } phase_profile;
 
-/* From a trace. */
-typedef struct wait_profile {
-  const char *kind; /* late_sender, ... */
-  const char *function;
-  const code_place *place;
-  const char *region; /* the innermost, or NULL */
-  uint32_t component;
-  uint64_t count;
-  double seconds;
-  int cause_rank;
-  const char *cause_function;
-  const code_place *cause_place;
-} wait_profile;
-
-/* From a trace: a part of the critical path, in a call or in the work that leads up to it. */
-typedef struct path_profile {
-  const char *function;
-  const code_place *place;
-  bool in_mpi;
-  const char *region; /* or NULL */
-  uint32_t component;
-  double seconds;
-} path_profile;
-
 typedef struct finding {
   const char *kind;     /* a fixed word: imbalance, coupling, tiny_messages, late_sender, ... */
   const char *evidence; /* the part of the report that shows it, by its name in the JSON */
@@ -201,6 +180,7 @@ typedef struct profile {
   VECTOR(wait_profile) waits;           /* longest first */
   VECTOR(path_profile) critical_path;   /* longest first */
   VECTOR(finding) findings;             /* most seconds first */
+  trace_profile trace;
   VECTOR(const char *) warnings;
   table *texts;
 } profile;

@@ -1,0 +1,104 @@
+/* The part of the model that comes from a trace. cli/analyse/profile.h has the conventions. */
+#ifndef MPITAP_CLI_ANALYSE_TRACE_PROFILE_H
+#define MPITAP_CLI_ANALYSE_TRACE_PROFILE_H
+
+#include "cli/read/symbols.h"
+#include "cli/support/memory.h"
+#include "cli/trace/match_counts.h"
+
+/* With --callers: the frames beyond a call's own place, outwards. */
+typedef struct caller_list {
+  const code_place *const *items;
+  size_t count;
+} caller_list;
+
+/* Names, from the outermost region in. Empty outside all regions. */
+typedef struct region_path {
+  const char *const *items;
+  size_t count;
+} region_path;
+
+/* The waiting of one kind in one component: at a call site, in a region, or in all of it. */
+typedef struct wait_profile {
+  const char *kind;     /* late_sender, ... */
+  const char *function; /* with `place`, NULL unless the row is a call site's */
+  const code_place *place;
+  caller_list callers;
+  const char *region; /* the innermost, or NULL. For a call site, where most of the waiting was */
+  region_path path;
+  uint32_t component;
+  uint64_t count; /* calls that waited */
+  double seconds;
+  /* The rank and call that were waited for the longest, and for how much of `seconds`. */
+  int cause_rank;
+  const char *cause_function;
+  const code_place *cause_place;
+  caller_list cause_callers;
+  double cause_seconds;
+} wait_profile;
+
+/* A part of the critical path, in a call or in the work that leads up to it. */
+typedef struct path_profile {
+  const char *function; /* with `place`, NULL for work that no call ends */
+  const code_place *place;
+  caller_list callers;
+  bool in_mpi;
+  const char *region; /* the innermost, or NULL */
+  region_path path;
+  uint32_t component; /* NO_ID for ranks that were not selected */
+  double seconds;
+} path_profile;
+
+typedef struct path_rank {
+  int rank;
+  double seconds;
+} path_rank;
+
+/* Shares of the time that a row's ranks have in a column. The rest of it was not traced. */
+typedef struct overview_cell {
+  float computing;
+  float waiting;        /* wait states, failed polls, and a blocking call that never returned */
+  float communicating;  /* the rest of MPI */
+  float most_computing; /* of any one of the ranks */
+} overview_cell;
+
+typedef struct overview_row {
+  uint32_t component;
+  int first_rank, last_rank;
+  int ranks; /* the traced ones of that component between those two */
+} overview_row;
+
+/* The ranks' main threads over time. Rows go by component, then by rank. */
+typedef struct trace_overview {
+  double from, to; /* seconds, on the axis of `mpitap export --from --to` */
+  size_t row_count, column_count;
+  overview_row *rows;
+  overview_cell *cells; /* row by row */
+} trace_overview;
+
+typedef struct trace_profile {
+  int ranks; /* traced; if 0, nothing else here is set */
+  uint64_t calls;
+  match_counts matching;
+  int clocks;               /* nodes, but for those that share a clock */
+  double clock_uncertainty; /* the most that two ranks' times are off; NAN if nothing bounds it */
+  double clock_correction;  /* the most that messages moved a node from its wall clock */
+  bool waiting_is_measured; /* rank_profile's waiting_seconds are from the trace */
+
+  VECTOR(wait_profile) region_waits, component_waits; /* longest first */
+  double path_seconds, path_mpi_seconds;              /* the critical path, with recording on */
+  VECTOR(path_profile) path_regions;                  /* longest first; without children */
+  VECTOR(path_rank) path_ranks;                       /* longest first */
+  trace_overview overview;                            /* no rows unless the options ask for it */
+  struct timeline *timeline;                          /* owns the strings */
+} trace_profile;
+
+struct profile;
+struct profile_options;
+
+/* Fills in `trace`, `waits` and `critical_path`, with their findings and warnings. The model's
+ * ranks and components must be there. */
+void analyse_trace(struct profile *model, const struct profile_options *options);
+void trace_profile_free(trace_profile *trace);
+
+#endif
