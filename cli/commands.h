@@ -2,6 +2,8 @@
 #ifndef MPITAP_CLI_COMMANDS_H
 #define MPITAP_CLI_COMMANDS_H
 
+int run_command(int argc, char **argv);
+int exec_command(int argc, char **argv);
 int report_command(int argc, char **argv);
 int list_command(int argc, char **argv);
 int info_command(int argc, char **argv);

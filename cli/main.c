@@ -15,6 +15,8 @@ typedef struct command {
 
 /* In the order of the help. */
 static const command commands[] = {
+    {"run", run_command, "run a job, and print its summary"},
+    {"exec", exec_command, "become a program with mpitap in it; the launcher starts this"},
     {NULL, NULL, NULL},
 };
 
