@@ -442,7 +442,7 @@ typedef enum trace_operation {
   TRACE_CALL,   /* site, gap, duration */
   TRACE_POLLS,  /* a trace_polls, 8-aligned within the block. It does not move the time */
   TRACE_ENTER,  /* region, gap */
-  TRACE_LEAVE,  /* region, gap. Enters and leaves nest; regions opened while off have neither */
+  TRACE_LEAVE,  /* region, gap. Enters and leaves nest; one may enter late, as tracing starts */
   TRACE_MARK,   /* name, gap */
   TRACE_OWN,    /* gap, duration: mpitap was writing or making space */
   TRACE_PAUSE,  /* gap: this thread turned recording off, for the whole process */
@@ -461,7 +461,7 @@ typedef enum trace_operation {
 
 typedef enum request_outcome {
   OUTCOME_COMPLETED,    /* a send or a collective */
-  OUTCOME_CANCEL_ASKED, /* MPI_Cancel on a send, which stays pending */
+  OUTCOME_CANCEL_ASKED, /* MPI_Cancel; the request stays pending */
   OUTCOME_CANCELLED,    /* there was no message */
   OUTCOME_ABANDONED     /* freed or failed: it takes its turn, but its end is not seen */
 } request_outcome;

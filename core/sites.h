@@ -1,0 +1,53 @@
+/* Call sites: which function was called from where. */
+#ifndef MPITAP_CORE_SITES_H
+#define MPITAP_CORE_SITES_H
+
+#include "core/thread.h"
+
+/* The name is held in place so that a table of these needs no relocation. */
+typedef struct function_info {
+  uint16_t id;
+  uint8_t kind, operation, site_flags;
+  char name[51];
+} function_info;
+
+enum { MOST_FUNCTIONS = 2048 };
+
+struct site {
+  site_record *record;
+  size_record **sizes; /* by size class; shared by the thread's sites of this function */
+  uint32_t id;         /* NO_ID for the thread's sink */
+  uint32_t thread;
+  const function_info *function;
+  uint64_t key;
+};
+
+/* How a return address relates to a binding that is written on top of the C one. */
+typedef enum frame_role {
+  FRAME_USER,
+  FRAME_BINDING,    /* a method that the user called, or one that it called */
+  FRAME_BINDING_OWN /* the binding's housekeeping */
+} frame_role;
+
+/* Set by such a binding's layer, when the library is loaded. */
+extern HIDDEN frame_role (*sites_frame_role)(const void *address);
+
+bool sites_prepare(thread *self);
+
+INLINE unsigned site_slot_of(const void *caller) { return ((uintptr_t)caller >> 2) % CACHE_SLOTS; }
+
+/* `entry` is any address that stands for one function in one binding. */
+INLINE bool site_is_cached(const thread *self, const void *entry, const void *caller) {
+  const struct site_slot *slot = &self->site_keys[site_slot_of(caller)];
+  return thread_is_current(self) && slot->caller == caller && slot->entry == entry;
+}
+
+/* Finds or makes the site, and caches it if its return address is all that identifies it. Gives the
+ * sink while recording is off, and null for a call that a binding made for itself. */
+site *site_find(thread *self, const void *entry, const function_info *function,
+                call_binding binding, const void *caller);
+
+/* This thread's counterpart of another thread's site. */
+site *site_adopt(thread *self, const site *other);
+
+#endif

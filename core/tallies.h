@@ -1,0 +1,38 @@
+/* A thread's counters by message size, by peer and by team. Each lookup gives a record to add to,
+ * even when there is no memory for one that will be kept. */
+#ifndef MPITAP_CORE_TALLIES_H
+#define MPITAP_CORE_TALLIES_H
+
+#include "core/sites.h"
+
+void tallies_prepare(thread *self);
+
+size_record *size_tally_add(thread *self, const site *where, unsigned size_class);
+peer_record *peer_tally_find(thread *self, int32_t rank);
+team_record *team_tally(thread *self, uint32_t group, uint32_t remote_group);
+
+INLINE unsigned size_class_of(uint64_t bytes) {
+  return bytes ? 64 - (unsigned)__builtin_clzll(2 * bytes - 1) : 0;
+}
+
+INLINE void tally_size(thread *self, const site *where, uint64_t bytes, uint64_t ticks) {
+  unsigned size_class = size_class_of(bytes);
+  size_record *record = where->sizes[size_class];
+  if (unlikely(!record)) record = size_tally_add(self, where, size_class);
+  record->calls++;
+  record->ticks += ticks;
+}
+
+INLINE peer_record *peer_tally(thread *self, int32_t rank) {
+  peer_record *record = self->peers[(uint32_t)rank % CACHE_SLOTS];
+  return likely(record->rank == rank) ? record : peer_tally_find(self, rank);
+}
+
+/* Sets every thread's counters back to zero, and starts the window again. */
+void tallies_discard(void);
+
+/* The main thread's time in MPI since it called the first of these, when the window opened. */
+void tallies_open_window(void);
+uint64_t tallies_window_mpi_ticks(void);
+
+#endif
