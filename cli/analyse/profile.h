@@ -6,7 +6,9 @@
 #ifndef MPITAP_CLI_ANALYSE_PROFILE_H
 #define MPITAP_CLI_ANALYSE_PROFILE_H
 
+#include <math.h>
 #include "cli/analyse/trace_profile.h"
+
 #include "cli/read/run.h"
 #include "cli/support/rank_list.h"
 #include "cli/support/table.h"
@@ -23,10 +25,13 @@ typedef struct profile_options {
   VECTOR(component_choice) components;
   rank_list server_ranks;
   text_list server_names;
+  int cores;       /* of the job, if the ranks' own count is not to be used */
   bool skip_trace; /* leave out wait states and the critical path */
   /* The most that the overview of a trace may have; 0 for no overview. */
   size_t overview_rows, overview_columns;
 } profile_options;
+
+void profile_options_free(profile_options *options);
 
 /* ---- The parts of the model ---- */
 
@@ -63,6 +68,9 @@ typedef struct call_totals {
   uint64_t calls, bytes_sent, bytes_received, failed_polls;
   double seconds;
   double server_seconds; /* the part of `seconds` that servers spent */
+  /* The rest as a mean over the other ranks, and as a share of their time; that is NAN for
+   * MPI_Init and MPI_Finalize. */
+  double mean_seconds, share;
 } call_totals;
 
 typedef struct function_profile {
@@ -85,6 +93,7 @@ typedef struct site_profile {
 
 typedef struct size_profile {
   const char *function;
+  function_kind kind;
   uint64_t bytes_up_to, calls;
   double seconds;
 } size_profile;
@@ -106,6 +115,8 @@ typedef struct region_profile {
   double mpi_seconds; /* with its children's */
   double mean_seconds, min_seconds, max_seconds;
   int min_rank, max_rank;
+  double work_seconds, max_work_seconds; /* self time outside MPI: the sum, and one rank's */
+  int max_work_rank;
   bool throttled; /* a tiny routine that switched itself off, so its figures are too low */
 } region_profile;
 
@@ -191,11 +202,21 @@ void profile_destroy(profile *model);
 
 /* ---- For analyses and formats ---- */
 
+static inline double ratio(double part, double whole) { return whole > 0 ? part / whole : NAN; }
+
 /* NULL if that rank was not recorded, or not selected. */
 rank_profile *profile_rank(const profile *model, int rank);
 
 /* "51", or in a coupled job "51 (ocean 3)". The caller frees. */
 char *profile_rank_label(const profile *model, int rank);
+
+/* "outer/inner". The caller frees. */
+char *profile_region_path(const profile *model, const region_profile *region);
+
+/* Time in MPI_Init and MPI_Finalize is outside the window, and so no share of the run. */
+static inline bool in_window(function_kind kind) {
+  return kind != FUNCTION_INIT && kind != FUNCTION_FINALIZE;
+}
 
 /* A string that lives as long as the profile. */
 const char *profile_text(profile *model, const char *format, ...) PRINTF_LIKE(2);

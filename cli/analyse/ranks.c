@@ -1,0 +1,102 @@
+/* Where one rank's time went. */
+#include <string.h>
+
+#include "cli/analyse/gather.h"
+
+/* What the recorder adds, in clock pairs: the benchmark's figures, rounded up. */
+static const double timed_call_cost = 1.25, traced_call_cost = 1.5, local_call_cost = 0.15,
+                    region_cost = 1.5;
+
+double open_call_seconds(const process_view *process, const thread_view *thread) {
+  const thread_record *record = &thread->record;
+  if (!record->entered_at || record->exited) return 0;
+  return process_span(process, record->entered_at, process->last_known_at);
+}
+
+static bool mostly_waits(const function_record *function) {
+  switch (function->kind) {
+    case FUNCTION_RECEIVE:
+    case FUNCTION_PROBE:
+    case FUNCTION_WAIT_ALL:
+    case FUNCTION_WAIT_ANY:
+    case FUNCTION_POLL: return true;
+    default:
+      return function->kind == FUNCTION_COLLECTIVE && function->operation == OPERATION_BARRIER;
+  }
+}
+
+typedef struct thread_times {
+  double mpi_seconds, waiting_seconds, clock_pairs;
+} thread_times;
+
+static thread_times measure_thread(const process_view *process, const thread_view *thread) {
+  thread_times times = {0};
+  double call_cost = process->record.flags & PROCESS_TRACED ? traced_call_cost : timed_call_cost;
+  VECTOR_EACH (entry, thread->sites) {
+    const site_record *site = *entry;
+    const function_record *function = process_function(process, site->function);
+    times.clock_pairs +=
+        (double)site->calls * (function->kind == FUNCTION_LOCAL ? local_call_cost : call_cost);
+    if (!in_window(function->kind)) continue;
+    double seconds = process_seconds(process, site->ticks);
+    if (site->id == thread->record.site) seconds += open_call_seconds(process, thread);
+    times.mpi_seconds += seconds;
+    if (mostly_waits(function)) times.waiting_seconds += seconds;
+  }
+  VECTOR_EACH (region, thread->regions) times.clock_pairs += (double)(*region)->calls * region_cost;
+  return times;
+}
+
+static void measure_window(const process_view *process, rank_facts *facts) {
+  const process_record *record = &process->record;
+  facts->setup_seconds = facts->setup_mpi_seconds = NAN;
+  if (!record->window_opened_at) return;
+  bool closed = record->window_closed_at != 0;
+  facts->wall_seconds = process_span(process, record->window_opened_at,
+                                     closed ? record->window_closed_at : process->last_known_at);
+  facts->row.seconds =
+      fmin(facts->wall_seconds,
+           process_span(process, record->window_opened_clock,
+                        closed ? record->window_closed_clock : process_last_clock(process)));
+  /* The two clocks are read a moment apart, which is not time off. */
+  if (!record->off_ticks && !record->off_at && !record->discarded_at)
+    facts->row.seconds = facts->wall_seconds;
+  facts->off_by = process_frame(process, record->off_by);
+  if (!record->setup_done_at) return;
+  facts->setup_seconds = fmin(facts->row.seconds, process_span(process, record->window_opened_clock,
+                                                               record->setup_done_clock));
+  facts->setup_mpi_seconds =
+      fmin(facts->setup_seconds, process_seconds(process, record->setup_mpi_ticks));
+}
+
+static void measure_threads(const process_view *process, rank_facts *facts) {
+  rank_profile *row = &facts->row;
+  double clock_pairs = 0;
+  VECTOR_EACH (thread, process->threads) {
+    thread_times times = measure_thread(process, thread);
+    clock_pairs = fmax(clock_pairs, times.clock_pairs);
+    if (thread->number == process->record.main_thread) {
+      row->mpi_seconds = fmin(times.mpi_seconds, row->seconds);
+      row->waiting_seconds = fmin(times.waiting_seconds, row->mpi_seconds);
+    } else {
+      row->thread_mpi_seconds += times.mpi_seconds;
+    }
+  }
+  row->threads = (int)process->threads.count;
+  row->outside_seconds = row->seconds - row->mpi_seconds;
+  row->transfer_seconds = row->mpi_seconds - row->waiting_seconds;
+  facts->cost_seconds = process_seconds(process, process->record.own_ticks) +
+                        clock_pairs * process->record.clock_pair_ticks * process->seconds_per_tick;
+}
+
+void rank_measure(const process_view *process, rank_facts *facts) {
+  const process_record *record = &process->record;
+  measure_window(process, facts);
+  measure_threads(process, facts);
+  facts->life_seconds = process_span(process, record->first_anchor.ticks, process->last_known_at);
+  facts->simulated_seconds = record->model_last - record->model_first;
+  facts->simulating_seconds = process_span(process, record->model_first_at, record->model_last_at);
+  /* A rank that is not bound may run on every CPU, but uses only as many as it has threads. */
+  facts->cores = record->cores < process->threads.count ? (int)record->cores : facts->row.threads;
+  if (facts->cores < 1) facts->cores = 1;
+}

@@ -1,0 +1,282 @@
+/* Merges the timer trees of all threads and ranks into one tree for each component. */
+#include <string.h>
+
+#include "cli/analyse/gather.h"
+#include "cli/support/text.h"
+
+/* Each row of the report spells out its whole path, so a deeper tree would be quadratic. */
+enum { MOST_DEPTH = 500 };
+
+typedef struct region_times {
+  double seconds, self_seconds, mpi_seconds, work_seconds;
+} region_times;
+
+/* A node of a worker's tree. Its key is a region_key. */
+typedef struct region_sum {
+  region_profile row;
+  region_times thread, slowest; /* of the thread in hand, and of the process's slowest so far */
+  bool touched;
+} region_sum;
+
+typedef struct region_key {
+  uint32_t cohort, parent;
+  char name[];
+} region_key;
+
+/* One of the region_records of the thread in hand. */
+typedef struct thread_node {
+  uint32_t number; /* in the worker's tree; if it is no region, that of its nearest ancestor */
+  uint32_t depth;
+  bool real;
+  double child_seconds, child_mpi_seconds, own_mpi_seconds;
+} thread_node;
+
+typedef struct region_worker {
+  table *tree;
+  VECTOR(thread_node) nodes;
+  VECTOR(uint32_t) touched;
+  VECTOR(uint64_t) key;
+  bool too_deep;
+} region_worker;
+
+struct region_collector {
+  VECTOR(region_worker) workers;
+};
+
+region_collector *regions_create(size_t workers) {
+  region_collector *collector = allocate(1, sizeof *collector);
+  while (workers-- > 0) VECTOR_ADD(collector->workers)->tree = table_create(sizeof(region_sum));
+  return collector;
+}
+
+static uint32_t tree_node(region_worker *worker, uint32_t cohort, uint32_t parent,
+                          const char *name) {
+  size_t length = strlen(name), size = sizeof(region_key) + length;
+  VECTOR_RESERVE(worker->key, size / sizeof(uint64_t) + 1);
+  region_key *key = (region_key *)worker->key.items;
+  *key = (region_key){cohort, parent};
+  memcpy(key->name, name, length);
+  return table_intern(worker->tree, key, size);
+}
+
+/* Gives each record its place in the worker's tree. An MPI_Pcontrol name that was never confirmed
+ * is spliced out, and so is a region that has not been entered with recording on. */
+static void place_regions(region_worker *worker, const sample *from, const thread_view *thread) {
+  worker->nodes.count = 0;
+  *VECTOR_ADD(worker->nodes) = (thread_node){.number = NO_ID};
+  for (size_t id = 1; id < thread->regions.count; id++) {
+    const region_record *region = thread->regions.items[id];
+    thread_node node = worker->nodes.items[region->parent];
+    const char *name = process_name_text(from->process, region->name);
+    node.real = name && (region->calls || region->ticks || region->opened);
+    if (node.real && node.depth == MOST_DEPTH) {
+      worker->too_deep = true;
+      node.real = false;
+    }
+    if (node.real) {
+      node.number = tree_node(worker, from->cohort, node.number, name);
+      node.depth++;
+      region_sum *sum = table_value(worker->tree, node.number);
+      sum->row.calls += region->calls;
+      sum->row.throttled |=
+          (process_name(from->process, region->name)->flags & NAME_THROTTLED) != 0;
+      if (!sum->touched) *VECTOR_ADD(worker->touched) = node.number;
+      sum->touched = true;
+    }
+    *VECTOR_ADD(worker->nodes) = node;
+  }
+}
+
+/* Goes from children to parents, which have lower ids. */
+static void time_regions(region_worker *worker, const process_view *process,
+                         const thread_view *thread) {
+  double open_call = open_call_seconds(process, thread);
+  for (size_t id = thread->regions.count; id-- > 1;) {
+    const region_record *region = thread->regions.items[id];
+    thread_node *node = &worker->nodes.items[id], *parent = &worker->nodes.items[region->parent];
+    double seconds = process_seconds(process, region->ticks);
+    node->own_mpi_seconds += process_seconds(process, region->mpi_ticks);
+    if (region->opened) {
+      seconds += process_span(process, region->opened, process_last_clock(process));
+      node->own_mpi_seconds += open_call;
+      open_call = 0;
+    }
+    if (!node->real) {
+      parent->child_seconds += node->child_seconds;
+      parent->child_mpi_seconds += node->child_mpi_seconds;
+      parent->own_mpi_seconds += node->own_mpi_seconds;
+      continue;
+    }
+    double self = fmax(0, seconds - node->child_seconds);
+    double mpi = fmin(seconds, node->own_mpi_seconds + node->child_mpi_seconds);
+    region_times *times = &((region_sum *)table_value(worker->tree, node->number))->thread;
+    times->seconds += seconds;
+    times->self_seconds += self;
+    times->mpi_seconds += mpi;
+    times->work_seconds += fmax(0, self - node->own_mpi_seconds);
+    parent->child_seconds += seconds;
+    parent->child_mpi_seconds += mpi;
+  }
+  VECTOR_EACH (node, worker->nodes) {
+    if (!node->real) continue;
+    region_sum *sum = table_value(worker->tree, node->number);
+    if (sum->thread.seconds > sum->slowest.seconds) sum->slowest = sum->thread;
+    sum->thread = (region_times){0};
+  }
+}
+
+/* Keeps the greater value, and of two ranks with the same one the lower. `sign` -1 keeps the less.
+ */
+static void keep_extreme(bool first, int sign, double *value, int *rank, double other,
+                         int other_rank) {
+  int order = sign * COMPARE(other, *value);
+  if (!first && (order < 0 || (order == 0 && other_rank > *rank))) return;
+  *value = other;
+  *rank = other_rank;
+}
+
+static void merge_rows(region_profile *row, const region_profile *more) {
+  bool first = row->ranks == 0;
+  keep_extreme(first, -1, &row->min_seconds, &row->min_rank, more->min_seconds, more->min_rank);
+  keep_extreme(first, 1, &row->max_seconds, &row->max_rank, more->max_seconds, more->max_rank);
+  keep_extreme(first, 1, &row->max_work_seconds, &row->max_work_rank, more->max_work_seconds,
+               more->max_work_rank);
+  row->ranks += more->ranks;
+  row->calls += more->calls;
+  row->seconds += more->seconds;
+  row->self_seconds += more->self_seconds;
+  row->mpi_seconds += more->mpi_seconds;
+  row->work_seconds += more->work_seconds;
+  row->throttled |= more->throttled;
+}
+
+void regions_add(region_collector *collector, const sample *from) {
+  region_worker *worker = &collector->workers.items[from->worker];
+  int rank = from->process->rank;
+  worker->touched.count = 0;
+  VECTOR_EACH (thread, from->process->threads) {
+    place_regions(worker, from, thread);
+    time_regions(worker, from->process, thread);
+  }
+  VECTOR_EACH (number, worker->touched) {
+    region_sum *sum = table_value(worker->tree, *number);
+    const region_times *times = &sum->slowest;
+    merge_rows(&sum->row, &(region_profile){.ranks = 1,
+                                            .seconds = times->seconds,
+                                            .self_seconds = times->self_seconds,
+                                            .mpi_seconds = times->mpi_seconds,
+                                            .min_seconds = times->seconds,
+                                            .max_seconds = times->seconds,
+                                            .min_rank = rank,
+                                            .max_rank = rank,
+                                            .work_seconds = times->work_seconds,
+                                            .max_work_seconds = times->work_seconds,
+                                            .max_work_rank = rank});
+    sum->slowest = (region_times){0};
+    sum->touched = false;
+  }
+}
+
+static void merge_tree(region_worker *into, const region_worker *from) {
+  uint32_t count = table_count(from->tree), *numbers = allocate(count, sizeof *numbers);
+  for (uint32_t i = 0; i < count; i++) {
+    const region_key *key = table_key(from->tree, i, NULL);
+    numbers[i] = tree_node(into, key->cohort, key->parent == NO_ID ? NO_ID : numbers[key->parent],
+                           key->name);
+    merge_rows(table_value(into->tree, numbers[i]), table_value(from->tree, i));
+  }
+  into->too_deep |= from->too_deep;
+  free(numbers);
+}
+
+/* Siblings together, longest first; the roots come last, as NO_ID is the greatest parent. */
+static int by_family(const void *left, const void *right, void *tree) {
+  const region_profile *a = table_value(tree, *(const uint32_t *)left);
+  const region_profile *b = table_value(tree, *(const uint32_t *)right);
+  if (a->parent != b->parent) return COMPARE(a->parent, b->parent);
+  if (a->component != b->component) return COMPARE(a->component, b->component);
+  return a->seconds != b->seconds ? COMPARE(b->seconds, a->seconds) : strcmp(a->name, b->name);
+}
+
+typedef struct family_tree {
+  table *rows;
+  uint32_t count;
+  uint32_t *order;       /* by_family */
+  uint32_t *first_child; /* for each row, and last for the roots: an index into `order` */
+} family_tree;
+
+static void list_children(const family_tree *tree, uint32_t parent, uint32_t listed_as,
+                          profile *model) {
+  for (uint32_t at = tree->first_child[parent == NO_ID ? tree->count : parent]; at < tree->count;
+       at++) {
+    region_profile row = *(region_profile *)table_value(tree->rows, tree->order[at]);
+    if (row.parent != parent) break;
+    row.parent = listed_as;
+    row.depth = listed_as == NO_ID ? 0 : model->regions.items[listed_as].depth + 1;
+    *VECTOR_ADD(model->regions) = row;
+    list_children(tree, tree->order[at], (uint32_t)model->regions.count - 1, model);
+  }
+}
+
+static void list_regions(table *rows, const uint32_t *component_of, profile *model) {
+  uint32_t count = table_count(rows);
+  family_tree tree = {rows, count, allocate(count, sizeof(uint32_t)),
+                      allocate(count + 1, sizeof(uint32_t))};
+  for (uint32_t i = 0; i < count; i++) {
+    const region_key *key = table_key(rows, i, NULL);
+    region_profile *row = table_value(rows, i);
+    row->name = table_text(model->texts, key->name);
+    row->parent = key->parent;
+    row->component = component_of[key->cohort];
+    row->mean_seconds = row->seconds / row->ranks;
+    tree.order[i] = i;
+  }
+  qsort_r(tree.order, count, sizeof *tree.order, by_family, rows);
+  for (uint32_t at = count; at-- > 0;) {
+    uint32_t parent = ((region_profile *)table_value(rows, tree.order[at]))->parent;
+    tree.first_child[parent == NO_ID ? count : parent] = at;
+  }
+  list_children(&tree, NO_ID, NO_ID, model);
+  free(tree.order);
+  free(tree.first_child);
+}
+
+static void warn_of_throttling(profile *model) {
+  enum { MOST_NAMED = 20 };
+  table *names = table_create(0);
+  VECTOR_EACH (region, model->regions) {
+    if (region->throttled) table_text(names, region->name);
+  }
+  uint32_t count = table_count(names);
+  text_builder list;
+  FILE *out = text_begin(&list);
+  for (uint32_t i = 0; i < count && i < MOST_NAMED; i++)
+    fprintf(out, "%s%s", i ? ", " : "", (const char *)table_key(names, i, NULL));
+  if (count > MOST_NAMED) fprintf(out, " and %u more", count - MOST_NAMED);
+  char *text = text_end(&list);
+  if (count)
+    profile_warn(model,
+                 "tiny routines that were called very often switched their timers off, so "
+                 "their figures are too low and their later time is their callers': %s",
+                 text);
+  free(text);
+  table_destroy(names);
+}
+
+void regions_finish(region_collector *collector, const uint32_t *component_of, profile *model) {
+  region_worker *first = collector->workers.items;
+  for (size_t i = 1; i < collector->workers.count; i++) merge_tree(first, first + i);
+  list_regions(first->tree, component_of, model);
+  if (first->too_deep)
+    profile_warn(model, "regions nested more than %d deep count as self time at that depth",
+                 MOST_DEPTH);
+  warn_of_throttling(model);
+  VECTOR_EACH (worker, collector->workers) {
+    table_destroy(worker->tree);
+    free(worker->nodes.items);
+    free(worker->touched.items);
+    free(worker->key.items);
+  }
+  free(collector->workers.items);
+  free(collector);
+}
