@@ -4,6 +4,8 @@ list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/main.c")
 add_library(mpitap_cli STATIC ${sources} "${PROJECT_SOURCE_DIR}/core/settings.c")
 mpitap_source_target(mpitap_cli)
 target_link_libraries(mpitap_cli PUBLIC Threads::Threads m)
+set_property(SOURCE print/info_command.c PROPERTY COMPILE_DEFINITIONS
+             "MPITAP_BUILD=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}, $<CONFIG>\"")
 
 # Looks for a library that the command can do without, and defines HAVE_<name> as 1 or 0. It is
 # left out with -DMPITAP_WITH_<name>=OFF. Code asks with feature_require(FEATURE_<name>).

@@ -17,6 +17,9 @@ typedef struct command {
 static const command commands[] = {
     {"run", run_command, "run a job, and print its summary"},
     {"exec", exec_command, "become a program with mpitap in it; the launcher starts this"},
+    {"report", report_command, "print the profile of a run"},
+    {"list", list_command, "list the runs in a directory"},
+    {"info", info_command, "describe this build or a run, or give the flags to relink with"},
     {NULL, NULL, NULL},
 };
 

@@ -89,6 +89,7 @@ void load_analyse(const census *everyone, int cores, profile *model) {
     add_progress(&model->components.items[row->component].throughput, rank);
     if (rank->server) continue;
     add_rank(&job, i, row->seconds, row->mpi_seconds);
+    job.load.thread_mpi_seconds += row->thread_mpi_seconds;
     add_phases(&setup, &rest, i, rank);
   }
   model->load = load_of(&job);

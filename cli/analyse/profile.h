@@ -124,7 +124,8 @@ typedef struct region_profile {
 typedef struct load_profile {
   int ranks;
   double seconds, mpi_seconds;
-  double longest_seconds; /* T: one rank's */
+  double longest_seconds;    /* T: one rank's */
+  double thread_mpi_seconds; /* of threads other than the main ones */
   double mpi_share;
   double parallel, load_balance, communication;
   double mean_outside_seconds;

@@ -15,4 +15,7 @@ void print_full_report(FILE *out, const profile *model);
 /* The whole report, a row at a time. Needs FEATURE_JANSSON. */
 void print_json(FILE *out, const profile *model);
 
+/* One section by its name, or if `only` is NULL all of them, with the name in the first column. */
+void print_csv(FILE *out, const profile *model, const char *only);
+
 #endif

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <time.h>
 
+static const human no_figure = {"-"};
+
 /* Three significant digits, for a value from 1 to 1000. */
 static human with_unit(double value, const char *unit) {
   human result;
@@ -15,6 +17,7 @@ static human with_unit(double value, const char *unit) {
 
 human human_seconds(double seconds) {
   double size = fabs(seconds);
+  if (isnan(seconds)) return no_figure;
   if (size < 0.5e-9) return (human){"0 s"};
   if (size < 999.5e-9) return with_unit(seconds * 1e9, "ns");
   if (size < 999.5e-6) return with_unit(seconds * 1e6, "us");
@@ -46,6 +49,7 @@ human human_count(uint64_t count) {
 }
 
 human human_percent(double share) {
+  if (isnan(share)) return no_figure;
   if (share > 0 && share < 0.0005) return (human){"<0.1%"};
   human result;
   snprintf(result.text, sizeof result.text, "%.1f%%", share * 100);
@@ -53,6 +57,7 @@ human human_percent(double share) {
 }
 
 human human_number(double value) {
+  if (isnan(value)) return no_figure;
   if (value >= 999.5 && value < 1e15) return human_count((uint64_t)llround(value));
   human result;
   snprintf(result.text, sizeof result.text, "%.3g", value);

@@ -1,0 +1,50 @@
+/* mpitap list: the runs in a directory. */
+#include <getopt.h>
+#include <string.h>
+
+#include "cli/analyse/glance.h"
+#include "cli/commands.h"
+#include "cli/print/page.h"
+#include "cli/support/text.h"
+#include "cli/support/units.h"
+
+static const char help[] =
+    "Usage: mpitap list [DIR]\n\n"
+    "Lists the runs in a directory (default: the current one), oldest first.\n"
+    "Time, state and programs are those of each run's first node, which is all that is read.\n";
+
+static void list_run(page *sheet, const char *path) {
+  run *source = run_open(path);
+  run_glance seen;
+  if (source && run_take_glance(source, &seen)) {
+    page_row(sheet, human_date(seen.started_ns).text, human_count((uint64_t)seen.ranks).text,
+             human_seconds(seen.seconds).text, rank_state_name(seen.state), path, seen.programs);
+    free(seen.programs);
+  } else {
+    page_row(sheet, "", "", "", "unreadable", path, "");
+  }
+  run_close(source);
+}
+
+int list_command(int argc, char **argv) {
+  static const struct option options[] = {{"help", no_argument, NULL, 'h'}, {0}};
+  int option = getopt_long(argc, argv, ":h", options, NULL);
+  if (option == 'h') return fputs(help, stdout) < 0 ? STATUS_FAILED : STATUS_DONE;
+  if (option != -1) return option_error(option, argv);
+  if (argc - optind > 1) return usage_error("list", "name one directory, not %d", argc - optind);
+
+  const char *directory = argv[optind] ? argv[optind] : ".";
+  text_list paths = {0};
+  if (!run_find_all(directory, "", &paths)) return STATUS_FAILED;
+  if (!paths.count) {
+    message("there is no run in %s", argv[optind] ? directory : "the current directory");
+    return STATUS_DONE;
+  }
+  page sheet = page_for(stdout);
+  page_table(&sheet, "lrrlll");
+  page_row(&sheet, "Started", "Ranks", "Time", "State", "Run", "Programs");
+  VECTOR_EACH (path, paths) list_run(&sheet, *path);
+  page_table_end(&sheet);
+  text_list_free(&paths);
+  return STATUS_DONE;
+}
