@@ -44,10 +44,9 @@ static void find_imbalance(profile *model, const component_profile *component) {
   char *rank = profile_rank_label(model, busiest->rank);
   profile_add_finding(
       model, "imbalance", "ranks", seconds,
-      "Work is uneven%s%s: rank %s computes %s longer than the mean%s. That is %s of the run.",
-      model->components.count > 1 ? " in " : "", model->components.count > 1 ? component->name : "",
-      rank, human_seconds(excess).text, uneven_region(model, component, busiest->rank, excess),
-      share_of_run(model, excess).text)
+      "Work is uneven: rank %s computes %s longer than %s mean%s. That is %s of the run.", rank,
+      human_seconds(excess).text, model->components.count > 1 ? "its component's" : "the",
+      uneven_region(model, component, busiest->rank, excess), share_of_run(model, excess).text)
       ->row = load->most_loaded;
   free(rank);
 }

@@ -1,4 +1,5 @@
-/* What one node tells of a run: enough for a list of runs, at a cost that does not grow with them.
+/* What a few nodes tell of a run: enough for a list of runs, at a cost that does not grow with
+ * them.
  */
 #ifndef MPITAP_CLI_ANALYSE_GLANCE_H
 #define MPITAP_CLI_ANALYSE_GLANCE_H
@@ -13,7 +14,7 @@ typedef struct run_glance {
   char *programs;   /* "ocean + atmosphere"; the caller frees */
 } run_glance;
 
-/* Reads the first node that has a record. False, with no message, if none has. */
+/* False, with no message, if none of those nodes has a record; `programs` is set even so. */
 bool run_take_glance(run *source, run_glance *seen);
 
 #endif

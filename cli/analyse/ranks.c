@@ -58,9 +58,6 @@ static void measure_window(const process_view *process, rank_facts *facts) {
       fmin(facts->wall_seconds,
            process_span(process, record->window_opened_clock,
                         closed ? record->window_closed_clock : process_last_clock(process)));
-  /* The two clocks are read a moment apart, which is not time off. */
-  if (!record->off_ticks && !record->off_at && !record->discarded_at)
-    facts->row.seconds = facts->wall_seconds;
   facts->off_by = process_frame(process, record->off_by);
   if (!record->setup_done_at) return;
   facts->setup_seconds = fmin(facts->row.seconds, process_span(process, record->window_opened_clock,

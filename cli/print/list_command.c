@@ -11,18 +11,18 @@
 static const char help[] =
     "Usage: mpitap list [DIR]\n\n"
     "Lists the runs in a directory (default: the current one), oldest first.\n"
-    "Time, state and programs are those of each run's first node, which is all that is read.\n";
+    "Time, state and programs come from up to eight nodes of each run.\n";
 
 static void list_run(page *sheet, const char *path) {
   run *source = run_open(path);
-  run_glance seen;
+  run_glance seen = {0};
   if (source && run_take_glance(source, &seen)) {
     page_row(sheet, human_date(seen.started_ns).text, human_count((uint64_t)seen.ranks).text,
              human_seconds(seen.seconds).text, rank_state_name(seen.state), path, seen.programs);
-    free(seen.programs);
   } else {
     page_row(sheet, "", "", "", "unreadable", path, "");
   }
+  free(seen.programs);
   run_close(source);
 }
 

@@ -42,7 +42,7 @@ void print_components(page *sheet, const profile *model, size_t most) {
   char *title = heading("Component", shown, model->components.count);
   page_table(sheet, most != ALL_ROWS ? "lrrrr---l" : timed ? "lrrrrrrrl" : "lrrrrrr-l");
   page_row(sheet, title, "Ranks", "Time", "In MPI", "Efficiency", "Balance", "Busy", "Years/day",
-           "Waits at most, for");
+           "Waits for (at most)");
   for (const component_profile *part = model->components.items; shown > 0; shown--, part++) {
     const load_profile *load = &part->load;
     if (!load->ranks) continue;

@@ -64,7 +64,8 @@ block_scan blocks_scan(int descriptor, uint64_t file_size) {
     if (header.kind == BLOCK_RECORDS) record_bytes += header.used;
     scan.too_large = record_bytes > MOST_RECORD_BYTES;
     if (scan.too_large) break;
-    scan.holes |= offset > scan.end;
+    /* The first block starts at the writer's page size. */
+    scan.holes |= offset > scan.end && scan.blocks.count > 0;
     if (header.kind == BLOCK_RECORDS || header.kind == BLOCK_TRACE)
       add_block(&scan, descriptor, &header, offset, file_size);
     scan.end = offset += header.size;

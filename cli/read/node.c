@@ -13,6 +13,7 @@
 
 /* A live file may change between two looks in ways that seem to be damage. */
 enum { READ_TRIES = 3 };
+enum { LARGEST_PAGE = 64 << 10 };
 
 /* `what` completes a sentence about the file. */
 static void report_damage(const node_view *node, const char *what) {
@@ -136,9 +137,12 @@ int64_t node_started_ns(int descriptor) {
     block_header block;
     process_record process;
   } first;
-  if (read_at(descriptor, &first, sizeof first, BLOCK_ALIGNMENT) < sizeof first) return 0;
-  bool whole = first.block.magic == BLOCK_MAGIC && first.process.header.type == RECORD_PROCESS;
-  return whole ? first.process.first_anchor.wall_ns : 0;
+  for (uint64_t page = BLOCK_ALIGNMENT; page <= LARGEST_PAGE; page *= 4) {
+    if (read_at(descriptor, &first, sizeof first, page) == sizeof first &&
+        first.block.magic == BLOCK_MAGIC && first.process.header.type == RECORD_PROCESS)
+      return first.process.first_anchor.wall_ns;
+  }
+  return 0;
 }
 
 bool node_read_trace(const node_view *node, const trace_block *piece, size_t skip, size_t size,

@@ -1,0 +1,3 @@
+add_executable(simulate_run simulate_run.c)
+mpitap_source_target(simulate_run)
+target_link_libraries(simulate_run PRIVATE mpitap_core m)
