@@ -18,6 +18,7 @@ static const command commands[] = {
     {"run", run_command, "run a job, and print its summary"},
     {"exec", exec_command, "become a program with mpitap in it; the launcher starts this"},
     {"report", report_command, "print the profile of a run"},
+    {"status", status_command, "where each rank is now, or was when it died"},
     {"list", list_command, "list the runs in a directory"},
     {"info", info_command, "describe this build or a run, or give the flags to relink with"},
     {NULL, NULL, NULL},

@@ -88,7 +88,7 @@ static void wait_for(pid_t job, const sigset_t *signals, const job_hooks *hooks,
   for (int status;;) {
     siginfo_t signal;
     int number = sigwaitinfo(signals, &signal);
-    if (hooks->interrupted && ends_job(number) && !interrupted) {
+    if (ends_job(number) && !interrupted) {
       interrupted = true;
       result->shown = call_interrupted(hooks, number);
     }

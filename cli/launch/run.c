@@ -33,7 +33,7 @@ static int run_job(const launch_options *options, const command_facts *facts, co
                 .hang_after = options->hang_after};
   if (launch_switch(SETTING_VERBOSE)) message("preloading %s", library);
   text_list command = forward_variables(options->command, facts, loader);
-  job_hooks hooks = {&job, NULL, NULL};
+  job_hooks hooks = {&job, job.hang_after > 0 ? outcome_watch : NULL, outcome_interrupted};
   job_result result = job_run(command.items, &hooks);
   if (result.started) outcome_print(&job, &result);
   text_list_free(&command);

@@ -13,7 +13,7 @@ enum { TAG_NONE = -2 };
 typedef struct envelope {
   int peer;                 /* or RANK_NONE, RANK_ANY, RANK_UNKNOWN */
   int tag;                  /* or TAG_NONE, TAG_ANY */
-  const char *communicator; /* its name, or else its members; NULL if there is none */
+  const char *communicator; /* its name, or else its size; NULL if there is none */
   uint64_t identity;        /* of the communicator; 0 if it is not known */
 } envelope;
 
@@ -64,8 +64,8 @@ typedef struct rank_status {
   double data_age;               /* seconds since then */
   double idle_seconds;           /* since a call other than a failed poll began or ended */
   VECTOR(thread_status) threads; /* at least one; the one that started MPI comes first */
-  VECTOR(operation_status) operations;
-  VECTOR(peer_traffic) traffic; /* by rank */
+  VECTOR(operation_status) operations; /* by peer */
+  VECTOR(peer_traffic) traffic;        /* by rank */
 } rank_status;
 
 /* A rank's part in a communicator. */
@@ -143,7 +143,7 @@ const char *status_keep(job_status *job, char *text);
 
 /* ---- The steps of status_build ---- */
 
-void status_add_process(job_status *job, const process_view *process);
+rank_status *status_add_process(job_status *job, const process_view *process);
 void status_group(job_status *job, const rank_list *only);
 void status_diagnose(job_status *job);
 

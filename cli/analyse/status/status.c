@@ -1,0 +1,122 @@
+#include "cli/analyse/status/status.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A rank whose last heartbeat is newer than this was alive when the signal came. */
+static const double MOMENT_SECONDS = 2;
+
+typedef struct gathering {
+  job_status *job;
+  bool before_signal;
+  pthread_mutex_t lock;
+} gathering;
+
+const char *status_keep(job_status *job, char *text) {
+  const char *kept = table_text(job->texts, text);
+  free(text);
+  return kept;
+}
+
+static bool only_just_died(const process_view *process) {
+  double unflushed = process->record.flags & PROCESS_BUFFERED ? process->record.flush_seconds : 0;
+  return process->state == RANK_DIED && process->record.state == PROCESS_RUNNING &&
+         process->data_age < MOMENT_SECONDS + unflushed;
+}
+
+static void gather(void *context, size_t worker, const process_view *process) {
+  (void)worker;
+  gathering *all = context;
+  pthread_mutex_lock(&all->lock);
+  rank_status *rank = status_add_process(all->job, process);
+  if (all->before_signal && only_just_died(process)) rank->state = RANK_RUNNING;
+  pthread_mutex_unlock(&all->lock);
+}
+
+static int by_rank(const void *a, const void *b) {
+  return COMPARE(((const rank_status *)a)->rank, ((const rank_status *)b)->rank);
+}
+
+const rank_status *status_rank(const job_status *job, int rank) {
+  if (rank >= 0 && (size_t)rank < job->ranks.count && job->ranks.items[rank].rank == rank)
+    return &job->ranks.items[rank];
+  rank_status key = {.rank = rank};
+  return bsearch(&key, job->ranks.items, job->ranks.count, sizeof key, by_rank);
+}
+
+static void count_ranks(job_status *job) {
+  int next = 0;
+  VECTOR_EACH (rank, job->ranks) {
+    job->in_state[rank->state]++;
+    if (rank->rank > next) rank_list_add(&job->missing, next, rank->rank - 1);
+    next = rank->rank + 1;
+  }
+  if (next < job->world_size) rank_list_add(&job->missing, next, job->world_size - 1);
+  if (next > job->world_size) job->world_size = next;
+}
+
+static int by_age(const void *a, const void *b) {
+  const node_status *first = a, *second = b;
+  if (first->running != second->running) return COMPARE(second->running, first->running);
+  if (first->data_age != second->data_age) return COMPARE(second->data_age, first->data_age);
+  return strcmp(first->host, second->host);
+}
+
+static void list_nodes(job_status *job) {
+  table *hosts = table_create(0);
+  VECTOR_EACH (rank, job->ranks) {
+    uint32_t index = table_intern(hosts, &rank->host, sizeof rank->host);
+    if (index == job->nodes.count)
+      *VECTOR_ADD(job->nodes) = (node_status){.host = rank->host, .data_age = rank->data_age};
+    node_status *node = &job->nodes.items[index];
+    rank_list_add(&node->ranks, rank->rank, rank->rank);
+    node->buffered |= rank->buffered;
+    if (rank->state == RANK_RUNNING) {
+      node->data_age = node->running ? fmax(node->data_age, rank->data_age) : rank->data_age;
+      node->running = true;
+    } else if (!node->running) {
+      node->data_age = fmin(node->data_age, rank->data_age);
+    }
+  }
+  table_destroy(hosts);
+  VECTOR_SORT(job->nodes, by_age);
+}
+
+job_status *status_build(run *source, const status_options *options) {
+  job_status *job = allocate(1, sizeof *job);
+  job->source = source;
+  job->texts = table_create(0);
+  gathering all = {job, options && options->before_signal, PTHREAD_MUTEX_INITIALIZER};
+  if (run_visit(source, gather, &all) == 0) {
+    status_destroy(job);
+    return NULL;
+  }
+  VECTOR_SORT(job->ranks, by_rank);
+  count_ranks(job);
+  list_nodes(job);
+  status_group(job, options ? options->only : NULL);
+  status_diagnose(job);
+  return job;
+}
+
+void status_destroy(job_status *job) {
+  if (!job) return;
+  VECTOR_EACH (rank, job->ranks) {
+    free(rank->threads.items);
+    free(rank->operations.items);
+    free(rank->traffic.items);
+  }
+  VECTOR_EACH (node, job->nodes) rank_list_free(&node->ranks);
+  VECTOR_EACH (group, job->groups) rank_list_free(&group->ranks);
+  VECTOR_EACH (entry, job->diagnoses) rank_list_free(&entry->ranks);
+  rank_list_free(&job->missing);
+  free(job->ranks.items);
+  free(job->memberships.items);
+  free(job->nodes.items);
+  free(job->groups.items);
+  free(job->diagnoses.items);
+  free(job->deadlock.items);
+  free(job->mismatched.items);
+  table_destroy(job->texts);
+  free(job);
+}

@@ -1,0 +1,336 @@
+#include "cli/analyse/status/waits.h"
+
+#include <string.h>
+
+static const double SETTLED_SECONDS = 0.25, LASTING_SECONDS = 1, BEATING_SECONDS = 0.1;
+
+/* With more operations than this between two ranks, some pair is taken to match. */
+enum { MOST_COMPARED = 256 };
+
+#define PERSISTENT_SEQUENCE (UINT64_C(1) << 32)
+
+typedef struct builder {
+  waits *found;
+  const job_status *job;
+  table *meetings;  /* (identity, sequence) -> its index */
+  table *everybody; /* identity -> the node for "any member", or NO_ID */
+  table *matched;   /* operations whose counterpart has been posted */
+} builder;
+
+const thread_status *blocked_thread(const rank_status *rank) {
+  VECTOR_EACH (thread, rank->threads) {
+    if (thread->doing == IN_CALL) return thread;
+  }
+  return NULL;
+}
+
+/* Time in which a process was stopped says nothing about what it waits for. */
+static double held_seconds(const rank_status *rank, const thread_status *thread) {
+  return rank->beating ? thread->seconds : thread->beating_seconds;
+}
+
+bool has_settled(const rank_status *rank, const thread_status *thread) {
+  return held_seconds(rank, thread) >= SETTLED_SECONDS;
+}
+
+bool has_lasted(const rank_status *rank, const thread_status *thread) {
+  return held_seconds(rank, thread) >= LASTING_SECONDS &&
+         thread->beating_seconds >= BEATING_SECONDS;
+}
+
+bool needs_everyone(collective_operation operation) {
+  return operation == OPERATION_BARRIER || operation == OPERATION_ALLGATHER ||
+         operation == OPERATION_ALLTOALL || operation == OPERATION_ALLREDUCE ||
+         operation == OPERATION_REDUCE_SCATTER_BLOCK;
+}
+
+static uint32_t node_of(const job_status *job, const rank_status *rank) {
+  return (uint32_t)(rank - job->ranks.items);
+}
+
+static const thread_status *waiter_of(const rank_status *rank, const operation_status *operation) {
+  if (operation->waiter == NO_ID || rank->state == RANK_FINISHED) return NULL;
+  VECTOR_EACH (thread, rank->threads) {
+    if (thread->number == operation->waiter) return thread->doing == IN_CALL ? thread : NULL;
+  }
+  return NULL;
+}
+
+/* ---- Messages ---- */
+
+static size_t first_with_peer(const rank_status *rank, int peer) {
+  size_t low = 0, high = rank->operations.count;
+  while (low < high) {
+    size_t middle = low + (high - low) / 2;
+    if (rank->operations.items[middle].with.peer < peer)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+static bool may_match(const envelope *send, const envelope *receive) {
+  return (send->identity == receive->identity || !send->identity || !receive->identity) &&
+         (receive->tag < 0 || send->tag == receive->tag);
+}
+
+static void mark_matched(const builder *work, const operation_status *operation) {
+  table_intern(work->matched, &operation, sizeof operation);
+}
+
+static bool is_matched(const builder *work, const operation_status *operation) {
+  return table_find(work->matched, &operation, sizeof operation) != TABLE_ABSENT;
+}
+
+static void match_send(const builder *work, const operation_status *send, const rank_status *to,
+                       int source) {
+  size_t first = first_with_peer(to, source), end = first_with_peer(to, source + 1);
+  if (end - first > MOST_COMPARED) {
+    mark_matched(work, send);
+    return;
+  }
+  for (const operation_status *receive = to->operations.items + first; first++ < end; receive++) {
+    if (receive->kind != REQUEST_RECEIVE || !may_match(&send->with, &receive->with)) continue;
+    mark_matched(work, send);
+    mark_matched(work, receive);
+  }
+}
+
+static void match_sends(const builder *work) {
+  VECTOR_EACH (rank, work->job->ranks) {
+    VECTOR_EACH (send, rank->operations) {
+      const rank_status *to =
+          send->kind == REQUEST_SEND ? status_rank(work->job, send->with.peer) : NULL;
+      if (!to || to->operations.count == 0) continue;
+      /* Only a receiver or a sender that has waited for a while needs the answer. */
+      const thread_status *sender = blocked_thread(rank), *receiver = blocked_thread(to);
+      if (!sender && !receiver) continue;
+      match_send(work, send, to, rank->rank);
+      match_send(work, send, to, RANK_ANY);
+    }
+  }
+}
+
+static int by_traffic_rank(const void *rank, const void *entry) {
+  return COMPARE(*(const int *)rank, ((const peer_traffic *)entry)->rank);
+}
+
+static peer_traffic traffic_with(const rank_status *rank, int peer) {
+  const peer_traffic *entry = rank->traffic.count == 0
+                                  ? NULL
+                                  : bsearch(&peer, rank->traffic.items, rank->traffic.count,
+                                            sizeof *entry, by_traffic_rank);
+  return entry ? *entry : (peer_traffic){peer, 0, 0};
+}
+
+static bool nothing_under_way(const rank_status *from, const rank_status *to) {
+  return from->counts_exact && to->counts_exact &&
+         traffic_with(from, to->rank).sent == traffic_with(to, from->rank).received;
+}
+
+/* ---- Sets of ranks ---- */
+
+static int by_progress(const void *a, const void *b) {
+  const membership *first = a, *second = b;
+  if (first->identity != second->identity) return COMPARE(first->identity, second->identity);
+  if (first->collectives != second->collectives)
+    return COMPARE(first->collectives, second->collectives);
+  return COMPARE(first->rank, second->rank);
+}
+
+/* The index of the first membership that is not before (identity, collectives). */
+static size_t first_member(const job_status *job, uint64_t identity, uint64_t collectives) {
+  membership key = {.identity = identity, .collectives = collectives, .rank = -1};
+  size_t low = 0, high = job->memberships.count;
+  while (low < high) {
+    size_t middle = low + (high - low) / 2;
+    if (by_progress(&job->memberships.items[middle], &key) < 0)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+static bool has_left_mpi(const rank_status *rank) {
+  const thread_status *thread = rank->threads.items;
+  return rank->state == RANK_FINISHED ||
+         (thread->doing == IN_CALL && thread->kind == FUNCTION_FINALIZE);
+}
+
+static uint32_t add_set(const builder *work, const membership *members, size_t count, bool any) {
+  wait_node set = {.grade = WAIT_CERTAIN, .any = any};
+  for (size_t i = 0; i < count; i++)
+    *VECTOR_ADD(set.targets) = node_of(work->job, status_rank(work->job, members[i].rank));
+  *VECTOR_ADD(work->found->graph) = set;
+  return (uint32_t)work->found->graph.count - 1;
+}
+
+/* The members that may still send. NO_ID unless every member has a record. */
+static uint32_t any_member(const builder *work, uint64_t identity) {
+  uint32_t known = table_count(work->everybody);
+  uint32_t *node = table_at(work->everybody, &identity, sizeof identity);
+  if (table_count(work->everybody) == known) return *node;
+  size_t first = first_member(work->job, identity, 0);
+  size_t count = first_member(work->job, identity, UINT64_MAX) - first;
+  if (count == 0 || count != (size_t)work->job->memberships.items[first].size) return *node = NO_ID;
+  *node = add_set(work, work->job->memberships.items + first, count, true);
+  node_list *targets = &work->found->graph.items[*node].targets;
+  size_t kept = 0;
+  VECTOR_EACH (target, *targets) {
+    if (!has_left_mpi(&work->job->ranks.items[*target])) targets->items[kept++] = *target;
+  }
+  targets->count = kept;
+  return *node;
+}
+
+static meeting *meeting_of(const builder *work, const operation_status *operation) {
+  uint64_t identity = operation->with.identity, key[] = {identity, operation->sequence};
+  if (!identity || (operation->is_request && operation->sequence >= PERSISTENT_SEQUENCE))
+    return NULL;
+  uint32_t index = table_intern(work->meetings, key, sizeof key);
+  if (index == work->found->meetings.count) {
+    size_t first = first_member(work->job, identity, 0);
+    meeting place = {
+        .members = work->job->memberships.items + first,
+        .member_count = first_member(work->job, identity, UINT64_MAX) - first,
+        .absent_count = first_member(work->job, identity, operation->sequence + 1) - first};
+    place.all_absent = add_set(work, place.members, place.absent_count, false);
+    place.any_absent = add_set(work, place.members, place.absent_count, true);
+    *VECTOR_ADD(work->found->meetings) = place;
+  }
+  return &work->found->meetings.items[index];
+}
+
+/* ---- What one operation needs ---- */
+
+/* `node` is NO_ID if the operation may be under way, or if nothing is known. */
+typedef struct need {
+  uint32_t node;
+  bool proven;
+} need;
+
+static const need no_need = {NO_ID, false};
+
+static bool is_absent(const job_status *job, const meeting *place, int rank) {
+  /* Members are sorted by progress and then by rank, and few degrees of progress occur. */
+  const membership *end = place->members + place->absent_count;
+  for (const membership *first = place->members; first < end;) {
+    const membership *next =
+        job->memberships.items + first_member(job, first->identity, first->collectives + 1);
+    membership key = *first;
+    key.rank = rank;
+    if (bsearch(&key, first, (size_t)(next - first), sizeof key, by_progress)) return true;
+    first = next;
+  }
+  return false;
+}
+
+static need collective_need(const builder *work, const rank_status *rank,
+                            const thread_status *thread, const operation_status *operation) {
+  meeting *place = meeting_of(work, operation);
+  if (!place) return no_need;
+  *VECTOR_ADD(place->attendees) = (attendee){rank, thread, operation};
+  collective_operation kind = operation->collective;
+  if (place->absent_count == 0 || kind == OPERATION_NEIGHBOR || kind == OPERATION_OTHER ||
+      kind == OPERATION_NONE)
+    return no_need;
+  int root = operation->with.peer;
+  bool gathers = (kind == OPERATION_REDUCE || kind == OPERATION_GATHER) && root == rank->rank;
+  bool spreads = kind == OPERATION_BCAST || kind == OPERATION_SCATTER;
+  if ((needs_everyone(kind) || gathers) && !place->members->inter)
+    return (need){place->all_absent, true};
+  if (spreads && is_absent(work->job, place, root))
+    return (need){node_of(work->job, status_rank(work->job, root)), true};
+  return (need){place->any_absent, false};
+}
+
+static need message_need(const builder *work, const rank_status *rank,
+                         const operation_status *operation) {
+  if (operation->kind == REQUEST_OTHER || is_matched(work, operation)) return no_need;
+  int peer = operation->with.peer;
+  if (first_with_peer(rank, peer + 1) - first_with_peer(rank, peer) > MOST_COMPARED) return no_need;
+  if (peer == RANK_ANY) return (need){any_member(work, operation->with.identity), false};
+  const rank_status *other = status_rank(work->job, peer);
+  if (!other) return no_need;
+  bool proven = operation->kind == REQUEST_RECEIVE && nothing_under_way(other, rank);
+  return (need){node_of(work->job, other), proven};
+}
+
+/* ---- What one rank needs ---- */
+
+static wait_grade grade_of(const rank_status *rank, bool proven) {
+  wait_grade grade = rank->many_threads ? WAIT_THREADED : proven ? WAIT_CERTAIN : WAIT_LIKELY;
+  VECTOR_EACH (thread, rank->threads) {
+    if (thread->doing != IN_CALL) continue;
+    if (!(proven ? has_settled(rank, thread) : has_lasted(rank, thread))) return WAIT_FRESH;
+  }
+  return grade;
+}
+
+/* Whether one operation's end is enough for the rank to go on. Sets `runs` if none is needed. */
+static bool needs_only_one(const rank_status *rank, bool *runs) {
+  size_t blocked = 0;
+  bool any = false;
+  VECTOR_EACH (thread, rank->threads) {
+    if (thread->doing == IN_CALL) {
+      blocked++;
+      any |= thread->kind == FUNCTION_WAIT_ANY;
+    } else if (rank->many_threads) {
+      *runs = true;
+    }
+  }
+  return any || blocked > 1;
+}
+
+/* A rank that needs all its operations is held by each proven need. A doubtful need may have been
+ * met already, so of those it is only known that at least one holds it. */
+static wait_node rank_node(const builder *work, const rank_status *rank) {
+  node_list proven = {0}, all = {0};
+  bool unexplained = false, runs = false;
+  bool any = needs_only_one(rank, &runs);
+  VECTOR_EACH (operation, rank->operations) {
+    const thread_status *thread = waiter_of(rank, operation);
+    if (!thread) continue;
+    need one = operation->kind == REQUEST_COLLECTIVE
+                   ? collective_need(work, rank, thread, operation)
+                   : message_need(work, rank, operation);
+    unexplained |= one.node == NO_ID;
+    if (one.node != NO_ID) *VECTOR_ADD(all) = one.node;
+    if (one.proven) *VECTOR_ADD(proven) = one.node;
+  }
+  wait_node node = {0};
+  if (!runs && !any && proven.count > 0) {
+    node = (wait_node){grade_of(rank, true), false, proven};
+    proven.items = NULL;
+  } else if (!runs && !unexplained) {
+    node = (wait_node){grade_of(rank, proven.count == all.count), true, all};
+    all.items = NULL;
+  }
+  free(proven.items);
+  free(all.items);
+  return node;
+}
+
+waits waits_find(job_status *job) {
+  VECTOR_SORT(job->memberships, by_progress);
+  waits found = {.job = job};
+  builder work = {&found, job, table_create(0), table_create(sizeof(uint32_t)), table_create(0)};
+  for (size_t i = 0; i < job->ranks.count; i++) *VECTOR_ADD(found.graph) = (wait_node){0};
+  match_sends(&work);
+  for (size_t i = 0; i < job->ranks.count; i++) {
+    wait_node node = rank_node(&work, &job->ranks.items[i]);
+    found.graph.items[i] = node;
+  }
+  table_destroy(work.meetings);
+  table_destroy(work.everybody);
+  table_destroy(work.matched);
+  return found;
+}
+
+void waits_free(waits *found) {
+  VECTOR_EACH (place, found->meetings) free(place->attendees.items);
+  free(found->meetings.items);
+  graph_free(&found->graph);
+}
