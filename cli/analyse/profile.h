@@ -153,7 +153,7 @@ typedef struct component_profile {
   double waiting_seconds;           /* their sum, but for servers */
   double busy_seconds;              /* Tc: a rank's mean time less waiting_seconds */
   int suggested_ranks;              /* or 0 */
-  throughput throughput;
+  struct throughput throughput;
 } component_profile;
 
 typedef struct coupling_profile {
@@ -176,11 +176,11 @@ typedef struct finding {
 } finding;
 
 typedef struct profile {
-  run *source;
+  struct run *source;
   run_facts run;
   load_profile load; /* of all ranks but servers */
   phase_profile phases;
-  throughput throughput;
+  struct throughput throughput;
   coupling_profile coupling;
   VECTOR(rank_profile) ranks;           /* recorded and selected, by rank */
   VECTOR(component_profile) components; /* by lowest rank; at least one */

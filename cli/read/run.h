@@ -25,7 +25,7 @@ typedef struct run {
   char *path;           /* as the user would type it */
   char *id;             /* the launch id */
   text_list node_names; /* sorted */
-  symbols *symbols;
+  struct symbols *symbols;
   run_storage storage; /* all zero for a directory. Its processes are never taken to be alive */
   int64_t frozen_ns;   /* if set, the wall time at which the files were copied, for their age */
   text_list warnings;  /* what could not be read so far; each sentence once */

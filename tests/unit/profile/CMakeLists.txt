@@ -1,0 +1,11 @@
+if(NOT TARGET mpitap_cli)
+  return()
+endif()
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(profile_tests ${sources})
+mpitap_source_target(profile_tests)
+target_compile_definitions(profile_tests PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+# The tests of symbols look up their own addresses, and GoogleTest compiles slowly when optimised.
+target_compile_options(profile_tests PRIVATE -g -O0)
+target_link_libraries(profile_tests PRIVATE mpitap_cli GTest::gmock GTest::gtest_main)
+add_test(NAME unit.profile COMMAND profile_tests)

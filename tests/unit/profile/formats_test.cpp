@@ -1,0 +1,78 @@
+#include <algorithm>
+#include <sstream>
+
+#include "fake_run.hpp"
+
+extern "C" {
+#include "cli/print/report.h"
+#include "cli/support/text.h"
+}
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+namespace {
+
+class Formats : public FakeRun {
+ protected:
+  template <typename... More>
+  std::string printed(void (*format)(FILE *, const profile *, More...), More... more) {
+    text_builder text;
+    format(text_begin(&text), &analyse(), more...);
+    return take(text_end(&text));
+  }
+};
+
+TEST_F(Formats, TheSummaryLeadsWithTheAnswer) {
+  add_rank(10).waits(1, 2);
+  add_rank(10).waits(0, 6);
+  EXPECT_THAT(
+      printed(print_summary),
+      testing::StartsWith("model ran for 10.0 s on 2 ranks, and spent 40.0% of that in MPI.\n"
+                          "Parallel efficiency 60.0%: load balance 75.0%, communication 80.0%.\n"
+                          "Most loaded: rank 0, 8.00 s outside MPI. Least: rank 1, 4.00 s.\n"));
+}
+
+TEST_F(Formats, TheSummaryFitsAScreenAndTheFullReportHasItAll) {
+  for (int rank = 0; rank < 30; rank++) {
+    FakeThread &thread = add_rank(100, "/bin/part" + std::to_string(rank)).waits(0, rank).main();
+    for (code_frame i = 1; i <= 30; i++) {
+      thread.calls("MPI_Function" + std::to_string(i), FUNCTION_OTHER, 1.0 / i, 1, {i});
+      thread.region("region" + std::to_string(i), 1.0 / i);
+    }
+  }
+  std::istringstream summary(printed(print_summary));
+  int lines = 0;
+  for (std::string line; std::getline(summary, line); lines++) EXPECT_LE(line.size(), 100U) << line;
+  EXPECT_LE(lines, 38);
+  EXPECT_THAT(summary.str(), AllOf(HasSubstr("MPI_Function1\n"), Not(HasSubstr("MPI_Function30"))));
+  EXPECT_THAT(printed(print_full_report),
+              AllOf(HasSubstr("MPI_Function30"), HasSubstr("part29: region30")));
+}
+
+TEST_F(Formats, ARankThatDiedInInitPrintsNoNan) {
+  add_rank(1).kill().record.window_opened_at = 0;
+  EXPECT_THAT(printed(print_full_report), AllOf(HasSubstr("died"), Not(HasSubstr("nan"))));
+  EXPECT_THAT(printed<const char *>(print_csv, nullptr), Not(HasSubstr("nan")));
+}
+
+TEST_F(Formats, CsvQuotesNamesAndDefusesFormulas) {
+  add_rank(1).main().region("=sum(\"a\",\nb)", 0.5);
+  EXPECT_THAT(printed<const char *>(print_csv, "regions"),
+              HasSubstr("\n\"'=sum(\"\"a\"\",\nb)\","));
+}
+
+TEST_F(Formats, CsvHasTheSameColumnsWhateverTheRunHolds) {
+  auto header = [&] {
+    std::string text = printed<const char *>(print_csv, nullptr);
+    return text.substr(0, text.find('\n'));
+  };
+  add_rank(1);
+  std::string bare = header();
+  ranks[0].waits(0, 1).main().region("step", 1);
+  EXPECT_EQ(header(), bare);
+  EXPECT_THAT(bare, HasSubstr("self_seconds"));
+}
+
+}  // namespace
