@@ -40,7 +40,17 @@ mpitap_optional_library(LIBDW HEADER elfutils/libdwfl.h LIBRARY dw PACKAGE libdw
 mpitap_optional_library(DEMANGLER HEADER stdlib.h LIBRARY libstdc++.so.6 stdc++ PACKAGE libstdc++6
                         FOR "C++ names in programs built without -g")
 mpitap_optional_library(JANSSON HEADER jansson.h LIBRARY jansson PACKAGE libjansson-dev
-                        FOR "JSON output")
+                        FOR "JSON and HTML output")
+mpitap_optional_library(ZSTD HEADER zstd.h LIBRARY zstd PACKAGE libzstd-dev FOR "packed runs")
+
+file(GLOB page_files CONFIGURE_DEPENDS html/page/*)
+add_custom_command(
+  OUTPUT page.c
+  COMMAND "${CMAKE_COMMAND}" "-DPAGE=${CMAKE_CURRENT_SOURCE_DIR}/html/page/page.html"
+          -DOUTPUT=page.c -P "${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake"
+  DEPENDS ${page_files} "${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake"
+  VERBATIM)
+target_sources(mpitap_cli PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/page.c")
 
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/cli/feature_list.h"
      CONTENT "#define FEATURE_LIST(X) \\\n${feature_rows}\n")

@@ -6,6 +6,8 @@ int run_command(int argc, char **argv);
 int exec_command(int argc, char **argv);
 int report_command(int argc, char **argv);
 int status_command(int argc, char **argv);
+int diff_command(int argc, char **argv);
+int pack_command(int argc, char **argv);
 int list_command(int argc, char **argv);
 int info_command(int argc, char **argv);
 

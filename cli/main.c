@@ -19,6 +19,8 @@ static const command commands[] = {
     {"exec", exec_command, "become a program with mpitap in it; the launcher starts this"},
     {"report", report_command, "print the profile of a run"},
     {"status", status_command, "where each rank is now, or was when it died"},
+    {"diff", diff_command, "say what changed from one run to another"},
+    {"pack", pack_command, "make one compressed file of a run"},
     {"list", list_command, "list the runs in a directory"},
     {"info", info_command, "describe this build or a run, or give the flags to relink with"},
     {NULL, NULL, NULL},

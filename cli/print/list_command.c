@@ -1,16 +1,20 @@
 /* mpitap list: the runs in a directory. */
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
 #include <getopt.h>
 #include <string.h>
 
 #include "cli/analyse/glance.h"
 #include "cli/commands.h"
+#include "cli/pack/pack.h"
 #include "cli/print/page.h"
 #include "cli/support/text.h"
 #include "cli/support/units.h"
 
 static const char help[] =
     "Usage: mpitap list [DIR]\n\n"
-    "Lists the runs in a directory (default: the current one), oldest first.\n"
+    "Lists the runs in a directory (default: the current one), oldest first, and then its packs.\n"
     "Time, state and programs come from up to eight nodes of each run.\n";
 
 static void list_run(page *sheet, const char *path) {
@@ -26,6 +30,26 @@ static void list_run(page *sheet, const char *path) {
   run_close(source);
 }
 
+static int is_pack_name(const struct dirent *entry) {
+  return fnmatch("*" PACK_SUFFIX, entry->d_name, 0) == 0;
+}
+
+static bool find_runs_and_packs(const char *directory, text_list *paths) {
+  struct dirent **packs = NULL;
+  int count = scandir(directory, &packs, is_pack_name, versionsort);
+  bool is_pack = count < 0 && errno == ENOTDIR;
+  if (is_pack) *VECTOR_ADD(*paths) = copy_text(directory);
+  bool found = is_pack || run_find_all(directory, "", paths);
+  for (int i = 0; i < count; i++) {
+    const char *name = packs[i]->d_name;
+    *VECTOR_ADD(*paths) =
+        strcmp(directory, ".") ? format_text("%s/%s", directory, name) : copy_text(name);
+    free(packs[i]);
+  }
+  free((void *)packs);
+  return found;
+}
+
 int list_command(int argc, char **argv) {
   static const struct option options[] = {{"help", no_argument, NULL, 'h'}, {0}};
   int option = getopt_long(argc, argv, ":h", options, NULL);
@@ -35,7 +59,7 @@ int list_command(int argc, char **argv) {
 
   const char *directory = argv[optind] ? argv[optind] : ".";
   text_list paths = {0};
-  if (!run_find_all(directory, "", &paths)) return STATUS_FAILED;
+  if (!find_runs_and_packs(directory, &paths)) return STATUS_FAILED;
   if (!paths.count) {
     message("there is no run in %s", argv[optind] ? directory : "the current directory");
     return STATUS_DONE;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "cli/html/html.h"
 #include "cli/print/report.h"
 #include "cli/print/sections.h"
 #include "cli/support/feature.h"
@@ -15,22 +16,23 @@ static const char help[] =
     "Prints the profile of a run, also of one that is still going or was killed.\n"
     "RUN is a run, or a directory whose newest run is meant (default: the current one).\n\n"
     "  -a, --all                everything, with message sizes, ranks and peers\n"
-    "  -f, --format FORMAT      text (default), json or csv\n"
+    "  -f, --format FORMAT      text (default), json, csv or html\n"
     "  -o, --output FILE        write there, and not to standard output\n"
     "      --table NAME         only this table of the CSV, such as regions or calls\n"
     "      --ranks LIST         only these ranks, as in 0,4-7\n"
     "      --components SPLIT   divide the ranks, as in atm=0-47,oce=48-63\n"
     "      --servers NAMES|LIST keep these components or ranks out of the job's figures\n"
     "      --cores N            the job's cores, for core hours (default: one a thread)\n"
-    "      --no-trace           do not analyse the trace, which is faster\n";
+    "      --no-trace           do not analyse the trace, which is faster\n"
+    "      --no-source          leave the lines around call sites out of the HTML\n";
 
-typedef enum report_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV } report_format;
-static const char *const format_names[] = {"text", "json", "csv"};
+typedef enum report_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_HTML } report_format;
+static const char *const format_names[] = {"text", "json", "csv", "html"};
 
 typedef struct request {
   const char *run, *output, *table;
   report_format format;
-  bool all, help;
+  bool all, help, no_source;
   profile_options options;
 } request;
 
@@ -39,7 +41,7 @@ static int parse_format(request *asked, const char *name) {
     asked->format = (report_format)i;
     if (!strcasecmp(name, format_names[i])) return STATUS_DONE;
   }
-  return usage_error("report", "--format must be text, json or csv, not '%s'", name);
+  return usage_error("report", "--format must be text, json, csv or html, not '%s'", name);
 }
 
 static int parse_table(request *asked, const char *name) {
@@ -112,6 +114,7 @@ static int parse_option(request *asked, int option, char **argv) {
     case 'h': asked->help = true; return STATUS_DONE;
     case 'o': asked->output = optarg; return STATUS_DONE;
     case 'n': asked->options.skip_trace = true; return STATUS_DONE;
+    case 'S': asked->no_source = true; return STATUS_DONE;
     case 'f': return parse_format(asked, optarg);
     case 't': return parse_table(asked, optarg);
     case 's': return parse_servers(&asked->options, optarg);
@@ -126,17 +129,12 @@ static int parse_option(request *asked, int option, char **argv) {
 
 static int parse_arguments(request *asked, int argc, char **argv) {
   static const struct option options[] = {
-      {"all", no_argument, NULL, 'a'},
-      {"format", required_argument, NULL, 'f'},
-      {"output", required_argument, NULL, 'o'},
-      {"table", required_argument, NULL, 't'},
-      {"ranks", required_argument, NULL, 'r'},
-      {"components", required_argument, NULL, 'c'},
-      {"servers", required_argument, NULL, 's'},
-      {"cores", required_argument, NULL, 'C'},
-      {"no-trace", no_argument, NULL, 'n'},
-      {"help", no_argument, NULL, 'h'},
-      {0},
+      {"all", no_argument, NULL, 'a'},           {"format", required_argument, NULL, 'f'},
+      {"output", required_argument, NULL, 'o'},  {"table", required_argument, NULL, 't'},
+      {"ranks", required_argument, NULL, 'r'},   {"components", required_argument, NULL, 'c'},
+      {"servers", required_argument, NULL, 's'}, {"cores", required_argument, NULL, 'C'},
+      {"no-trace", no_argument, NULL, 'n'},      {"no-source", no_argument, NULL, 'S'},
+      {"help", no_argument, NULL, 'h'},          {0},
   };
   for (int option; (option = getopt_long(argc, argv, ":af:o:h", options, NULL)) != -1;) {
     if (parse_option(asked, option, argv) != STATUS_DONE) return STATUS_USAGE;
@@ -144,6 +142,7 @@ static int parse_arguments(request *asked, int argc, char **argv) {
   if (argc - optind > 1) return usage_error("report", "name one run, not %d", argc - optind);
   if (asked->table && asked->format != FORMAT_CSV)
     return usage_error("report", "--table needs --format csv");
+  if (asked->format == FORMAT_HTML) html_set_options(&asked->options);
   asked->run = argv[optind];
   return STATUS_DONE;
 }
@@ -155,12 +154,14 @@ static bool write_report(const request *asked, const profile *model) {
   if (asked->format == FORMAT_CSV) print_csv(out, model, asked->table);
 #if HAVE_JANSSON
   if (asked->format == FORMAT_JSON) print_json(out, model);
+  if (asked->format == FORMAT_HTML) print_html(out, model, !asked->no_source);
 #endif
   return output_close(out, asked->output);
 }
 
 static int report(const request *asked) {
-  if (asked->format == FORMAT_JSON && !feature_require(FEATURE_JANSSON)) return STATUS_FAILED;
+  bool needs_json = asked->format == FORMAT_JSON || asked->format == FORMAT_HTML;
+  if (needs_json && !feature_require(FEATURE_JANSSON)) return STATUS_FAILED;
   run *source = run_open(asked->run);
   profile *model = source ? profile_build(source, &asked->options) : NULL;
   bool done = model && write_report(asked, model);

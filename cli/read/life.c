@@ -29,8 +29,6 @@ static void identify_machine(void) {
   fclose(file);
 }
 
-typedef enum sighting { CANNOT_SEE, SEEN_ALIVE, SEEN_GONE } sighting;
-
 static sighting look_for(const process_record *record) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, identify_machine);
@@ -148,7 +146,10 @@ bool life_assess(process_view *process) {
 
   bool may_run = record->state <= PROCESS_RUNNING && !source->storage.open_node;
   sighting seen = may_run ? look_for(record) : CANNOT_SEE;
-  judge_state(process, seen);
+  const run_storage *storage = &source->storage;
+  judge_state(process, storage->sighting ? storage->sighting(storage->context, process->node->index,
+                                                             process->number)
+                                         : seen);
 
   VECTOR_EACH (thread, process->threads) {
     if (may_run && process->state == RANK_RUNNING) settle_thread(process->node->descriptor, thread);

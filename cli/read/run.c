@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/pack/pack.h"
 #include "cli/support/text.h"
 
 enum { MOST_WARNINGS = 1000 };
@@ -137,8 +138,7 @@ run *run_open(const char *argument) {
   if (list_directory(path, is_node_name, &nodes))
     source = nodes.count ? run_of_directory(path, &nodes) : open_newest(path);
   else if (errno == ENOTDIR)
-    message("%s is not a run; name a directory " RUN_DIRECTORY_PREFIX "ID, or one that holds such",
-            path);
+    source = pack_open(path);
   else
     message("cannot read %s (%s); 'mpitap list' shows the runs here", path, strerror(errno));
   free(path);

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdbool.h>
 
+#include "cli/read/excerpt.h"
 #include "cli/read/node.h"
 #include "cli/read/symbols.h"
 #include "cli/support/memory.h"
@@ -13,12 +14,18 @@
 typedef VECTOR(char *) text_list;
 void text_list_free(text_list *list);
 
+/* Whether a process was found on the machine that it ran on. */
+typedef enum sighting { CANNOT_SEE, SEEN_ALIVE, SEEN_GONE } sighting;
+
 /* Where the node files of a run come from, if not from its directory. */
 typedef struct run_storage {
   void *context;
   /* A descriptor for pread, which the reader closes; or -1 and errno. Called from any thread. */
   int (*open_node)(void *context, size_t index);
   void (*close)(void *context);
+  /* What was known where the files were copied. Either may be NULL. */
+  sighting (*sighting)(void *context, size_t node, uint32_t process);
+  excerpt (*excerpt)(void *context, const code_place *place);
 } run_storage;
 
 typedef struct run {
@@ -33,7 +40,7 @@ typedef struct run {
   pthread_mutex_t lock;
 } run;
 
-/* Opens RUN: a run, or a directory whose newest run is meant. NULL means the current directory. */
+/* Opens RUN: a run, a pack, or a directory whose newest run is meant; NULL is the current one. */
 run *run_open(const char *argument);
 
 /* A run with no nodes yet, for another kind of storage to fill in. */

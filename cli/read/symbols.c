@@ -89,6 +89,8 @@ static const char *keep_and_free(symbols *known, char *text) {
 
 static debug_info *info_of(symbols *known, uint32_t number) {
   module_file *file = table_value(known->modules, number);
+  /* A run from elsewhere brings its places, and its paths mean nothing here. */
+  if (known->source->storage.open_node) return NULL;
   if (!file->tried) file->info = debug_info_open(module_numbered(known, number), known->source);
   file->tried = true;
   return file->info;

@@ -1,0 +1,54 @@
+// Numbers as people read them.
+/* exported timeUnit, formatSeconds, formatBytes, formatCount, formatShare, formatRanks, plural */
+"use strict";
+
+const NO_VALUE = "\u2013";
+const COUNT_FORMAT = new Intl.NumberFormat("en-US", {maximumFractionDigits: 0});
+
+function formatCount(count) {
+  return count === null ? NO_VALUE : COUNT_FORMAT.format(count);
+}
+
+function threeDigits(value) {
+  return Math.abs(value) >= 99.95 ? formatCount(value) : value.toPrecision(3);
+}
+
+// The unit that the text report would use, and its length in seconds.
+function timeUnit(seconds) {
+  const units =
+    [["h", 3600, 2], ["min", 60, 10], ["s", 1], ["ms", 1e-3], ["\u00b5s", 1e-6], ["ns", 1e-9, 0]];
+  const [name, size] =
+    units.find(([, length, least = 0.9995]) => Math.abs(seconds) >= least * length);
+  return {name, size};
+}
+
+function formatSeconds(seconds) {
+  if (seconds === null) return NO_VALUE;
+  if (Math.abs(seconds) < 1e-10) return "0";
+  const unit = timeUnit(seconds);
+  return `${threeDigits(seconds / unit.size)}\u00a0${unit.name}`;
+}
+
+function formatBytes(bytes) {
+  const units = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+  let power = 0;
+  while (bytes >= 1024 ** (power + 1) && power < units.length - 1) power++;
+  const value = bytes / 1024 ** power;
+  return `${Number.isInteger(value) ? value : threeDigits(value)}\u00a0${units[power]}`;
+}
+
+function formatShare(share) {
+  if (share > 0 && share < 0.0005) return "<0.1%";
+  return share === null ? NO_VALUE : `${(100 * share).toFixed(1)}%`;
+}
+
+function plural(count, noun) {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+// Names a bin of ranks, which need not hold every rank between its first and its last.
+function formatRanks({first, last, count}) {
+  if (first === last) return `rank ${first}`;
+  const range = `${first}\u2013${last}`;
+  return count === last - first + 1 ? `ranks ${range}` : `${count} ranks in ${range}`;
+}
