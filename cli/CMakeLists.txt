@@ -51,6 +51,9 @@ add_custom_command(
   DEPENDS ${page_files} "${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake"
   VERBATIM)
 target_sources(mpitap_cli PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/page.c")
+mpitap_optional_library(OTF2 HEADER otf2/otf2.h LIBRARY open-trace-format2 otf2
+                        PACKAGE libopen-trace-format2-dev FOR "OTF2 export")
+include(export/Perfetto.cmake)
 
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/cli/feature_list.h"
      CONTENT "#define FEATURE_LIST(X) \\\n${feature_rows}\n")

@@ -8,6 +8,7 @@ int report_command(int argc, char **argv);
 int status_command(int argc, char **argv);
 int diff_command(int argc, char **argv);
 int pack_command(int argc, char **argv);
+int export_command(int argc, char **argv);
 int list_command(int argc, char **argv);
 int info_command(int argc, char **argv);
 

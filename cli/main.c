@@ -19,6 +19,7 @@ static const command commands[] = {
     {"exec", exec_command, "become a program with mpitap in it; the launcher starts this"},
     {"report", report_command, "print the profile of a run"},
     {"status", status_command, "where each rank is now, or was when it died"},
+    {"export", export_command, "write the trace for Perfetto or OTF2 tools, or as text"},
     {"diff", diff_command, "say what changed from one run to another"},
     {"pack", pack_command, "make one compressed file of a run"},
     {"list", list_command, "list the runs in a directory"},

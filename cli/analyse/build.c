@@ -222,6 +222,7 @@ profile *profile_build(run *source, const profile_options *options) {
   }
   coupling_analyse(model);
   findings_analyse(model);
+  if (model->run.traced_ranks && !options->skip_trace) analyse_trace(model, options);
   adopt_reader_warnings(model);
   return model;
 }

@@ -35,6 +35,7 @@ void profile_destroy(profile *model) {
   free(model->critical_path.items);
   free(model->findings.items);
   free((void *)model->warnings.items);
+  trace_profile_free(&model->trace);
   table_destroy(model->texts);
   free(model);
 }

@@ -29,6 +29,7 @@ typedef struct profile_options {
   bool skip_trace; /* leave out wait states and the critical path */
   /* The most that the overview of a trace may have; 0 for no overview. */
   size_t overview_rows, overview_columns;
+  size_t overview_cells; /* if not 0, columns are also limited to this many cells in all */
 } profile_options;
 
 void profile_options_free(profile_options *options);
@@ -189,7 +190,7 @@ typedef struct profile {
   VECTOR(size_profile) sizes;           /* by function, then size */
   VECTOR(peer_profile) peers;           /* by sender, then receiver */
   VECTOR(region_profile) regions;       /* by component, then depth first, longest child first */
-  VECTOR(wait_profile) waits;           /* longest first */
+  wait_list waits;                      /* longest first */
   VECTOR(path_profile) critical_path;   /* longest first */
   VECTOR(finding) findings;             /* most seconds first */
   trace_profile trace;

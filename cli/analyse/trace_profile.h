@@ -12,6 +12,9 @@ typedef struct caller_list {
   size_t count;
 } caller_list;
 
+/* "halo.c:12", or with callers "halo.c:12 < ocean.c:40". The caller frees. */
+char *call_position(const code_place *place, caller_list callers);
+
 /* Names, from the outermost region in. Empty outside all regions. */
 typedef struct region_path {
   const char *const *items;
@@ -28,6 +31,7 @@ typedef struct wait_profile {
   region_path path;
   uint32_t component;
   uint64_t count; /* calls that waited */
+  int ranks;      /* that waited; only for a call site */
   double seconds;
   /* The rank and call that were waited for the longest, and for how much of `seconds`. */
   int cause_rank;
@@ -36,6 +40,8 @@ typedef struct wait_profile {
   caller_list cause_callers;
   double cause_seconds;
 } wait_profile;
+
+typedef VECTOR(wait_profile) wait_list;
 
 /* A part of the critical path, in a call or in the work that leads up to it. */
 typedef struct path_profile {
@@ -47,6 +53,7 @@ typedef struct path_profile {
   region_path path;
   uint32_t component; /* NO_ID for ranks that were not selected */
   double seconds;
+  double mean_seconds; /* of that work, on a traced rank; NAN for a call or a region */
 } path_profile;
 
 typedef struct path_rank {
@@ -83,14 +90,15 @@ typedef struct trace_profile {
   int clocks;               /* nodes, but for those that share a clock */
   double clock_uncertainty; /* the most that two ranks' times are off; NAN if nothing bounds it */
   double clock_correction;  /* the most that messages moved a node from its wall clock */
+  double clock_violation;   /* the most by which a message still arrives before it left */
   bool waiting_is_measured; /* rank_profile's waiting_seconds are from the trace */
 
-  VECTOR(wait_profile) region_waits, component_waits; /* longest first */
-  double path_seconds, path_mpi_seconds;              /* the critical path, with recording on */
-  VECTOR(path_profile) path_regions;                  /* longest first; without children */
-  VECTOR(path_rank) path_ranks;                       /* longest first */
-  trace_overview overview;                            /* no rows unless the options ask for it */
-  struct timeline *timeline;                          /* owns the strings */
+  wait_list region_waits, component_waits; /* longest first */
+  double path_seconds, path_mpi_seconds;   /* the critical path, with recording on */
+  VECTOR(path_profile) path_regions;       /* longest first; without children */
+  VECTOR(path_rank) path_ranks;            /* longest first */
+  trace_overview overview;                 /* no rows unless the options ask for it */
+  struct timeline *timeline;               /* owns the strings */
 } trace_profile;
 
 struct profile;
@@ -99,6 +107,10 @@ struct profile_options;
 /* Fills in `trace`, `waits` and `critical_path`, with their findings and warnings. The model's
  * ranks and components must be there. */
 void analyse_trace(struct profile *model, const struct profile_options *options);
+
+/* The last step of that. */
+void add_trace_findings(struct profile *model);
+
 void trace_profile_free(trace_profile *trace);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "cli/print/report.h"
 #include "cli/print/text_tables.h"
+#include "cli/print/text_trace.h"
 #include "cli/support/text.h"
 #include "cli/support/units.h"
 
@@ -127,11 +128,13 @@ static void print_report(page *sheet, const profile *model, size_t most) {
   print_other_threads(sheet, model);
   print_model_figures(sheet, model);
   print_time_off(sheet, model);
+  print_trace_facts(sheet, model);
   print_remarks(sheet, model, all ? most : most + 2, all ? most : 3);
   print_components(sheet, model, all ? most : 2 * most);
   print_regions(sheet, model, all ? most : 2 * most);
   print_functions(sheet, model, most);
   print_sites(sheet, model, most);
+  print_waits(sheet, model, most);
 }
 
 static char *summary_text(page sheet, const profile *model, size_t most, int *lines) {
@@ -162,6 +165,7 @@ void print_summary(FILE *out, const profile *model) {
 void print_full_report(FILE *out, const profile *model) {
   page sheet = page_for(out);
   print_report(&sheet, model, ALL_ROWS);
+  print_critical_path(&sheet, model);
   print_sizes(&sheet, model);
   print_ranks(&sheet, model);
   print_peers(&sheet, model);

@@ -1,0 +1,224 @@
+/* Puts the sums of a replay into the model. */
+#include "cli/analyse/profile.h"
+
+#include <math.h>
+
+#include "cli/trace/replay.h"
+
+static const char *const wait_kind_names[WAIT_KINDS] = {
+    "late_sender", "late_receiver", "wait_at_collective", "late_broadcast", "early_reduce"};
+
+/* Of a region's or a component's row, which has no site. */
+static const trace_site no_site = {.id = NO_ID};
+
+static caller_list callers_of(const trace_site *site) {
+  return site->place_count > 1 ? (caller_list){site->places + 1, site->place_count - 1}
+                               : (caller_list){0};
+}
+
+static const code_place *place_of(const trace_site *site) {
+  return site->place_count ? site->places[0] : NULL;
+}
+
+static region_path path_of(timeline *line, uint32_t region) {
+  if (region == NO_ID) return (region_path){0};
+  return (region_path){timeline_region_path(line, region), line->regions.items[region].depth};
+}
+
+static const char *innermost(region_path path) {
+  return path.count ? path.items[path.count - 1] : NULL;
+}
+
+/* ---- Wait states ---- */
+
+typedef enum wait_grouping { BY_SITE, BY_REGION, BY_COMPONENT } wait_grouping;
+
+typedef struct wait_group {
+  wait_profile row;
+  double region_seconds; /* of the region that `row` names */
+} wait_group;
+
+static double add_to(table *sums, uint32_t group, uint32_t first, uint32_t second, double seconds) {
+  uint32_t key[] = {group, first, second};
+  return *(double *)table_at(sums, key, sizeof key) += seconds;
+}
+
+static void add_tally(timeline *line, table *groups, table *sums, wait_grouping grouping,
+                      const wait_tally *tally) {
+  const activity *where = tally->where;
+  const trace_site *site = grouping == BY_SITE ? where->site : &no_site;
+  uint32_t key[] = {tally->kind, where->component,
+                    grouping == BY_REGION ? where->region : site->id};
+  uint32_t number = table_intern(groups, key, sizeof key);
+  wait_group *group = table_value(groups, number);
+  wait_profile *row = &group->row;
+  double seconds = 1e-9 * tally->time;
+  row->kind = wait_kind_names[tally->kind];
+  row->function = site->function;
+  row->place = place_of(site);
+  row->callers = callers_of(site);
+  row->component = where->component;
+  row->count += tally->calls;
+  row->ranks += grouping == BY_SITE ? tally->new_ranks : 0;
+  row->seconds += seconds;
+
+  double caused = add_to(sums, number, tally->culprit->id, tally->culprit_site->id, seconds);
+  if (caused > row->cause_seconds) {
+    row->cause_seconds = caused;
+    row->cause_rank = tally->culprit->rank;
+    row->cause_function = tally->culprit_site->function;
+    row->cause_place = place_of(tally->culprit_site);
+    row->cause_callers = callers_of(tally->culprit_site);
+  }
+  double in_region = add_to(sums, number, NO_ID, where->region, seconds);
+  if (grouping != BY_COMPONENT && in_region > group->region_seconds) {
+    group->region_seconds = in_region;
+    row->path = path_of(line, where->region);
+    row->region = innermost(row->path);
+  }
+}
+
+static int longest_wait_first(const void *a, const void *b) {
+  return COMPARE(((const wait_profile *)b)->seconds, ((const wait_profile *)a)->seconds);
+}
+
+static wait_list group_waits(timeline *line, const replay_result *sums, wait_grouping grouping) {
+  table *groups = table_create(sizeof(wait_group)), *parts = table_create(sizeof(double));
+  VECTOR_EACH (tally, sums->waits) add_tally(line, groups, parts, grouping, *tally);
+  wait_list rows = {0};
+  for (uint32_t number = 0; number < table_count(groups); number++)
+    *VECTOR_ADD(rows) = ((const wait_group *)table_value(groups, number))->row;
+  VECTOR_SORT(rows, longest_wait_first);
+  table_destroy(groups);
+  table_destroy(parts);
+  return rows;
+}
+
+/* ---- The critical path ---- */
+
+static int longest_part_first(const void *a, const void *b) {
+  return COMPARE(((const path_profile *)b)->seconds, ((const path_profile *)a)->seconds);
+}
+
+static int longest_rank_first(const void *a, const void *b) {
+  const path_rank *left = a, *right = b;
+  return left->seconds != right->seconds ? COMPARE(right->seconds, left->seconds)
+                                         : COMPARE(left->rank, right->rank);
+}
+
+static path_profile path_part(timeline *line, const activity *what, const trace_site *site) {
+  region_path path = path_of(line, what->region);
+  return (path_profile){
+      site->function, place_of(site),  callers_of(site),   .region = innermost(path),
+      path,           what->component, .mean_seconds = NAN};
+}
+
+static void add_to_path(profile *model, table *regions, const activity *what, bool in_mpi) {
+  trace_profile *trace = &model->trace;
+  double seconds = time_seconds(in_mpi ? what->path_mpi : what->path_work);
+  if (seconds <= 0) return;
+  path_profile *part = VECTOR_ADD(model->critical_path);
+  *part = path_part(trace->timeline, what, what->site ? what->site : &no_site);
+  part->in_mpi = in_mpi;
+  part->seconds = seconds;
+  if (!in_mpi) part->mean_seconds = 1e-9 * what->work / trace->ranks;
+  trace->path_seconds += seconds;
+  trace->path_mpi_seconds += in_mpi ? seconds : 0;
+
+  uint32_t key[] = {what->component, what->region};
+  uint32_t number = table_intern(regions, key, sizeof key);
+  if (number == trace->path_regions.count)
+    *VECTOR_ADD(trace->path_regions) = path_part(trace->timeline, what, &no_site);
+  trace->path_regions.items[number].seconds += seconds;
+}
+
+static void fill_path(profile *model, const replay_result *sums) {
+  trace_profile *trace = &model->trace;
+  table *regions = table_create(0);
+  VECTOR_EACH (what, sums->activities) {
+    add_to_path(model, regions, *what, false);
+    add_to_path(model, regions, *what, true);
+  }
+  table_destroy(regions);
+  VECTOR_EACH (process, trace->timeline->processes) {
+    trace_time time = sums->ranks[process->id].on_path;
+    if (time > 0) *VECTOR_ADD(trace->path_ranks) = (path_rank){process->rank, time_seconds(time)};
+  }
+  VECTOR_SORT(model->critical_path, longest_part_first);
+  VECTOR_SORT(trace->path_regions, longest_part_first);
+  VECTOR_SORT(trace->path_ranks, longest_rank_first);
+}
+
+/* ---- Ranks ---- */
+
+/* Whether the trace has all that the profile has, and nearly all of it is matched. */
+static bool trace_is_whole(const profile *model, const replay_result *sums) {
+  const match_counts *counts = &sums->matching;
+  uint64_t unmatched =
+      counts->unmatched_sends + counts->unmatched_receives + counts->unmatched_collective_calls;
+  VECTOR_EACH (process, model->trace.timeline->processes) {
+    if (process->view->record.trace_stopped_at || !process_traces_setup(process)) return false;
+  }
+  return model->run.complete && !sums->cut_short && model->trace.ranks == model->run.ranks &&
+         unmatched <= (2 * counts->messages + counts->collective_calls) / 100;
+}
+
+static void measure_waiting(profile *model, const replay_result *sums) {
+  model->trace.waiting_is_measured = true;
+  VECTOR_EACH (process, model->trace.timeline->processes) {
+    rank_profile *rank = profile_rank(model, process->rank);
+    if (!rank) continue;
+    rank->waiting_seconds = fmin(time_seconds(sums->ranks[process->id].waiting), rank->mpi_seconds);
+    rank->transfer_seconds = rank->mpi_seconds - rank->waiting_seconds;
+  }
+}
+
+/* ---- The whole ---- */
+
+static void fill_model(profile *model, const replay_result *sums) {
+  trace_profile *trace = &model->trace;
+  timeline *line = trace->timeline;
+  trace->ranks = (int)line->processes.count;
+  trace->calls = sums->calls;
+  trace->matching = sums->matching;
+  trace->clocks = (int)line->clocks.count;
+  trace->clock_uncertainty = line->clock_quality.uncertainty;
+  trace->clock_correction = line->clock_quality.correction;
+  trace->clock_violation = line->clock_quality.violation;
+  model->waits = group_waits(line, sums, BY_SITE);
+  trace->region_waits = group_waits(line, sums, BY_REGION);
+  trace->component_waits = group_waits(line, sums, BY_COMPONENT);
+  fill_path(model, sums);
+  if (trace_is_whole(model, sums)) measure_waiting(model, sums);
+}
+
+void analyse_trace(profile *model, const profile_options *options) {
+  timeline *line = model->trace.timeline = timeline_open(model->source);
+  if (line->processes.count == 0) return;
+  uint32_t *components = allocate(line->processes.count, sizeof *components);
+  VECTOR_EACH (process, line->processes) {
+    const rank_profile *rank = profile_rank(model, process->rank);
+    components[process->id] = rank ? rank->component : NO_ID;
+  }
+  overview *bins = NULL;
+  if (options && options->overview_rows && options->overview_columns)
+    bins = overview_start(line, components, options->overview_rows, options->overview_columns,
+                          options->overview_cells);
+
+  replay_result sums = replay_trace(line, components, bins);
+  if (bins) model->trace.overview = overview_end(bins);
+  fill_model(model, &sums);
+  replay_result_free(&sums);
+  free(components);
+  add_trace_findings(model);
+}
+
+void trace_profile_free(trace_profile *trace) {
+  free(trace->region_waits.items);
+  free(trace->component_waits.items);
+  free(trace->path_regions.items);
+  free(trace->path_ranks.items);
+  free(trace->overview.rows);
+  free(trace->overview.cells);
+  timeline_close(trace->timeline);
+}

@@ -1,0 +1,97 @@
+/* Turns the bytes of one thread's trace into events. Every number is checked: a trace that is
+ * damaged ends at the damage. However it ends, the events nest and never go back in time. */
+#ifndef MPITAP_CLI_TRACE_DECODE_H
+#define MPITAP_CLI_TRACE_DECODE_H
+
+#include "cli/trace/timeline.h"
+
+typedef enum detail_kind {
+  DETAIL_SEND = TRACE_SEND,
+  DETAIL_ISEND = TRACE_ISEND,
+  DETAIL_RECEIVE = TRACE_RECEIVE,
+  DETAIL_POST = TRACE_POST,
+  DETAIL_RECEIVED = TRACE_RECEIVED,
+  DETAIL_COLLECTIVE = TRACE_COLLECTIVE,
+  DETAIL_ICOLLECTIVE = TRACE_ICOLLECTIVE,
+  DETAIL_DONE,
+  DETAIL_SKIPPED_SENDS,
+  DETAIL_SKIPPED_RECEIVES,
+  DETAIL_PROBED,
+  DETAIL_TRANSFER
+} detail_kind;
+
+/* One thing that a call did. core/format.h says which fields each kind has. */
+typedef struct trace_detail {
+  detail_kind kind;
+  int32_t peer, tag;
+  const trace_membership *membership; /* in the communicator; NULL if that is not known */
+  uint64_t bytes, bytes_received;
+  uint64_t number;  /* a collective's sequence, a count of skipped messages, or a request_outcome */
+  uint64_t request; /* started or ended here; unique in the process */
+} trace_detail;
+
+typedef enum event_kind {
+  EVENT_CALL,
+  EVENT_POLLS,
+  EVENT_QUIET, /* only details, which keep the matching in step */
+  EVENT_ENTER,
+  EVENT_LEAVE,
+  EVENT_MARK,
+  EVENT_OWN,
+  EVENT_PAUSE,
+  EVENT_RESUME,
+  EVENT_END /* the last of every thread: nothing is known of it after this time */
+} event_kind;
+
+typedef struct trace_event {
+  event_kind kind;
+  const trace_thread *thread;
+  trace_time entered, left;
+  const trace_site *site; /* of a call or of polls */
+  uint32_t region;        /* the one entered or left */
+  uint32_t region_after;  /* the innermost that is open after this event, or NO_ID */
+  /* A call or region that was still open where the trace ends; or an end that came too early. */
+  bool unfinished;
+  uint64_t polls;
+  const char *mark;
+  const trace_detail *details;
+  size_t detail_count;
+} trace_event;
+
+typedef enum decoder_stage { STAGE_BYTES, STAGE_CLOSING, STAGE_OVER } decoder_stage;
+
+typedef struct open_region {
+  uint32_t id;        /* the thread's own */
+  uint32_t enclosing; /* `region_after` before it was entered */
+  bool shown;         /* it is a region, and not void */
+} open_region;
+
+typedef struct decoder {
+  trace_event event;
+  bool damaged; /* the trace ended early, at something that makes no sense */
+
+  /* The rest is private. */
+  decoder_stage stage;
+  bool cut_short, paused;
+  uint8_t *buffer;
+  size_t buffer_size;
+  const uint8_t *at, *end, *refill_at;
+  size_t block, block_read; /* the buffer ends `block_read` bytes into that block */
+  struct progress *bar;
+  uint64_t ticks, most_ticks, void_before, requests;
+  trace_detail envelope;
+  VECTOR(trace_detail) details;
+  VECTOR(open_region) open_regions;
+} decoder;
+
+enum { LEAST_DECODER_BUFFER = 256 };
+
+/* Reads up to `buffer_size` bytes of the file at a time, and counts them on `bar`, if any. */
+void decoder_start(decoder *reader, const trace_thread *thread, size_t buffer_size,
+                   struct progress *bar);
+void decoder_free(decoder *reader);
+
+/* Replaces `reader->event` with the next. False after EVENT_END. */
+bool decoder_next(decoder *reader);
+
+#endif

@@ -1,0 +1,270 @@
+/* Follows requests from their start to their end, and hands the parts on to be matched. */
+#include "cli/trace/match_state.h"
+
+enum { EVENTS_BETWEEN_SWEEPS = 1024 };
+
+/* ---- Calls and parts ---- */
+
+held_call *matcher_hold(matcher *matching, const trace_event *event) {
+  held_call *call = pool_take(&matching->calls);
+  *call = (held_call){event->thread, event->site, event->entered, event->left, 1};
+  return call;
+}
+
+static inline held_call *hold(held_call *call) {
+  if (call) call->holds++;
+  return call;
+}
+
+static inline void release(matcher *matching, held_call *call) {
+  if (!call || --call->holds) return;
+  if (matching->observer.released) matching->observer.released(matching->observer.context, call);
+  pool_give(&matching->calls, call);
+}
+
+static void retire(matcher *matching, part *done) {
+  match_counts *counts = &matching->counts;
+  if (done->counted && !done->paired) {
+    if (done->role == ROLE_COLLECTIVE) {
+      counts->unmatched_collective_calls++;
+    } else {
+      ++*(done->role == ROLE_SEND ? &counts->unmatched_sends : &counts->unmatched_receives);
+      counts->unmatched[done->reason]++;
+    }
+  }
+  pool_give(&matching->parts, done);
+}
+
+void part_dequeued(matcher *matching, part *done) {
+  release(matching, done->transfer.started);
+  release(matching, done->transfer.finished);
+  done->queued = false;
+  if (!done->requested) retire(matching, done);
+}
+
+static inline void only_takes_turn(part *entry, unmatched_reason reason) {
+  if (!entry->unpairable) entry->reason = reason;
+  entry->unpairable = true;
+}
+
+/* ---- Starts ---- */
+
+static inline part *new_part(matcher *matching, const trace_event *event,
+                             const trace_detail *detail, held_call *call, part_role role) {
+  part *made = pool_take(&matching->parts);
+  made->transfer = (transfer){hold(call),  NULL,          detail->membership,    detail->peer,
+                              detail->tag, detail->bytes, detail->bytes_received};
+  made->role = role;
+  made->requested = made->counted = made->paired = made->cancel_asked = false;
+  made->wildcard = made->doubtful = made->unpairable = false;
+  made->queued = true;
+  made->turns = 1;
+  made->order = matching->next_order++;
+  made->thread = event->thread;
+  made->entered = event->entered;
+  made->left = made->completed_at = event->left;
+  if (!call) only_takes_turn(made, UNMATCHED_RECORDING_OFF);
+  return made;
+}
+
+static void start_part(matcher *matching, const trace_event *event, const trace_detail *detail,
+                       held_call *call, part_role role) {
+  process_matching *process = matching_of(matching, event->thread->process);
+  part *made = new_part(matching, event, detail, call, role);
+  detail_kind kind = detail->kind;
+  if (kind == DETAIL_ISEND || kind == DETAIL_POST || kind == DETAIL_ICOLLECTIVE) {
+    made->requested = true;
+    lookup_add(&process->requests, &made->link, (lookup_key){0, detail->request});
+  } else {
+    made->transfer.finished = hold(call);
+  }
+  made->counted = call && kind != DETAIL_POST && kind != DETAIL_PROBED;
+  if (kind == DETAIL_SKIPPED_SENDS || kind == DETAIL_SKIPPED_RECEIVES) made->turns = detail->number;
+  if (process->order_lost) only_takes_turn(made, UNMATCHED_ORDER_UNKNOWN);
+
+  if (!detail->membership || !detail->membership->communicator->known) {
+    made->reason = UNMATCHED_COMMUNICATOR;
+    part_dequeued(matching, made);
+  } else if (role == ROLE_COLLECTIVE) {
+    collectives_add(matching, made, detail->number);
+  } else {
+    channels_add(matching, made);
+  }
+}
+
+/* ---- Ends ---- */
+
+static inline void close_request(matcher *matching, process_matching *process, part *request) {
+  lookup_remove(&process->requests, &request->link);
+  request->requested = false;
+  request->completed_at = matching->now;
+}
+
+static void settle(matcher *matching, part *request) {
+  if (!request->queued)
+    retire(matching, request);
+  else if (request->role != ROLE_COLLECTIVE)
+    channels_update(matching, request);
+}
+
+/* A request whose end is not seen has taken its turn, unless it may have been cancelled. */
+static void abandon(matcher *matching, process_matching *process, part *request,
+                    unmatched_reason reason) {
+  close_request(matching, process, request);
+  request->doubtful = request->cancel_asked || request->wildcard;
+  if (request->doubtful) only_takes_turn(request, UNMATCHED_ORDER_UNKNOWN);
+  if (request->role == ROLE_RECEIVE) only_takes_turn(request, reason);
+  settle(matching, request);
+}
+
+static void cancel(matcher *matching, process_matching *process, part *request) {
+  close_request(matching, process, request);
+  request->counted = false;
+  matching->counts.cancelled++;
+  if (!request->queued)
+    retire(matching, request);
+  else if (request->role != ROLE_COLLECTIVE)
+    channels_cancel(matching, request);
+}
+
+static void complete_receive(matcher *matching, const trace_event *event,
+                             const trace_detail *detail, held_call *call) {
+  process_matching *process = matching_of(matching, event->thread->process);
+  part *request = lookup_find(&process->requests, (lookup_key){0, detail->request});
+  if (!request || request->role != ROLE_RECEIVE) {
+    matching->counts.unmatched_receives += call != NULL;
+    matching->counts.unmatched[UNMATCHED_ORDER_UNKNOWN] += call != NULL;
+    return;
+  }
+  close_request(matching, process, request);
+  request->completed_at = event->left;
+  request->counted = call;
+  request->transfer.bytes = detail->bytes;
+  if (request->queued) request->transfer.finished = hold(call);
+  if (!call) only_takes_turn(request, UNMATCHED_RECORDING_OFF);
+  if (request->wildcard) {
+    request->doubtful = detail->peer == RANK_ANY || detail->tag == TAG_ANY;
+    if (request->doubtful) {
+      only_takes_turn(request, UNMATCHED_ORDER_UNKNOWN);
+    } else {
+      request->transfer.peer = detail->peer;
+      request->transfer.tag = detail->tag;
+    }
+  }
+  settle(matching, request);
+}
+
+static void end_request(matcher *matching, const trace_event *event, const trace_detail *detail,
+                        held_call *call) {
+  process_matching *process = matching_of(matching, event->thread->process);
+  part *request = lookup_find(&process->requests, (lookup_key){0, detail->request});
+  if (!request) return;
+  if (detail->number == OUTCOME_CANCEL_ASKED) {
+    request->cancel_asked = true;
+  } else if (detail->number == OUTCOME_CANCELLED) {
+    cancel(matching, process, request);
+  } else if (detail->number == OUTCOME_ABANDONED || request->role == ROLE_RECEIVE) {
+    abandon(matching, process, request, UNMATCHED_ORDER_UNKNOWN);
+  } else {
+    close_request(matching, process, request);
+    if (request->queued) request->transfer.finished = hold(call);
+    settle(matching, request);
+  }
+}
+
+static void abandon_at_end(void *context, void *entry) {
+  part *request = entry;
+  abandon(context, matching_of(context, request->thread->process), request, UNMATCHED_TRACE_ENDED);
+}
+
+static void end_process(matcher *matching, process_matching *process) {
+  lookup_each(&process->requests, abandon_at_end, matching);
+  lookup_free(&process->requests);
+  process->threads_left = 0;
+  process->listening = false;
+}
+
+/* ---- The stream ---- */
+
+static inline void take_detail(matcher *matching, const trace_event *event,
+                               const trace_detail *detail, held_call *call) {
+  switch (detail->kind) {
+    case DETAIL_SEND:
+    case DETAIL_ISEND: start_part(matching, event, detail, call, ROLE_SEND); break;
+    case DETAIL_RECEIVE:
+    case DETAIL_POST: start_part(matching, event, detail, call, ROLE_RECEIVE); break;
+    case DETAIL_COLLECTIVE:
+    case DETAIL_ICOLLECTIVE: start_part(matching, event, detail, call, ROLE_COLLECTIVE); break;
+    case DETAIL_PROBED: start_part(matching, event, detail, call, ROLE_PROBE); break;
+    case DETAIL_SKIPPED_SENDS: start_part(matching, event, detail, NULL, ROLE_SEND); break;
+    case DETAIL_SKIPPED_RECEIVES: start_part(matching, event, detail, NULL, ROLE_RECEIVE); break;
+    case DETAIL_RECEIVED: complete_receive(matching, event, detail, call); break;
+    case DETAIL_DONE: end_request(matching, event, detail, call); break;
+    case DETAIL_TRANSFER: break;
+  }
+}
+
+/* A send that never returned, or the lost end of a trace, may hold turns of other threads'
+ * channels.
+ */
+static bool hides_turns(const trace_event *event) {
+  if (event->kind != EVENT_CALL) return event->kind == EVENT_END;
+  return event->site->kind == FUNCTION_SEND || event->site->kind == FUNCTION_SENDRECV;
+}
+
+void matcher_feed(matcher *matching, const trace_event *event, held_call *call) {
+  process_matching *process = matching_of(matching, event->thread->process);
+  matching->now = event->entered;
+  if (event->kind <= EVENT_POLLS || event->kind == EVENT_RESUME) process->listening = true;
+  if (event->kind == EVENT_PAUSE) process->listening = false;
+  if (event->unfinished && hides_turns(event)) process->order_lost = true;
+
+  if (!call && event->kind == EVENT_CALL && event->detail_count)
+    call = matcher_hold(matching, event);
+  for (size_t index = 0; index < event->detail_count; index++)
+    take_detail(matching, event, &event->details[index], call);
+  release(matching, call);
+
+  if (event->kind == EVENT_END && process->threads_left-- == 1) end_process(matching, process);
+  if (matching->until_sweep-- == 0) {
+    matching->until_sweep = EVENTS_BETWEEN_SWEEPS;
+    channels_sweep(matching);
+  }
+}
+
+matcher *matcher_start(const timeline *line, const rank_list *ranks, match_observer observer) {
+  matcher *matching = allocate(1, sizeof *matching);
+  matching->line = line;
+  matching->observer = observer;
+  matching->calls.size = sizeof(held_call) + observer.note_size;
+  matching->parts.size = sizeof(part);
+  matching->memberships = allocate(line->membership_count, sizeof *matching->memberships);
+  matching->processes = allocate(line->processes.count, sizeof *matching->processes);
+  VECTOR_EACH (process, line->processes) {
+    process_matching *state = matching_of(matching, process);
+    state->selected = ranks_select(ranks, process->rank);
+    state->threads_left = process->thread_count;
+    state->threaded = process->thread_count > 1;
+  }
+  collectives_start(matching);
+  return matching;
+}
+
+match_counts matcher_end(matcher *matching, void (*free_note)(void *note)) {
+  matching->now = INT64_MAX;
+  VECTOR_EACH (process, matching->line->processes)
+    end_process(matching, matching_of(matching, process));
+  channels_end(matching);
+  collectives_end(matching);
+
+  match_counts counts = matching->counts;
+  VECTOR_EACH (call, matching->calls.spare) {
+    if (free_note) free_note(((held_call *)*call)->note);
+  }
+  pool_free(&matching->calls);
+  pool_free(&matching->parts);
+  free(matching->processes);
+  free(matching->memberships);
+  free(matching);
+  return counts;
+}

@@ -1,0 +1,294 @@
+#include "cli/trace/replay.h"
+
+#include "cli/support/progress.h"
+
+/* A poll that succeeds this soon after failed ones ends a wait, as far as the path is concerned. */
+enum { LONGEST_GAP_IN_POLLING_NS = 50 * 1000 };
+
+/* One thread's way through the trace. */
+typedef struct lane {
+  const trace_thread *thread;
+  uint32_t component, region;
+  trace_time from, to; /* its process's window; nothing outside it is counted */
+  trace_time time;     /* all is accounted for up to here */
+  bool recording, polling;
+  trace_time polling_since;
+  path_node *path;
+  trace_time path_time; /* what it has added to `path`, not yet under the key of its rank */
+} lane;
+
+typedef struct replay {
+  const timeline *line;
+  overview *bins;
+  replay_result result;
+  matcher *matching;
+  path_tree paths;
+  lane *lanes;
+  bool *begun;            /* by process */
+  uint8_t **kinds_waited; /* by process, then by site: a bit for each wait_kind */
+  lookup activities, waits;
+} replay;
+
+/* ---- Sums ---- */
+
+static uint32_t rank_key(const trace_process *process) { return 1 + process->id; }
+
+static uint32_t activity_key(const replay *pass, uint32_t id, bool in_mpi) {
+  return 1 + (uint32_t)pass->line->processes.count + 2 * id + in_mpi;
+}
+
+static inline activity *activity_of(replay *pass, const lane *at, const trace_site *site) {
+  lookup_key key = {(uint64_t)at->component << 32 | at->region, site ? site->id : NO_ID};
+  activity *found = lookup_find(&pass->activities, key);
+  if (found) return found;
+  found = allocate(1, sizeof *found);
+  *found =
+      (activity){.id = (uint32_t)pass->result.activities.count, site, at->region, at->component};
+  lookup_add(&pass->activities, &found->link, key);
+  return *VECTOR_ADD(pass->result.activities) = found;
+}
+
+static inline trace_time within_window(const lane *at, trace_time time) {
+  return time < at->from ? at->from : time > at->to ? at->to : time;
+}
+
+static inline trace_time span_in_window(const lane *at, trace_time from, trace_time to) {
+  return within_window(at, to) - within_window(at, from);
+}
+
+static inline void show(replay *pass, const lane *at, doing what, trace_time from, trace_time to) {
+  if (!at->thread->is_main) return;
+  const trace_process *process = at->thread->process;
+  if (what == DOING_WAITING)
+    pass->result.ranks[process->id].waiting += span_in_window(at, from, to);
+  if (pass->bins)
+    overview_add(pass->bins, process, what, within_window(at, from), within_window(at, to));
+}
+
+static void tally_wait(replay *pass, const held_call *call, uint32_t id, const wait_cause *cause,
+                       trace_time time) {
+  const activity *where = pass->result.activities.items[id];
+  if (time <= 0 || where->component == NO_ID) return;
+  const trace_process *culprit = cause->thread->process;
+  lookup_key key = {(uint64_t)id << 32 | cause->kind,
+                    (uint64_t)culprit->id << 32 | cause->site->id};
+  wait_tally *tally = lookup_find(&pass->waits, key);
+  if (!tally) {
+    tally = *VECTOR_ADD(pass->result.waits) = allocate(1, sizeof *tally);
+    *tally = (wait_tally){.kind = cause->kind, where, culprit, cause->site};
+    lookup_add(&pass->waits, &tally->link, key);
+  }
+  tally->calls++;
+  tally->time += (double)time;
+  uint8_t **kinds = &pass->kinds_waited[call->thread->process->id];
+  if (!*kinds) *kinds = allocate(pass->line->sites.count, 1);
+  tally->new_ranks += !((*kinds)[call->site->id] >> cause->kind & 1);
+  (*kinds)[call->site->id] |= 1 << cause->kind;
+}
+
+/* ---- Calls whose partners are all known ---- */
+
+/* Returns the time up to which the call has now waited. */
+static inline trace_time charge(replay *pass, held_call *call, const wait_cause *cause,
+                                trace_time from) {
+  trace_time to = cause->at < call->left ? cause->at : call->left;
+  if (!cause->thread || to <= from) return from;
+  tally_wait(pass, call, note_of(call)->activity, cause, to - from);
+  return to;
+}
+
+static inline void continue_path(replay *pass, const lane *at, held_call *call) {
+  const call_note *note = note_of(call);
+  const wait_cause *last = note->receiver.at > note->sender.at ? &note->receiver : &note->sender;
+  /* A cause that is not strictly earlier could close a cycle. */
+  bool follows = last->thread && last->at < call->left;
+  path_attach(note->after, follows ? last->path : note->before);
+  trace_time own = span_in_window(at, follows ? last->at : call->entered, call->left);
+  path_add(note->after, activity_key(pass, note->activity, true), own);
+  path_add(note->after, rank_key(call->thread->process), own);
+
+  path_release(&pass->paths, note->before);
+  if (note->sender.thread) path_release(&pass->paths, note->sender.path);
+  if (note->receiver.thread) path_release(&pass->paths, note->receiver.path);
+  path_release(&pass->paths, note->after);
+}
+
+static void finish_call(void *context, held_call *call) {
+  replay *pass = context;
+  const lane *at = &pass->lanes[call->thread->id];
+  trace_time waited_until = call->entered;
+  if (call->site->kind != FUNCTION_POLL && call->site->kind != FUNCTION_START) {
+    waited_until = charge(pass, call, &note_of(call)->sender, waited_until);
+    waited_until = charge(pass, call, &note_of(call)->receiver, waited_until);
+  }
+  show(pass, at, DOING_WAITING, call->entered, waited_until);
+  show(pass, at, DOING_COMMUNICATING, waited_until, call->left);
+  continue_path(pass, at, call);
+}
+
+static void on_message(void *context, const transfer *send, const transfer *receive) {
+  waits_from_message(&((replay *)context)->paths, send, receive);
+}
+
+static void on_probe(void *context, const transfer *send, const transfer *probe) {
+  waits_from_probe(&((replay *)context)->paths, send, probe);
+}
+
+static void on_collective(void *context, const transfer *const *parts, size_t count, bool whole) {
+  waits_from_collective(&((replay *)context)->paths, parts, count, whole);
+}
+
+/* ---- Events ---- */
+
+static inline void extend_path(replay *pass, lane *at, const activity *what, bool in_mpi,
+                               trace_time time) {
+  path_add(at->path, activity_key(pass, what->id, in_mpi), time);
+  at->path_time += time;
+}
+
+static inline void seal_path(lane *at) {
+  path_add(at->path, rank_key(at->thread->process), at->path_time);
+  at->path_time = 0;
+}
+
+static inline void work_until(replay *pass, lane *at, activity *what, trace_time until) {
+  if (until <= at->time) return;
+  if (at->recording) {
+    trace_time time = span_in_window(at, at->time, until);
+    extend_path(pass, at, what, false, time);
+    if (at->thread->is_main) what->work += (double)time;
+    show(pass, at, DOING_COMPUTING, at->time, until);
+  }
+  at->time = until;
+}
+
+static void switch_recording(replay *pass, const trace_process *process, trace_time now, bool on) {
+  for (size_t index = 0; index < process->thread_count; index++) {
+    lane *at = &pass->lanes[process->threads[index].id];
+    work_until(pass, at, activity_of(pass, at, NULL), now);
+    at->recording = on;
+  }
+}
+
+static bool blocks_for_others(function_kind kind) {
+  return kind >= FUNCTION_SEND && kind <= FUNCTION_COLLECTIVE && kind != FUNCTION_START;
+}
+
+/* A call with details is held: what its partners did may be known only much later. */
+static inline held_call *take_call(replay *pass, lane *at, const trace_event *event) {
+  activity *what = activity_of(pass, at, event->site);
+  bool polled = at->polling && event->site->kind == FUNCTION_POLL &&
+                event->entered - at->time <= LONGEST_GAP_IN_POLLING_NS;
+  if (!polled) at->polling_since = event->entered;
+  at->polling = event->kind == EVENT_POLLS;
+  work_until(pass, at, what, event->entered);
+  at->time = event->left;
+  pass->result.calls += at->polling ? event->polls : 1;
+
+  if (event->detail_count == 0) {
+    bool waiting = at->polling || (event->unfinished && blocks_for_others(event->site->kind));
+    extend_path(pass, at, what, true, span_in_window(at, event->entered, event->left));
+    show(pass, at, waiting ? DOING_WAITING : DOING_COMMUNICATING, event->entered, event->left);
+    return NULL;
+  }
+  held_call *call = matcher_hold(pass->matching, event);
+  call_note *note = note_of(call);
+  seal_path(at);
+  note->before = at->path;
+  note->after = at->path = path_hold(path_begin(&pass->paths));
+  note->activity = what->id;
+  note_expect(note, at->polling_since);
+  return call;
+}
+
+static inline held_call *take_event(replay *pass, const trace_event *event) {
+  const trace_process *process = event->thread->process;
+  lane *at = &pass->lanes[event->thread->id];
+  if (event->kind == EVENT_QUIET || event->kind == EVENT_OWN) return NULL;
+  if (!pass->begun[process->id]) switch_recording(pass, process, event->entered, true);
+  pass->begun[process->id] = true;
+  if (event->kind == EVENT_CALL || event->kind == EVENT_POLLS) return take_call(pass, at, event);
+  if (event->kind == EVENT_MARK) return NULL;
+
+  work_until(pass, at, activity_of(pass, at, NULL), event->entered);
+  if (event->kind == EVENT_PAUSE || event->kind == EVENT_RESUME)
+    switch_recording(pass, process, event->entered, event->kind == EVENT_RESUME);
+  if (event->kind == EVENT_ENTER || event->kind == EVENT_LEAVE) at->region = event->region_after;
+  if (event->kind == EVENT_END) {
+    pass->result.cut_short |= event->unfinished;
+    at->to = within_window(at, at->time);
+  }
+  return NULL;
+}
+
+/* ---- The whole ---- */
+
+/* The path ends on the main thread that was the last to reach MPI_Finalize. */
+static void total_path(replay *pass) {
+  lane *last = NULL;
+  for (lane *at = pass->lanes; at < pass->lanes + pass->line->threads.count; at++) {
+    if (at->thread->is_main && (!last || at->to > last->to)) last = at;
+  }
+  uint32_t keys = activity_key(pass, (uint32_t)pass->result.activities.count, false);
+  trace_time *totals = allocate(keys, sizeof *totals);
+  if (last) {
+    seal_path(last);
+    path_total(last->path, totals);
+  }
+  VECTOR_EACH (process, pass->line->processes)
+    pass->result.ranks[process->id].on_path = totals[rank_key(process)];
+  VECTOR_EACH (entry, pass->result.activities) {
+    (*entry)->path_work = totals[activity_key(pass, (*entry)->id, false)];
+    (*entry)->path_mpi = totals[activity_key(pass, (*entry)->id, true)];
+  }
+  free(totals);
+}
+
+static void start_lanes(replay *pass, const uint32_t *components) {
+  pass->lanes = allocate(pass->line->threads.count, sizeof *pass->lanes);
+  VECTOR_EACH (thread, pass->line->threads) {
+    const trace_process *process = thread->process;
+    trace_time from = process_window_start(process), to = process_window_end(process);
+    pass->lanes[thread->id] =
+        (lane){thread, components[process->id], NO_ID,
+               from,   to > from ? to : from,   .path = path_begin(&pass->paths)};
+  }
+}
+
+replay_result replay_trace(const timeline *line, const uint32_t *components, overview *bins) {
+  size_t ranks = line->processes.count;
+  replay pass = {line, bins, .paths = path_tree_create(), .begun = allocate(ranks, sizeof(bool)),
+                 .kinds_waited = allocate(ranks, sizeof(uint8_t *))};
+  pass.result.ranks = allocate(ranks, sizeof(rank_tally));
+  start_lanes(&pass, components);
+  pass.matching = matcher_start(
+      line, NULL,
+      (match_observer){&pass, sizeof(call_note), on_message, on_probe, on_collective, finish_call});
+
+  progress *bar = progress_begin("Reading the trace", merge_bytes(line, NULL));
+  merge *stream = merge_start(line, NULL, bar);
+  for (const trace_event *event; (event = merge_next(stream));)
+    matcher_feed(pass.matching, event, take_event(&pass, event));
+  pass.result.matching = matcher_end(pass.matching, NULL);
+  merge_end(stream);
+  progress_end(bar);
+
+  total_path(&pass);
+  VECTOR_EACH (thread, line->threads) path_release(&pass.paths, pass.lanes[thread->id].path);
+  for (size_t rank = 0; rank < ranks; rank++) free(pass.kinds_waited[rank]);
+  free((void *)pass.kinds_waited);
+  free(pass.begun);
+  free(pass.lanes);
+  path_tree_free(&pass.paths);
+  lookup_free(&pass.activities);
+  lookup_free(&pass.waits);
+  return pass.result;
+}
+
+void replay_result_free(replay_result *result) {
+  VECTOR_EACH (entry, result->activities) free(*entry);
+  VECTOR_EACH (entry, result->waits) free(*entry);
+  free((void *)result->activities.items);
+  free((void *)result->waits.items);
+  free(result->ranks);
+}
