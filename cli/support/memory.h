@@ -42,9 +42,11 @@ char *format_text_list(const char *format, va_list arguments) __attribute__((ret
   (VECTOR_RESERVE(vector, (vector).count + 1), &(vector).items[(vector).count++])
 
 /* Loops with `item` pointing at each item. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is declared here. */
 #define VECTOR_EACH(item, vector)                          \
   for (__typeof__(&*(vector).items) item = (vector).items; \
        (item) && (item) < (vector).items + (vector).count; (item)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* For qsort: -1, 0 or 1. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

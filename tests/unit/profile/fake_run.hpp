@@ -13,10 +13,10 @@ extern "C" {
 #include "cli/analyse/profile.h"
 }
 
-constexpr uint64_t ticks(double seconds) { return static_cast<uint64_t>(seconds * 1e9 + 0.5); }
+inline uint64_t ticks(double seconds) { return std::llround(seconds * 1e9); }
 
 // The reading of the clock that many seconds after the window opened.
-constexpr uint64_t at(double seconds) { return ticks(1000 + seconds); }
+inline uint64_t at(double seconds) { return ticks(1000 + seconds); }
 
 // Records never move, so a test may change one through its reference until the run is written.
 class Records {
@@ -99,7 +99,7 @@ class FakeRun : public testing::Test {
   const profile &analyse();
   std::vector<std::string> warnings() const;
   std::vector<std::string> finding_kinds() const;
-  const region_profile &region(const std::string &path) const;
+  const region_profile &region(const std::string &wanted) const;
 
   std::string directory, path;
   std::deque<FakeRank> ranks;
