@@ -1,1 +1,120 @@
-# Builds libmpitap.
+# Builds libmpitap, shared (target mpitap) and static (mpitap_static), for the MPI that is found.
+# A binding that the compilers or the MPI lack is left out, with a message.
+include(CheckLanguage)
+
+foreach(language IN ITEMS CXX Fortran)
+  check_language(${language})
+  if(CMAKE_${language}_COMPILER)
+    enable_language(${language})
+    list(APPEND mpi_languages ${language})
+  endif()
+endforeach()
+find_package(MPI REQUIRED COMPONENTS C OPTIONAL_COMPONENTS ${mpi_languages})
+find_package(Python3 3.6 REQUIRED COMPONENTS Interpreter)
+
+# Sets `result` to those of the libraries that are MPI's own, rather than ones that it needs.
+function(mpitap_own_libraries result)
+  set(libraries ${ARGN})
+  list(FILTER libraries INCLUDE REGEX "/lib[^/]*mpi[^/]*$")
+  set(${result} ${libraries} PARENT_SCOPE)
+endfunction()
+
+mpitap_own_libraries(mpi_c_libraries ${MPI_C_LIBRARIES})
+if(NOT mpi_c_libraries)
+  message(FATAL_ERROR "mpitap reads the symbols of MPI's libraries, but none was found; "
+    "set MPI_C_COMPILER to the MPI's mpicc, and CMAKE_C_COMPILER to a plain compiler")
+endif()
+list(GET mpi_c_libraries 0 mpi_library)
+execute_process(COMMAND "${CMAKE_OBJDUMP}" -p "${mpi_library}" OUTPUT_VARIABLE headers)
+if(headers MATCHES "SONAME +([^\n]+)")
+  set(MPITAP_MPI_SONAME "${CMAKE_MATCH_1}")
+else()
+  get_filename_component(MPITAP_MPI_SONAME "${mpi_library}" NAME)
+endif()
+
+set(layers c)
+file(GLOB sources CONFIGURE_DEPENDS core/mpi/*.c c/*.c)
+list(APPEND sources fortran/timers.c)
+
+if(MPI_Fortran_FOUND)
+  mpitap_own_libraries(mpi_fortran_libraries ${MPI_Fortran_LIBRARIES})
+  list(APPEND layers mpif f08)
+  file(GLOB fortran_sources CONFIGURE_DEPENDS fortran/*.c)
+  list(APPEND sources ${fortran_sources})
+else()
+  message(STATUS "mpitap: Fortran calls will not be wrapped; "
+    "that needs a Fortran compiler (Debian: gfortran) and an MPI that was built for it")
+endif()
+
+if(MPI_CXX_FOUND AND MPI_MPICXX_FOUND)
+  list(APPEND sources cxx/binding.c)
+else()
+  message(STATUS "mpitap: this MPI has no MPI:: bindings for C++, so their layer is left out")
+endif()
+list(REMOVE_DUPLICATES sources)
+
+set(generated "${PROJECT_BINARY_DIR}/generated")
+file(MAKE_DIRECTORY "${generated}")
+list(TRANSFORM layers REPLACE ".+" "${generated}/\\0_wrappers.c" OUTPUT_VARIABLE wrappers)
+list(TRANSFORM layers REPLACE ".+" "${generated}/\\0_twins.c" OUTPUT_VARIABLE twins)
+list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE mpi_flags)
+list(TRANSFORM MPI_C_COMPILE_DEFINITIONS PREPEND -D OUTPUT_VARIABLE mpi_definitions)
+file(GLOB generator CONFIGURE_DEPENDS cmake/generator/*.py cmake/generator/*.txt)
+add_custom_command(
+  OUTPUT ${wrappers} ${twins} "${generated}/function_table.c"
+  COMMAND "${CMAKE_C_COMPILER}" -E ${mpi_flags} ${mpi_definitions} -x c
+          "${PROJECT_SOURCE_DIR}/core/mpi/headers.h" -o "${generated}/mpi.i"
+  COMMAND Python3::Interpreter -B "${PROJECT_SOURCE_DIR}/cmake/generator/generate.py"
+          --header "${generated}/mpi.i" --nm "${CMAKE_NM}" --output "${generated}"
+          --c-libraries ${mpi_c_libraries} --fortran-libraries ${mpi_fortran_libraries}
+  DEPENDS ${generator} core/mpi/headers.h ${mpi_c_libraries} ${mpi_fortran_libraries}
+  COMMENT "Generating the wrappers for ${MPITAP_MPI_SONAME}"
+  VERBATIM)
+
+add_library(mpitap_layers OBJECT ${wrappers} "${generated}/function_table.c" ${sources})
+target_link_libraries(mpitap_layers PRIVATE MPI::MPI_C)
+target_compile_definitions(mpitap_layers PRIVATE MPITAP_MPI_SONAME="${MPITAP_MPI_SONAME}")
+# With -fexceptions, a wrapper closes its call when an error handler throws through it.
+target_compile_options(mpitap_layers PRIVATE -fexceptions -Wno-deprecated-declarations)
+# Line numbers only: tracking variables through so many wrappers doubles the time to build them.
+set_source_files_properties(${wrappers} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:RelWithDebInfo>:-g1>)
+
+set(objects $<TARGET_OBJECTS:mpitap_layers> $<TARGET_OBJECTS:mpitap_core>)
+add_library(mpitap SHARED ${twins} ${objects})
+add_library(mpitap_static STATIC ${twins} ${objects})
+target_compile_definitions(mpitap_static PRIVATE MPITAP_STATIC)
+foreach(target IN ITEMS mpitap_layers mpitap mpitap_static)
+  mpitap_source_target(${target})
+  set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden)
+endforeach()
+add_dependencies(mpitap mpitap_layers)
+add_dependencies(mpitap_static mpitap_layers)
+set_target_properties(mpitap PROPERTIES SOVERSION 0 INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(mpitap_static PROPERTIES OUTPUT_NAME mpitap
+  ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+
+# The library needs MPI's Fortran libraries although it names none of their symbols: the wrappers
+# look those up at run time. It has a thread and handlers of its own, so it is never unloaded.
+set(mpi_libraries ${mpi_fortran_libraries} ${mpi_c_libraries})
+list(REMOVE_DUPLICATES mpi_libraries)
+target_link_libraries(mpitap PRIVATE
+  -Wl,--push-state,--no-as-needed ${mpi_libraries} -Wl,--pop-state Threads::Threads ${CMAKE_DL_LIBS})
+target_link_options(mpitap PRIVATE LINKER:-z,nodelete)
+
+file(GLOB public_files CONFIGURE_DEPENDS
+  core/mpitap*.h core/mpi/mpitap*.h cxx/mpitap.hpp fortran/mpitapf.h fortran/mpitap.f90)
+foreach(file IN LISTS public_files)
+  get_filename_component(name "${file}" NAME)
+  configure_file("${file}" "${PROJECT_BINARY_DIR}/include/${name}" COPYONLY)
+endforeach()
+if(CMAKE_Fortran_COMPILER)
+  add_library(mpitap_module OBJECT fortran/mpitap.f90)
+  set_target_properties(mpitap_module PROPERTIES Fortran_MODULE_DIRECTORY "${PROJECT_BINARY_DIR}/include")
+  if(MPITAP_WERROR)
+    target_compile_options(mpitap_module PRIVATE -Wall -Wextra -Werror)
+  endif()
+  add_dependencies(mpitap mpitap_module)
+endif()
+
+install(TARGETS mpitap mpitap_static DESTINATION lib)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/include/" DESTINATION include)

@@ -323,8 +323,8 @@ typedef struct request_record {
  *
  * To read the open call of a live thread, read `entered_at`, then the rest, then `entered_at`
  * again, and retry if it differs. When it is 0, `site` is the last call and the arguments are void.
- * The open call is already in its site's `calls`, but not in any ticks or in the trace. Calls made
- * while recording is off do not show here. */
+ * The open call is already in its site's `calls`, but not in any ticks or in the trace. A call made
+ * while recording is off does not show here, or shows with a site of NO_ID. */
 typedef struct thread_record {
   record_header header;
   uint64_t entered_at;

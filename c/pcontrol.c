@@ -1,0 +1,31 @@
+/* MPI_Pcontrol from C. It is obeyed and passed on, but not counted. */
+#include "core/pcontrol.h"
+
+#include <stdarg.h>
+
+#include "core/mpi/wrapper.h"
+
+extern HIDDEN const twin_table c_twins;
+
+EXPORT int MPI_Pcontrol(const int level, ...) {
+  static entry_point entry = {.binding = BINDING_C, .symbol = "MPI_Pcontrol"};
+  __typeof__(MPI_Pcontrol) *next = entry_next(&entry, &c_twins);
+  /* These come from registers, so they can be read whether or not they were passed. Tools behind
+   * this one may want the later ones. */
+  va_list list;
+  va_start(list, level);
+  const char *second = va_arg(list, const char *);
+  void *third = va_arg(list, void *), *fourth = va_arg(list, void *);
+  va_end(list);
+  if (call_is_nested()) return next(level, second, third, fourth);
+
+  const char *name = second;
+  const void *caller = CALLER;
+  if (pcontrol_unwrap) pcontrol_unwrap(&name, &caller, STACK_ADDRESS);
+  call_release();
+  pcontrol(level, name, PCONTROL_C_STRING, caller);
+  this_thread.inside = STACK_ADDRESS;
+  int error = next(level, second, third, fourth);
+  call_release();
+  return error;
+}

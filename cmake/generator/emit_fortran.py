@@ -1,0 +1,104 @@
+"""The wrappers of mpif.h and `use mpi`, and of `use mpi_f08`.
+
+Each passes its arguments, all addresses, to MPI's own Fortran routine. It converts handles only to
+describe the call.
+"""
+
+from typing import List, Tuple
+
+from body import Argument, Call, wrapper_body
+from exports import Routine
+from functions import Function
+from layer import UNKNOWN_WORDS, Layer
+from prototypes import Parameter
+
+_HANDLE_KINDS = {
+    "MPI_Comm": "Comm",
+    "MPI_Datatype": "Type",
+    "MPI_File": "File",
+    "MPI_Message": "Message",
+    "MPI_Op": "Op",
+    "MPI_Request": "Request",
+    "MPI_Session": "Session",
+    "MPI_Win": "Win",
+}
+_WITH_ARGV_IN_C = ("MPI_Init", "MPI_Init_thread", "MPI_Info_create_env")
+
+
+def _declare(parameter: Parameter) -> str:
+    if parameter.base == "int" or parameter.base in _HANDLE_KINDS:
+        return f"MPI_Fint *{parameter.name}"
+    return f"{'MPI_Count' if parameter.base == 'MPI_Count' else 'void'} *{parameter.name}"
+
+
+def _argument(role: str, parameter: Parameter, flavour: str) -> Argument:
+    name = parameter.name
+    if parameter.base == "MPI_Status":
+        prefix = flavour.replace("ts", "")
+        return Argument(f"(const any_status *){name}", name, ignored=f"{prefix}_ignores_{role}({name})")
+    if parameter.base in _HANDLE_KINDS:
+        return Argument(f"FROM_FORTRAN({_HANDLE_KINDS[parameter.base]}, *{name})", name)
+    return Argument("*" + name, name, f"{flavour}_is_in_place({name})")
+
+
+def _signature(function: Function) -> Tuple[List[str], str]:
+    """The declarations of the routine's parameters, and the name of the one for its error code."""
+    if function.parameters is None:
+        return [f"void *word{n}" for n in range(UNKNOWN_WORDS)], ""
+    parameters = function.parameters
+    if function.name in _WITH_ARGV_IN_C:
+        parameters = parameters[2:]
+    declared = [_declare(parameter) for parameter in parameters]
+    if function.result != "int":
+        return declared, ""
+    lengths = [f"size_t {p.name}_length" for p in parameters if p.base == "char"]
+    return [*declared, "MPI_Fint *ierror", *lengths], "ierror"
+
+
+def _call(function: Function, flavour: str, type_of: str) -> Tuple[Call, str]:
+    declared, error_place = _signature(function)
+    passed = [declaration.replace("*", " ").split()[-1] for declaration in declared]
+    arguments = {role: _argument(role, p, flavour) for role, p in function.roles.items()}
+    result = "void" if function.result == "int" else function.result
+    first = "MPIF_FIRST_INDEX" if flavour == "mpif" else "F08_FIRST_INDEX"
+    call = Call(function, type_of, passed, arguments, result, True, error_place, first)
+    return call, ", ".join(declared)
+
+
+def emit_f08(layer: Layer, routine: Routine, function: Function) -> None:
+    call, declared = _call(function, "f08ts" if "_f08ts" in routine.symbol else "f08", routine.symbol)
+    layer.add_twin(routine)
+    layer.lines += [
+        "",
+        f"EXPORT {call.result} {routine.symbol}({declared}) {{",
+        layer.entry_point(function, routine.symbol),
+        "  entry_point *entry = &this_entry;",
+        "  const void *caller = CALLER;",
+        *wrapper_body(call),
+        "}",
+    ]
+
+
+def emit_mpif(layer: Layer, routine: Routine, function: Function) -> None:
+    """The spellings share a body. If it is hot, the one that today's compilers use inlines it."""
+    name = routine.symbol
+    call, declared = _call(function, "mpif", name + "_")
+    with_entry = f"({declared}, entry_point *entry, const void *caller)"
+    passed = ", ".join(call.passed)
+    shared = f"static __attribute__((noinline)) {call.result} {name}_body{with_entry}"
+    layer.add_twin(routine)
+    layer.lines += ["", f"EXPORT {call.result} {name}_({declared});"]
+    if function.hot:
+        layer.lines += [f"INLINE {call.result} {name}_inline{with_entry} {{", *wrapper_body(call), "}"]
+        layer.lines += [shared + " {", f"  return {name}_inline({passed}, entry, caller);", "}"]
+    else:
+        layer.lines += [shared + " {", *wrapper_body(call), "}"]
+    for symbol in (name + "_", name, name + "__", name.upper()):
+        body = "inline" if function.hot and symbol == name + "_" else "body"
+        layer.lines += [
+            f"#undef {symbol}",
+            f"EXPORT {call.result} {symbol}({declared}) {{",
+            layer.entry_point(function, symbol),
+            f"  return {name}_{body}({passed}, &this_entry, CALLER);",
+            "}",
+        ]

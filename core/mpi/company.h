@@ -1,0 +1,9 @@
+/* Looks at what else is loaded in the process, before the first MPI call goes anywhere. */
+#ifndef MPITAP_CORE_MPI_COMPANY_H
+#define MPITAP_CORE_MPI_COMPANY_H
+
+/* Exits with a message if the program uses an MPI other than the one that this library was built
+ * for and has brought along. Disables this copy of mpitap if another comes before it. */
+void check_company(void);
+
+#endif

@@ -1,0 +1,29 @@
+/* The sizes of datatypes. Ask only about a type that a call has just used with success: MPI would
+ * run the program's error handler for a bad one. Safe to use from any thread. */
+#ifndef MPITAP_CORE_MPI_DATATYPES_H
+#define MPITAP_CORE_MPI_DATATYPES_H
+
+#include "core/mpi/vendor.h"
+
+enum { DATATYPE_SLOTS = 256, DATATYPE_SIZE_BITS = 16 };
+
+/* A handle and its size share one word, so no lock is needed. Larger types are not kept. */
+extern HIDDEN uint64_t datatype_sizes[DATATYPE_SLOTS];
+
+INLINE uint64_t *datatype_slot(uint64_t key) {
+  return &datatype_sizes[handle_hash(key) % DATATYPE_SLOTS];
+}
+
+uint64_t datatype_bytes_slowly(int64_t count, MPI_Datatype type);
+
+INLINE uint64_t datatype_bytes(int64_t count, MPI_Datatype type) {
+  uint64_t word = PEEK(*datatype_slot(HANDLE_KEY(type)));
+  if (unlikely(word >> DATATYPE_SIZE_BITS != HANDLE_KEY(type)))
+    return datatype_bytes_slowly(count, type);
+  return (uint64_t)count * (uint16_t)word;
+}
+
+/* Call it before MPI frees the type, and may give its handle to another. */
+INLINE void datatype_forget(MPI_Datatype type) { POKE(*datatype_slot(HANDLE_KEY(type)), 0); }
+
+#endif

@@ -1,0 +1,33 @@
+/* The start and the end of MPI, in the world model and with sessions. */
+#ifndef MPITAP_CORE_MPI_LIFECYCLE_H
+#define MPITAP_CORE_MPI_LIFECYCLE_H
+
+#include "core/mpi/vendor.h"
+#include "core/thread.h"
+
+/* Before any call that starts MPI, so that a hang in it is on record. */
+void mpi_starting(thread *self);
+
+/* After such a call has succeeded, while it is still open. */
+void world_started(thread *self);
+
+/* After it has closed. */
+void mpi_running(void);
+
+/* Before MPI_Finalize opens, once it has, and after it has closed. */
+void world_ending(void);
+void mpi_save(void);
+void world_ended(int error);
+
+#if MPI_VERSION >= 4
+void session_started(thread *self, MPI_Session session);
+void session_ending(MPI_Session session);
+void session_ended(int error);
+#endif
+
+void mpi_aborting(int code);
+
+/* A new group of all world ranks, which the caller frees; MPI_GROUP_NULL if there is none. */
+MPI_Group world_group(void);
+
+#endif

@@ -1,0 +1,127 @@
+/* Maps pending and persistent requests, and matched messages, to what started them. Safe to use
+ * from any thread. Several entries may have one handle, since MPI gives the same one to all sends
+ * that complete at once. */
+#ifndef MPITAP_CORE_MPI_REQUESTS_H
+#define MPITAP_CORE_MPI_REQUESTS_H
+
+#include "core/call.h"
+#include "core/mpi/groups.h"
+#include "core/mpi/sharing.h"
+
+typedef enum request_role {
+  ROLE_SEND = REQUEST_SEND,
+  ROLE_RECEIVE = REQUEST_RECEIVE,
+  ROLE_COLLECTIVE = REQUEST_COLLECTIVE,
+  ROLE_OTHER = REQUEST_OTHER,
+  ROLE_READ, /* of a file: its status gives the bytes */
+  ROLE_PARTITIONED_SEND,
+  ROLE_PARTITIONED_RECEIVE
+} request_role;
+
+enum request_flags {
+  IS_PERSISTENT = 1 << 0,
+  IS_UNANNOUNCED = 1 << 1, /* a receive that was posted while the trace was paused */
+  CANCEL_WAS_ASKED = 1 << 2,
+  HAS_EMPTY_STATUS = 1 << 3 /* its status will not say what arrived */
+};
+
+typedef struct request {
+  uint64_t handle;
+  struct request *next;
+  request_record *record; /* holds the communicator, the peer and the tag */
+  site *site;
+  const group *peers;
+  uint8_t role, flags;
+  traced_request traced;
+  uint64_t ticks; /* of the call that started it */
+  uint64_t bytes_sent, bytes_received;
+  uint32_t group, remote_group; /* of a collective */
+  struct request *older;
+} request;
+
+enum { REQUEST_BUCKETS = 1 << 14 };
+extern HIDDEN request *request_buckets[REQUEST_BUCKETS];
+extern HIDDEN request *spare_requests;
+
+/* Null if there is no room. */
+request *request_create(void);
+
+/* Every entry that was ever made, through `older`. Hold the tables' lock. */
+request *requests_newest(void);
+
+INLINE request **request_bucket(uint64_t handle) {
+  return &request_buckets[handle_hash(handle) % REQUEST_BUCKETS];
+}
+
+/* The caller of these holds the tables' lock. */
+
+INLINE request *request_allocate(void) {
+  request *entry = spare_requests;
+  if (unlikely(!entry)) return request_create();
+  spare_requests = entry->next;
+  return entry;
+}
+
+INLINE void request_insert(request *entry) {
+  request **bucket = request_bucket(entry->handle);
+  entry->next = *bucket;
+  *bucket = entry;
+}
+
+INLINE request **request_link(uint64_t handle) {
+  request **link = request_bucket(handle);
+  while (*link && unlikely((*link)->handle != handle)) link = &(*link)->next;
+  return link;
+}
+
+/* Removes an entry and gives it to the caller, who inserts or releases it. Null if there is none.
+ */
+INLINE request *request_take(uint64_t handle) {
+  request **link = request_link(handle), *entry = *link;
+  if (entry) *link = entry->next;
+  return entry;
+}
+
+INLINE void request_release(request *entry) {
+  entry->next = spare_requests;
+  spare_requests = entry;
+}
+
+/* Makes an inactive entry and inserts it. Null if there is no room. */
+INLINE request *request_add(uint64_t handle, request_role role, const group *peers,
+                            envelope message) {
+  request *entry = request_allocate();
+  if (unlikely(!entry)) return NULL;
+  request_record *record = entry->record;
+  record->communicator = message.communicator;
+  record->peer = message.peer;
+  record->tag = message.tag;
+  entry->handle = handle;
+  entry->peers = peers;
+  entry->role = (uint8_t)role;
+  entry->flags = 0;
+  entry->bytes_sent = message.bytes;
+  request_insert(entry);
+  return entry;
+}
+
+INLINE envelope request_envelope(const request *entry) {
+  const request_record *record = entry->record;
+  return (envelope){record->communicator, record->peer, record->tag, entry->bytes_sent};
+}
+
+/* Marks it as started by the open call. */
+INLINE void request_activate(thread *self, request *entry, request_role role) {
+  request_record *record = entry->record;
+  site *where = self->site;
+  entry->site = where;
+  entry->ticks = self->ticks;
+  entry->traced.thread = NO_ID;
+  record->thread = where->thread;
+  record->site = where->id;
+  PUBLISH(record->kind, role < ROLE_OTHER ? (uint32_t)role : REQUEST_OTHER);
+}
+
+INLINE bool request_is_active(const request *entry) { return entry->record->kind != REQUEST_NONE; }
+
+#endif

@@ -1,0 +1,61 @@
+/* mpi.h, and what the recorder knows of the inside of the MPICH and Open MPI families. Asking MPI
+ * for these would cost more than all the rest of a call. */
+#ifndef MPITAP_CORE_MPI_VENDOR_H
+#define MPITAP_CORE_MPI_VENDOR_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "core/compiler.h"
+#include "core/mpi/headers.h"
+
+/* A handle as a number: an int in one family, a pointer in the other. */
+#define HANDLE_KEY(handle) \
+  (sizeof(handle) == 4 ? (uint64_t)(uint32_t)(uintptr_t)(handle) : (uint64_t)(uintptr_t)(handle))
+
+/* In both families a Fortran status has the bytes of a C one, but only an integer's alignment. */
+typedef MPI_Status __attribute__((aligned(4))) any_status;
+
+#if defined(OPEN_MPI)
+
+#define FROM_FORTRAN(kind, handle) PMPI_##kind##_f2c(handle)
+/* After an error, its Fortran layer copies back neither statuses nor requests. */
+enum { FORTRAN_REPORTS_FAILURES = false, ISENDRECV_FILLS_STATUS = true };
+
+INLINE uint32_t handle_hash(uint64_t key) { return (uint32_t)(key >> 7); }
+INLINE uint64_t status_bytes(const any_status *status) { return status->_ucount; }
+INLINE bool status_cancelled(const any_status *status) { return status->_cancelled; }
+
+#elif defined(MPICH)
+
+#define FROM_FORTRAN(kind, handle) FROM_FORTRAN_##kind(handle)
+#define FROM_FORTRAN_File(handle) PMPI_File_f2c(handle)
+#define FROM_FORTRAN_Comm(handle) ((MPI_Comm)(handle))
+#define FROM_FORTRAN_Message(handle) ((MPI_Message)(handle))
+#define FROM_FORTRAN_Op(handle) ((MPI_Op)(handle))
+#define FROM_FORTRAN_Request(handle) ((MPI_Request)(handle))
+#define FROM_FORTRAN_Session(handle) ((MPI_Session)(handle))
+#define FROM_FORTRAN_Type(handle) ((MPI_Datatype)(handle))
+#define FROM_FORTRAN_Win(handle) ((MPI_Win)(handle))
+enum { FORTRAN_REPORTS_FAILURES = true, ISENDRECV_FILLS_STATUS = false };
+
+INLINE uint32_t handle_hash(uint64_t key) { return (uint32_t)(key + (key >> 26) * 21); }
+INLINE uint64_t status_bytes(const any_status *status) {
+  return (uint64_t)((uint32_t)status->count_hi_and_cancelled >> 1) << 32 |
+         (uint32_t)status->count_lo;
+}
+INLINE bool status_cancelled(const any_status *status) {
+  return status->count_hi_and_cancelled & 1;
+}
+
+#else
+#error "mpitap needs an MPI of the MPICH or the Open MPI family"
+#endif
+
+static inline int error_class(int error) {
+  int class = MPI_ERR_UNKNOWN;
+  PMPI_Error_class(error, &class);
+  return class;
+}
+
+#endif

@@ -1,0 +1,62 @@
+/* Fortran's special constants, such as MPI_IN_PLACE, which are known by their addresses. */
+#ifndef MPITAP_FORTRAN_CONSTANTS_H
+#define MPITAP_FORTRAN_CONSTANTS_H
+
+#include "core/mpi/vendor.h"
+
+enum { MPIF_FIRST_INDEX = 1 };
+
+#if defined(OPEN_MPI)
+
+extern int mpi_fortran_in_place_;
+
+enum { F08_FIRST_INDEX = 1 };
+
+INLINE bool mpif_ignores_status(const void *status) { return status == MPI_F_STATUS_IGNORE; }
+INLINE bool mpif_ignores_statuses(const void *statuses) {
+  return statuses == MPI_F_STATUSES_IGNORE;
+}
+INLINE bool mpif_is_in_place(const void *buffer) { return buffer == &mpi_fortran_in_place_; }
+INLINE bool f08_ignores_status(const void *status) { return mpif_ignores_status(status); }
+INLINE bool f08_ignores_statuses(const void *statuses) { return mpif_ignores_statuses(statuses); }
+INLINE bool f08_is_in_place(const void *buffer) { return mpif_is_in_place(buffer); }
+
+#else
+
+extern void *MPIR_F_MPI_IN_PLACE;
+extern int
+    MPIR_F08_MPI_IN_PLACE; /* NOLINT(readability-redundant-declaration): not in every mpi.h */
+void mpirinitf_(void);
+
+enum { F08_FIRST_INDEX = 1 };
+
+/* After a C MPI_Init, MPICH learns these addresses only within the first Fortran call. */
+INLINE void learn_addresses(void) {
+  if (unlikely(!MPI_F_STATUS_IGNORE)) mpirinitf_();
+}
+
+INLINE bool mpif_ignores_status(const void *status) {
+  learn_addresses();
+  return status == MPI_F_STATUS_IGNORE;
+}
+
+INLINE bool mpif_ignores_statuses(const void *statuses) {
+  learn_addresses();
+  return statuses == MPI_F_STATUSES_IGNORE;
+}
+
+INLINE bool mpif_is_in_place(const void *buffer) { return buffer && buffer == MPIR_F_MPI_IN_PLACE; }
+INLINE bool f08_ignores_status(const void *status) { return status == MPI_F08_STATUS_IGNORE; }
+INLINE bool f08_ignores_statuses(const void *statuses) {
+  return statuses == MPI_F08_STATUSES_IGNORE;
+}
+INLINE bool f08_is_in_place(const void *buffer) { return buffer == &MPIR_F08_MPI_IN_PLACE; }
+
+#endif
+
+/* The buffer comes as an array descriptor, which starts with its address. */
+INLINE bool f08ts_is_in_place(const void *descriptor) {
+  return f08_is_in_place(*(const void *const *)descriptor);
+}
+
+#endif

@@ -1,0 +1,51 @@
+! mpitap's timers as plain subroutines, for fixed or free form.
+! mpitap.h says what each means. They can be called without this file,
+! but with it an argument of the wrong size is a compile error.
+      INTERFACE
+        SUBROUTINE MPITAP_START(NAME)
+          IMPLICIT NONE
+          CHARACTER(LEN=*), INTENT(IN) :: NAME
+        END SUBROUTINE
+        SUBROUTINE MPITAP_STOP(NAME)
+          IMPLICIT NONE
+          CHARACTER(LEN=*), INTENT(IN) :: NAME
+        END SUBROUTINE
+        SUBROUTINE MPITAP_TIMER(NAME, LEVEL, TIMER)
+          IMPLICIT NONE
+          CHARACTER(LEN=*), INTENT(IN) :: NAME
+          INTEGER*4, INTENT(IN) :: LEVEL
+          INTEGER*4, INTENT(OUT) :: TIMER
+        END SUBROUTINE
+        SUBROUTINE MPITAP_START_ID(TIMER)
+          IMPLICIT NONE
+          INTEGER*4, INTENT(IN) :: TIMER
+        END SUBROUTINE
+        SUBROUTINE MPITAP_STOP_ID(TIMER)
+          IMPLICIT NONE
+          INTEGER*4, INTENT(IN) :: TIMER
+        END SUBROUTINE
+        SUBROUTINE MPITAP_ELAPSED(TIMER, SECONDS)
+          IMPLICIT NONE
+          INTEGER*4, INTENT(IN) :: TIMER
+          REAL*8, INTENT(OUT) :: SECONDS
+        END SUBROUTINE
+        SUBROUTINE MPITAP_COMPONENT(NAME)
+          IMPLICIT NONE
+          CHARACTER(LEN=*), INTENT(IN) :: NAME
+        END SUBROUTINE
+        SUBROUTINE MPITAP_SETUP_DONE()
+          IMPLICIT NONE
+        END SUBROUTINE
+        SUBROUTINE MPITAP_MODEL_TIME(SECONDS)
+          IMPLICIT NONE
+          REAL*8, INTENT(IN) :: SECONDS
+        END SUBROUTINE
+        SUBROUTINE MPITAP_MARK(NAME)
+          IMPLICIT NONE
+          CHARACTER(LEN=*), INTENT(IN) :: NAME
+        END SUBROUTINE
+        SUBROUTINE MPITAP_SET(NAME, VALUE)
+          IMPLICIT NONE
+          CHARACTER(LEN=*), INTENT(IN) :: NAME, VALUE
+        END SUBROUTINE
+      END INTERFACE

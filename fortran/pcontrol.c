@@ -1,0 +1,33 @@
+/* MPI_PCONTROL from Fortran. It has no IERROR, so nothing is ever written to an argument. */
+#include "core/pcontrol.h"
+
+#include "core/mpi/wrapper.h"
+
+extern HIDDEN const twin_table mpif_twins, f08_twins;
+
+/* `name` and `length` are whatever is in their registers. */
+typedef void pcontrol_routine(const MPI_Fint *level, const char *name, size_t length);
+
+INLINE void obey_and_forward(entry_point *entry, const twin_table *twins, const MPI_Fint *level,
+                             const char *name, size_t length, const void *caller) {
+  pcontrol_routine *next = entry_next(entry, twins);
+  if (call_is_nested()) return next(level, name, length);
+  call_release();
+  /* Older compilers pass the length as 32 bits, and leave junk above them. */
+  pcontrol(*level, entry->binding == BINDING_F08 ? NULL : name, (uint32_t)length, caller);
+  this_thread.inside = STACK_ADDRESS;
+  next(level, name, length);
+  call_release();
+}
+
+#define PCONTROL(routine, its_binding, twins)                                   \
+  EXPORT void routine(const MPI_Fint *level, const char *name, size_t length) { \
+    static entry_point entry = {.binding = (its_binding), .symbol = #routine};  \
+    obey_and_forward(&entry, &(twins), level, name, length, CALLER);            \
+  }
+
+PCONTROL(mpi_pcontrol, BINDING_FORTRAN, mpif_twins)
+PCONTROL(mpi_pcontrol_, BINDING_FORTRAN, mpif_twins)
+PCONTROL(mpi_pcontrol__, BINDING_FORTRAN, mpif_twins)
+PCONTROL(MPI_PCONTROL, BINDING_FORTRAN, mpif_twins)
+PCONTROL(mpi_pcontrol_f08_, BINDING_F08, f08_twins)
