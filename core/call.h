@@ -90,7 +90,7 @@ INLINE void call_close_failed_poll(thread *self) {
     self->region_record->mpi_ticks += ticks;
     self->polled_ticks += ticks;
   }
-  if (self->tracing) trace_failed_poll(self, where->id, entered, left);
+  if (self->tracing) trace_failed_poll(self, where->id, entered, left, ticks);
   call_end(record);
 }
 

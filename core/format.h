@@ -471,6 +471,7 @@ typedef enum request_outcome {
 typedef struct trace_polls {
   uint64_t site, count;
   uint64_t first_entered_at, last_left_at;
+  uint64_t ticks; /* as in its site: the program may have worked between the polls */
 } trace_polls;
 
 #endif

@@ -125,7 +125,8 @@ void trace_long_call(thread *self, uint32_t site, uint64_t entered, uint64_t lef
   write_own_time(self);
 }
 
-void trace_other_poll(thread *self, uint32_t site, uint64_t entered, uint64_t left) {
+void trace_other_poll(thread *self, uint32_t site, uint64_t entered, uint64_t left,
+                      uint64_t ticks) {
   trace_writer *trace = &self->trace;
   if (site == NO_ID) return;
   if (trace->cursor == trace->polls_end) {
@@ -133,6 +134,7 @@ void trace_other_poll(thread *self, uint32_t site, uint64_t entered, uint64_t le
       trace_polls *polls = (trace_polls *)at;
       if (polls->site != site) continue;
       polls->last_left_at = left;
+      polls->ticks += ticks;
       polls->count++;
       return;
     }
@@ -142,7 +144,7 @@ void trace_other_poll(thread *self, uint32_t site, uint64_t entered, uint64_t le
       at == trace->polls_end && at - trace->polls_start < (ptrdiff_t)MOST_POLL_SITES * POLLS_STRIDE;
   while ((uintptr_t)(at + 1) % 8 != 0) *at++ = TRACE_PADDING;
   *at++ = TRACE_POLLS << 4;
-  *(trace_polls *)at = (trace_polls){site, 1, entered, left};
+  *(trace_polls *)at = (trace_polls){site, 1, entered, left, ticks};
   if (!same_run) trace->polls_start = at;
   trace->polls_end = at + sizeof(trace_polls);
   trace_commit(self, trace->polls_end);

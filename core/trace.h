@@ -44,7 +44,7 @@ void trace_instant(thread *self, trace_operation operation, uint32_t id, uint64_
 
 void trace_own(thread *self, uint64_t began, uint64_t ended);
 void trace_long_call(thread *self, uint32_t site, uint64_t entered, uint64_t left);
-void trace_other_poll(thread *self, uint32_t site, uint64_t entered, uint64_t left);
+void trace_other_poll(thread *self, uint32_t site, uint64_t entered, uint64_t left, uint64_t ticks);
 
 /* Making room moves `limit` out of reach until its time is in the trace, which the long form sees
  * to. So this is all that a call has to check. */
@@ -63,16 +63,18 @@ INLINE void trace_call(thread *self, uint32_t site, uint64_t entered, uint64_t l
   trace_commit(self, at + sizeof word);
 }
 
-INLINE void trace_failed_poll(thread *self, uint32_t site, uint64_t entered, uint64_t left) {
+INLINE void trace_failed_poll(thread *self, uint32_t site, uint64_t entered, uint64_t left,
+                              uint64_t ticks) {
   if (likely(self->trace.cursor == self->trace.polls_end)) {
     trace_polls *polls = (trace_polls *)self->trace.polls_end - 1;
     if (likely(polls->site == site)) {
       polls->last_left_at = left;
+      polls->ticks += ticks;
       polls->count++;
       return;
     }
   }
-  trace_other_poll(self, site, entered, left);
+  trace_other_poll(self, site, entered, left, ticks);
 }
 
 uint8_t *trace_changed_envelope(thread *self, trace_message kind, envelope message);

@@ -168,7 +168,7 @@ static void measure_waiting(profile *model, const replay_result *sums) {
   VECTOR_EACH (process, model->trace.timeline->processes) {
     rank_profile *rank = profile_rank(model, process->rank);
     if (!rank) continue;
-    rank->waiting_seconds = fmin(time_seconds(sums->ranks[process->id].waiting), rank->mpi_seconds);
+    rank->waiting_seconds = fmin(1e-9 * sums->ranks[process->id].waiting, rank->mpi_seconds);
     rank->transfer_seconds = rank->mpi_seconds - rank->waiting_seconds;
   }
 }

@@ -37,7 +37,7 @@ typedef VECTOR(uint64_t) flow_list;
 /* A call on its way to the file. */
 typedef struct slice {
   bool shown, unfinished;
-  trace_time begin, end;
+  trace_time begin, end, polling;
   uint64_t polls;
   VECTOR(trace_detail) details; /* those with a name */
   /* The viewer points an arrow at whichever slice began later. So the arrows to a call that began
@@ -131,12 +131,13 @@ static void annotate_each(perfetto_export *trace, annotation *array, const slice
 
 static void annotate_call(perfetto_export *trace, Perfetto__TrackEvent *event,
                           const trace_site *site, const slice *call) {
-  reserve_annotations(trace, 4 + call->details.count * (3 + MOST_DETAIL_FIELDS));
+  reserve_annotations(trace, 5 + call->details.count * (3 + MOST_DETAIL_FIELDS));
   event->debug_annotations = list_end(trace);
   uint64_t *label = &trace->site_labels[site->id];
   if (!*label) *label = intern_label(trace, site_label(site));
   annotate_interned(trace, "source", *label);
   if (call->polls) annotate_number(trace, "failed_polls", (int64_t)call->polls);
+  if (call->polls) annotate_number(trace, "polling_ns", call->polling);
   if (call->unfinished) annotate_number(trace, "unfinished", 1);
   if (call->details.count == 1) annotate_detail(trace, call->details.items);
   annotation *array = call->details.count > 1 ? annotate(trace, "messages") : NULL;
@@ -215,6 +216,7 @@ static void fill_slice(perfetto_export *trace, slice *call, const trace_event *s
   call->begin = next_time(trace, shown->thread, shown->entered);
   call->end = next_time(trace, shown->thread, shown->left);
   call->polls = shown->kind == EVENT_POLLS ? shown->polls : 0;
+  call->polling = shown->polling;
   call->unfinished = shown->unfinished;
   for (size_t index = 0; index < shown->detail_count; index++) {
     if (detail_name(&shown->details[index])) *VECTOR_ADD(call->details) = shown->details[index];

@@ -37,7 +37,9 @@ static void print_what(const text_export *text, const trace_event *event) {
     case EVENT_CALL:
     case EVENT_POLLS:
       fprintf(out, "%s %s", event->site->function, text->sites[event->site->id]);
-      if (event->kind == EVENT_POLLS) fprintf(out, " failed_polls=%" PRIu64, event->polls);
+      if (event->kind == EVENT_POLLS)
+        fprintf(out, " failed_polls=%" PRIu64 " polling=%.9f", event->polls,
+                time_seconds(event->polling));
       for (size_t index = 0; index < event->detail_count; index++)
         print_detail(text, &event->details[index]);
       if (event->unfinished) fputs(" unfinished", out);

@@ -14,6 +14,8 @@ enum { REQUEST_BITS = 44 };
 /* Heartbeats may be missing, so a trace may run on after the last one; but not for a month. */
 static const double MOST_SECONDS_UNANNOUNCED = 30 * 86400.0;
 
+enum { MOST_ADJACENT_POLLS = 64 };
+
 typedef enum outcome { MORE, EVENT, INVALID } outcome;
 
 /* ---- Bytes ---- */
@@ -200,10 +202,46 @@ static outcome read_polls(decoder *reader) {
   if (!operation_is_whole(reader) || !set_site(reader, polls.site) ||
       polls.first_entered_at > reader->most_ticks || polls.last_left_at > reader->most_ticks)
     return INVALID;
-  if (polls.first_entered_at < reader->void_before) return MORE;
-  reader->event.polls = polls.count;
+  if (polls.first_entered_at >= reader->void_before) *VECTOR_ADD(reader->polls) = polls;
+  return MORE;
+}
+
+/* Gives each of the adjacent polls a piece of their common span, by its time in MPI. */
+static void lay_out_polls(decoder *reader) {
+  uint64_t from = reader->polls.items[0].first_entered_at, to = from;
+  double total = 0, so_far = 0;
+  VECTOR_EACH (polls, reader->polls) {
+    to = polls->last_left_at > to ? polls->last_left_at : to;
+    total += 1 + (double)polls->ticks;
+  }
+  uint64_t edge = from;
+  VECTOR_EACH (polls, reader->polls) {
+    so_far += 1 + (double)polls->ticks;
+    double length = (double)(to - from) * (so_far / total);
+    polls->first_entered_at = edge;
+    polls->last_left_at = edge = length < (double)(to - from) ? from + (uint64_t)length : to;
+  }
+}
+
+static void give_polls(decoder *reader) {
+  if (reader->next_polls == 0) lay_out_polls(reader);
+  trace_polls polls = reader->polls.items[reader->next_polls++];
+  if (reader->next_polls == reader->polls.count) reader->next_polls = reader->polls.count = 0;
+  trace_event *event = &reader->event;
+  set_site(reader, polls.site);
   place_event(reader, EVENT_POLLS, polls.first_entered_at, polls.last_left_at);
-  return EVENT;
+  double polling = (double)polls.ticks * event->thread->process->clock->ns_per_tick;
+  trace_time span = event->left - event->entered;
+  event->polling = polling < (double)span ? (trace_time)polling : span;
+  event->polls = polls.count;
+  event->detail_count = 0;
+}
+
+/* Whether the polls in hand go on in the next operation. */
+static bool polls_go_on(decoder *reader) {
+  if (reader->next_polls || reader->polls.count == MOST_ADJACENT_POLLS) return false;
+  if (reader->at >= reader->refill_at && !refill(reader)) return false;
+  return *reader->at == TRACE_PADDING || *reader->at == TRACE_POLLS << 4;
 }
 
 static outcome read_enter(decoder *reader) {
@@ -278,6 +316,10 @@ static inline outcome read_operation(decoder *reader) {
 static bool read_event(decoder *reader) {
   outcome result = MORE;
   while (result == MORE) {
+    if (reader->polls.count && !polls_go_on(reader)) {
+      give_polls(reader);
+      return true;
+    }
     if (reader->at >= reader->refill_at && !refill(reader)) return false;
     result = read_operation(reader);
     if (result == MORE && !operation_is_whole(reader)) result = INVALID;
@@ -364,5 +406,6 @@ void decoder_start(decoder *reader, const trace_thread *thread, size_t buffer_si
 void decoder_free(decoder *reader) {
   free(reader->buffer);
   free(reader->details.items);
+  free(reader->polls.items);
   free(reader->open_regions.items);
 }

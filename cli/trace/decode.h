@@ -52,7 +52,10 @@ typedef struct trace_event {
   uint32_t region_after;  /* the innermost that is open after this event, or NO_ID */
   /* A call or region that was still open where the trace ends; or an end that came too early. */
   bool unfinished;
+  /* Failed polls, and the part of their span that was spent in them. Sites whose polls alternate
+   * share their common span, one after another. */
   uint64_t polls;
+  trace_time polling;
   const char *mark;
   const trace_detail *details;
   size_t detail_count;
@@ -81,6 +84,8 @@ typedef struct decoder {
   uint64_t ticks, most_ticks, void_before, requests;
   trace_detail envelope;
   VECTOR(trace_detail) details;
+  VECTOR(trace_polls) polls; /* adjacent ones, which are given out from `next_polls` on */
+  size_t next_polls;
   VECTOR(open_region) open_regions;
 } decoder;
 

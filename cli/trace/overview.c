@@ -2,13 +2,13 @@
 
 typedef struct cell_times {
   double doing[DOINGS];
-  trace_time most_computing;
+  double most_computing;
 } cell_times;
 
 typedef struct rank_bins {
-  cell_times *row;      /* NULL if it is left out */
-  size_t column;        /* the one in which it last computed, */
-  trace_time computing; /* and for how long */
+  cell_times *row;  /* NULL if it is left out */
+  size_t column;    /* the one in which it last computed, */
+  double computing; /* and for how long */
 } rank_bins;
 
 struct overview {
@@ -78,7 +78,7 @@ overview *overview_start(const timeline *line, const uint32_t *components, size_
   return bins;
 }
 
-static void add_computing(rank_bins *rank, size_t column, trace_time time) {
+static void add_computing(rank_bins *rank, size_t column, double time) {
   rank->computing = time + (rank->column == column ? rank->computing : 0);
   rank->column = column;
   if (rank->computing > rank->row[column].most_computing)
@@ -86,15 +86,15 @@ static void add_computing(rank_bins *rank, size_t column, trace_time time) {
 }
 
 void overview_add(overview *bins, const trace_process *process, doing what, trace_time from,
-                  trace_time to) {
+                  trace_time to, double share) {
   rank_bins *rank = &bins->ranks[process->id];
   from = (from > bins->from ? from : bins->from) - bins->from;
   to = (to < bins->to ? to : bins->to) - bins->from;
   if (!rank->row || from >= to) return;
   for (size_t column = (size_t)(from / bins->width); from < to; column++) {
     trace_time border = (trace_time)(column + 1) * bins->width;
-    trace_time time = (to < border ? to : border) - from;
-    rank->row[column].doing[what] += (double)time;
+    double time = share * (double)((to < border ? to : border) - from);
+    rank->row[column].doing[what] += time;
     if (what == DOING_COMPUTING) add_computing(rank, column, time);
     from = border;
   }

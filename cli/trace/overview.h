@@ -14,9 +14,9 @@ typedef enum doing { DOING_COMPUTING, DOING_WAITING, DOING_COMMUNICATING, DOINGS
 overview *overview_start(const timeline *line, const uint32_t *components, size_t most_rows,
                          size_t most_columns, size_t most_cells);
 
-/* A process's computing must be added in the order of time. */
+/* Adds `share` of a span. A process's computing must be added in the order of time. */
 void overview_add(overview *bins, const trace_process *process, doing what, trace_time from,
-                  trace_time to);
+                  trace_time to, double share);
 
 /* Frees `bins`. The caller frees the result's rows and cells. */
 trace_overview overview_end(overview *bins);

@@ -56,13 +56,18 @@ static inline trace_time span_in_window(const lane *at, trace_time from, trace_t
   return within_window(at, to) - within_window(at, from);
 }
 
-static inline void show(replay *pass, const lane *at, doing what, trace_time from, trace_time to) {
+static inline void show_share(replay *pass, const lane *at, doing what, trace_time from,
+                              trace_time to, double share) {
   if (!at->thread->is_main) return;
   const trace_process *process = at->thread->process;
   if (what == DOING_WAITING)
-    pass->result.ranks[process->id].waiting += span_in_window(at, from, to);
+    pass->result.ranks[process->id].waiting += share * (double)span_in_window(at, from, to);
   if (pass->bins)
-    overview_add(pass->bins, process, what, within_window(at, from), within_window(at, to));
+    overview_add(pass->bins, process, what, within_window(at, from), within_window(at, to), share);
+}
+
+static inline void show(replay *pass, const lane *at, doing what, trace_time from, trace_time to) {
+  show_share(pass, at, what, from, to, 1);
 }
 
 static void tally_wait(replay *pass, const held_call *call, uint32_t id, const wait_cause *cause,
@@ -174,19 +179,39 @@ static bool blocks_for_others(function_kind kind) {
   return kind >= FUNCTION_SEND && kind <= FUNCTION_COLLECTIVE && kind != FUNCTION_START;
 }
 
-/* A call with details is held: what its partners did may be known only much later. */
-static inline held_call *take_call(replay *pass, lane *at, const trace_event *event) {
+/* Counts the work before a call, and notes since when the call may have been waiting. */
+static inline activity *reach_call(replay *pass, lane *at, const trace_event *event) {
   activity *what = activity_of(pass, at, event->site);
-  bool polled = at->polling && event->site->kind == FUNCTION_POLL &&
-                event->entered - at->time <= LONGEST_GAP_IN_POLLING_NS;
-  if (!polled) at->polling_since = event->entered;
-  at->polling = event->kind == EVENT_POLLS;
+  if (!at->polling || event->site->kind != FUNCTION_POLL ||
+      event->entered - at->time > LONGEST_GAP_IN_POLLING_NS)
+    at->polling_since = event->entered;
+  at->polling = false;
   work_until(pass, at, what, event->entered);
   at->time = event->left;
-  pass->result.calls += at->polling ? event->polls : 1;
+  return what;
+}
 
+/* A program that works between its polls is not waiting. */
+static void take_polls(replay *pass, lane *at, const trace_event *event) {
+  activity *what = reach_call(pass, at, event);
+  trace_time span = span_in_window(at, event->entered, event->left);
+  double share = span ? (double)event->polling / (double)(event->left - event->entered) : 1;
+  trace_time polling = (trace_time)(share * (double)span);
+  extend_path(pass, at, what, true, polling);
+  extend_path(pass, at, what, false, span - polling);
+  if (at->thread->is_main) what->work += (double)(span - polling);
+  show_share(pass, at, DOING_WAITING, event->entered, event->left, share);
+  show_share(pass, at, DOING_COMPUTING, event->entered, event->left, 1 - share);
+  at->polling = share >= 0.5;
+  pass->result.calls += event->polls;
+}
+
+/* A call with details is held: what its partners did may be known only much later. */
+static inline held_call *take_call(replay *pass, lane *at, const trace_event *event) {
+  activity *what = reach_call(pass, at, event);
+  pass->result.calls++;
   if (event->detail_count == 0) {
-    bool waiting = at->polling || (event->unfinished && blocks_for_others(event->site->kind));
+    bool waiting = event->unfinished && blocks_for_others(event->site->kind);
     extend_path(pass, at, what, true, span_in_window(at, event->entered, event->left));
     show(pass, at, waiting ? DOING_WAITING : DOING_COMMUNICATING, event->entered, event->left);
     return NULL;
@@ -207,8 +232,9 @@ static inline held_call *take_event(replay *pass, const trace_event *event) {
   if (event->kind == EVENT_QUIET || event->kind == EVENT_OWN) return NULL;
   if (!pass->begun[process->id]) switch_recording(pass, process, event->entered, true);
   pass->begun[process->id] = true;
-  if (event->kind == EVENT_CALL || event->kind == EVENT_POLLS) return take_call(pass, at, event);
-  if (event->kind == EVENT_MARK) return NULL;
+  if (event->kind == EVENT_CALL) return take_call(pass, at, event);
+  if (event->kind == EVENT_POLLS) take_polls(pass, at, event);
+  if (event->kind == EVENT_POLLS || event->kind == EVENT_MARK) return NULL;
 
   work_until(pass, at, activity_of(pass, at, NULL), event->entered);
   if (event->kind == EVENT_PAUSE || event->kind == EVENT_RESUME)

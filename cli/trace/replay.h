@@ -29,7 +29,7 @@ typedef struct wait_tally {
 } wait_tally;
 
 typedef struct rank_tally {
-  trace_time waiting; /* of its main thread: wait states and failed polls */
+  double waiting; /* nanoseconds of its main thread: wait states and failed polls */
   trace_time on_path;
 } rank_tally;
 
