@@ -4,13 +4,11 @@
 
 #include "core/mpi/vendor.h"
 
-enum { MPIF_FIRST_INDEX = 1 };
-
 #if defined(OPEN_MPI)
 
 extern int mpi_fortran_in_place_;
 
-enum { F08_FIRST_INDEX = 1 };
+INLINE int f08_first_index(void) { return 1; }
 
 INLINE bool mpif_ignores_status(const void *status) { return status == MPI_F_STATUS_IGNORE; }
 INLINE bool mpif_ignores_statuses(const void *statuses) {
@@ -28,7 +26,8 @@ extern int
     MPIR_F08_MPI_IN_PLACE; /* NOLINT(readability-redundant-declaration): not in every mpi.h */
 void mpirinitf_(void);
 
-enum { F08_FIRST_INDEX = 1 };
+/* The index of the first request in an array. Ask within an open call. */
+int f08_first_index(void);
 
 /* After a C MPI_Init, MPICH learns these addresses only within the first Fortran call. */
 INLINE void learn_addresses(void) {

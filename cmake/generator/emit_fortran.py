@@ -60,7 +60,7 @@ def _call(function: Function, flavour: str, type_of: str) -> Tuple[Call, str]:
     passed = [declaration.replace("*", " ").split()[-1] for declaration in declared]
     arguments = {role: _argument(role, p, flavour) for role, p in function.roles.items()}
     result = "void" if function.result == "int" else function.result
-    first = "MPIF_FIRST_INDEX" if flavour == "mpif" else "F08_FIRST_INDEX"
+    first = "1" if flavour == "mpif" else "f08_first_index()"
     call = Call(function, type_of, passed, arguments, result, True, error_place, first)
     return call, ", ".join(declared)
 
