@@ -147,7 +147,6 @@ void process_attach(const launch *found, uint32_t thread) {
     heartbeat_stamp();
     store_attach(config_text(SETTING_OUTPUT), found, (write_mode)config_number(SETTING_WRITE),
                  thread);
-    if (store_is_buffered()) this_process->flags |= PROCESS_BUFFERED;
   }
   if (!store_directory()) return;
   if (this_process->state == PROCESS_RUNNING) heartbeat_start();

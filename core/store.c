@@ -190,6 +190,7 @@ void store_attach(const char *output, const launch *found, write_mode mode, uint
     return;
   }
   buffered = mode == WRITE_BUFFERED || (mode == WRITE_AUTO && file.on_network);
+  if (buffered && own_record) own_record->flags |= PROCESS_BUFFERED;
   place_oldest_first(record_blocks, thread);
 }
 
