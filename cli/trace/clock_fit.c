@@ -9,8 +9,11 @@
 /* Times are cut to whole nanoseconds, which must not turn a message round again. */
 static const double LEAST_LATENCY_NS = 2;
 
-/* Bending looks at about this many messages for each number of bends, within the two bounds. */
-enum { BENDING_EFFORT = 20 * 1000 * 1000, LEAST_ROUNDS = 8, MOST_ROUNDS = 2000 };
+/* Bending looks at about this many messages for each number of bends. */
+enum { BENDING_EFFORT = 20 * 1000 * 1000, LEAST_ROUNDS = 8, MOST_ROUNDS_IN_VAIN = 40 };
+
+/* How fast two clocks may part unnoticed, even if no drift between them has shown. */
+static const double LEAST_DRIFT = 1e-6;
 
 typedef struct fit {
   const clock_bounds *bounds;
@@ -98,16 +101,14 @@ static void fit_pairs(fit *work) {
 
 /* ---- Whole clocks ---- */
 
-/* Bellman and Ford's shortest paths, over the links' least latencies less `toll`, and not below
- * `floor`. False if there is a cycle of negative length. */
-static bool shorten_paths(const fit *work, double *distances, bool backwards, double toll,
-                          double floor) {
+/* Bellman and Ford's shortest paths, over the links' least latencies less `toll`. False if there is
+ * a cycle of negative length. */
+static bool shorten_paths(const fit *work, double *distances, bool backwards, double toll) {
   for (size_t round = 0; round <= work->clock_count; round++) {
     bool changed = false;
     for (uint32_t number = 0; number < work->link_count; number++) {
       const clock_link *link = clock_bounds_link(work->bounds, number);
-      double through =
-          distances[backwards ? link->to : link->from] + fmax(work->fastest[number] - toll, floor);
+      double through = distances[backwards ? link->to : link->from] + work->fastest[number] - toll;
       double *known = &distances[backwards ? link->from : link->to];
       changed |= through < *known;
       *known = fmin(*known, through);
@@ -119,7 +120,7 @@ static bool shorten_paths(const fit *work, double *distances, bool backwards, do
 
 static void put_clocks_forward(fit *work) {
   double *distances = allocate(work->clock_count, sizeof *distances);
-  if (shorten_paths(work, distances, false, 2 * LEAST_LATENCY_NS, -INFINITY)) {
+  if (shorten_paths(work, distances, false, 2 * LEAST_LATENCY_NS)) {
     for (size_t clock = 0; clock < work->clock_count; clock++) {
       for (int knot = 0; knot < CLOCK_KNOTS; knot++)
         work->clocks[clock].correction[knot] -= distances[clock];
@@ -146,9 +147,9 @@ static void bend(trace_clock *clock, double time, int width, double amount) {
 }
 
 /* Mends each early message in turn, a little more than it needs. That converges whenever there is
- * a solution (Agmon, Motzkin and Schoenberg). Returns whether there was none to mend. */
-static bool bend_round(fit *work, int width) {
-  bool whole = true;
+ * a solution (Agmon, Motzkin and Schoenberg). Returns by how much they were early in all. */
+static double bend_round(fit *work, int width) {
+  double total = 0;
   for (uint32_t number = 0; number < work->link_count; number++) {
     const clock_link *link = clock_bounds_link(work->bounds, number);
     VECTOR_EACH (message, link->passages) {
@@ -157,10 +158,21 @@ static bool bend_round(fit *work, int width) {
       double amount = 0.7 * lack + LEAST_LATENCY_NS;
       bend(&work->clocks[link->to], message->received, width, amount);
       bend(&work->clocks[link->from], message->sent, width, -amount);
-      whole = false;
+      total += lack;
     }
   }
-  return whole;
+  return total;
+}
+
+static void bend_while_it_helps(fit *work, int width, size_t most_rounds) {
+  double best = INFINITY;
+  for (size_t round = 0, in_vain = 0; round < most_rounds && in_vain < MOST_ROUNDS_IN_VAIN;
+       round++) {
+    double lack = bend_round(work, width);
+    if (lack == 0) return;
+    in_vain = lack < 0.9 * best ? 0 : in_vain + 1;
+    if (in_vain == 0) best = lack;
+  }
 }
 
 /* A number of bends that does not help is taken back, since it may have wandered far. */
@@ -173,9 +185,7 @@ static void bend_clocks(fit *work) {
   double least = measure_links(work);
   for (int width = CLOCK_WINDOWS; width >= 1 && least < LEAST_LATENCY_NS; width /= 2) {
     memcpy(before, work->clocks, size);
-    for (size_t round = 0; round < rounds && round < MOST_ROUNDS; round++) {
-      if (bend_round(work, width)) break;
-    }
+    bend_while_it_helps(work, width, rounds);
     if (measure_links(work) > least)
       least = measure_links(work);
     else
@@ -186,34 +196,65 @@ static void bend_clocks(fit *work) {
 
 /* ---- The result ---- */
 
-/* A clock could be moved against the first until the fastest chain of messages one way or the other
- * took no time. */
-static double uncertainty_ns(const fit *work) {
-  double *distances = allocate(work->clock_count, sizeof *distances);
-  double total = 0;
-  for (int backwards = 0; backwards < 2; backwards++) {
-    for (size_t clock = 0; clock < work->clock_count; clock++)
-      distances[clock] = clock ? INFINITY : 0;
-    shorten_paths(work, distances, backwards, 0, 0);
-    double furthest = 0;
-    for (size_t clock = 0; clock < work->clock_count; clock++)
-      furthest = fmax(furthest, distances[clock]);
-    total += furthest;
-  }
-  free(distances);
-  return isfinite(total) ? total : NAN;
+/* How far the fit has moved a clock against the first. */
+static double change_at(const fit *work, const trace_clock *before, size_t clock, int knot) {
+  return work->clocks[clock].correction[knot] - before[clock].correction[knot] -
+         (work->clocks[0].correction[knot] - before[0].correction[knot]);
 }
 
-static double largest_change_ns(const fit *work, const trace_clock *before) {
-  double largest = 0;
-  for (int knot = 0; knot < CLOCK_KNOTS; knot++) {
-    double common = work->clocks[0].correction[knot] - before[0].correction[knot];
-    for (size_t clock = 1; clock < work->clock_count; clock++) {
-      double change = work->clocks[clock].correction[knot] - before[clock].correction[knot];
-      largest = fmax(largest, fabs(change - common));
+/* The largest change at any knot, and the largest from one knot to the next. */
+static void measure_changes(const fit *work, const trace_clock *before, double *largest,
+                            double *steepest) {
+  for (size_t clock = 1; clock < work->clock_count; clock++) {
+    for (int knot = 0; knot < CLOCK_KNOTS; knot++) {
+      double change = change_at(work, before, clock, knot);
+      *largest = fmax(*largest, fabs(change));
+      if (knot)
+        *steepest = fmax(*steepest, fabs(change - change_at(work, before, clock, knot - 1)));
     }
   }
-  return largest;
+}
+
+/* By how much a link's receiver could be put back in each window. A message in another window
+ * bounds that too, but more loosely by `wander` for each window between. */
+static void slack_by_window(const fit *work, const clock_link *link, double wander, double *slack) {
+  for (int window = 0; window < CLOCK_WINDOWS; window++) slack[window] = INFINITY;
+  VECTOR_EACH (message, link->passages) {
+    double *own = &slack[clock_window(message->sent * work->bounds->windows_per_ns)];
+    *own = fmin(*own, fmax(0, passage_latency(work->clocks, link, *message)));
+  }
+  for (int window = 1; window < CLOCK_WINDOWS; window++)
+    slack[window] = fmin(slack[window], slack[window - 1] + wander);
+  for (int window = CLOCK_WINDOWS - 1; window-- > 0;)
+    slack[window] = fmin(slack[window], slack[window + 1] + wander);
+}
+
+static double longest_path(const fit *work, double *distances, bool backwards) {
+  for (size_t clock = 0; clock < work->clock_count; clock++)
+    distances[clock] = clock ? INFINITY : 0;
+  shorten_paths(work, distances, backwards, 0);
+  double longest = 0;
+  for (size_t clock = 0; clock < work->clock_count; clock++)
+    longest = fmax(longest, distances[clock]);
+  return longest;
+}
+
+/* A clock could be moved against the first until the fastest chain of messages one way or the other
+ * took no time. This is the most of that in any window. */
+static double uncertainty_ns(fit *work, double wander) {
+  double(*slack)[CLOCK_WINDOWS] = allocate(work->link_count, sizeof *slack);
+  double *distances = allocate(work->clock_count, sizeof *distances);
+  for (uint32_t number = 0; number < work->link_count; number++)
+    slack_by_window(work, clock_bounds_link(work->bounds, number), wander, slack[number]);
+  double most = 0;
+  for (int window = 0; window < CLOCK_WINDOWS; window++) {
+    for (uint32_t number = 0; number < work->link_count; number++)
+      work->fastest[number] = slack[number][window];
+    most = fmax(most, longest_path(work, distances, false) + longest_path(work, distances, true));
+  }
+  free(distances);
+  free(slack);
+  return isfinite(most) ? most : NAN;
 }
 
 clock_quality clock_fit(const clock_bounds *bounds, trace_clock *clocks, size_t count) {
@@ -226,8 +267,10 @@ clock_quality clock_fit(const clock_bounds *bounds, trace_clock *clocks, size_t 
   bend_clocks(&work);
 
   double violation = fmax(0, -measure_links(&work));
-  clock_quality quality = {1e-9 * (uncertainty_ns(&work) + violation),
-                           1e-9 * largest_change_ns(&work, before), 1e-9 * violation};
+  double correction = 0, wander = LEAST_DRIFT / bounds->windows_per_ns;
+  measure_changes(&work, before, &correction, &wander);
+  clock_quality quality = {1e-9 * (uncertainty_ns(&work, wander) + violation), 1e-9 * correction,
+                           1e-9 * violation};
   free(before);
   free(work.fastest);
   return quality;

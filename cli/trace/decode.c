@@ -247,8 +247,9 @@ static bool polls_go_on(decoder *reader) {
 static outcome read_enter(decoder *reader) {
   const trace_thread *thread = reader->event.thread;
   uint64_t id = number(reader);
+  if (id >= thread->view->regions.count) return INVALID;
   outcome result = timed(reader, EVENT_ENTER, number(reader), 0);
-  if (result == INVALID || id >= thread->view->regions.count) return INVALID;
+  if (result == INVALID) return INVALID;
   bool shown = result == EVENT && thread->regions[id] != NO_ID;
   *VECTOR_ADD(reader->open_regions) =
       (open_region){(uint32_t)id, reader->event.region_after, shown};

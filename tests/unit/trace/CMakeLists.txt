@@ -1,0 +1,10 @@
+if(NOT TARGET mpitap_cli)
+  return()
+endif()
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(trace_tests ${sources} ../profile/fake_run.cpp)
+mpitap_source_target(trace_tests)
+# GoogleTest compiles slowly when optimised.
+target_compile_options(trace_tests PRIVATE -O0)
+target_link_libraries(trace_tests PRIVATE mpitap_cli GTest::gmock GTest::gtest_main)
+add_test(NAME unit.trace COMMAND trace_tests)
