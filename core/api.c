@@ -33,6 +33,16 @@ void api_bad_handle(int64_t handle, const void *caller) {
                handle);
 }
 
+__attribute__((noinline)) void api_start_running(timer *which, const void *caller) {
+  thread *self = timer_thread();
+  if (likely(self)) region_start(self, which, caller);
+}
+
+__attribute__((noinline)) void api_stop_running(timer *which, const void *caller) {
+  thread *self = timer_thread();
+  if (likely(self)) region_stop(self, which, caller);
+}
+
 int api_timer(const char *text, size_t most, int64_t level) {
   thread *self = timer_thread();
   timer *which = self ? api_timer_for(self, text, most) : &no_timer;
@@ -83,7 +93,7 @@ static bool apply_setting(const char *name, const char *value) {
   }
   if (!config_set(id, value, name)) return false;
   if (id == SETTING_RECORD) process_set_recording(config_number(id) != 0, NULL);
-  POKE(switches.level, (int)config_number(SETTING_LEVEL));
+  switches_follow_settings();
   return true;
 }
 

@@ -6,7 +6,7 @@
 #include "core/regions.h"
 
 timer *api_timer_slowly(thread *self, const char *text, size_t most);
-void api_bad_handle(int64_t handle, const void *caller);
+COLD void api_bad_handle(int64_t handle, const void *caller);
 
 INLINE unsigned name_slot(const char *text) {
   return (unsigned)(((uintptr_t)text * UINT64_C(0x9e3779b97f4a7c15)) >> 56) % CACHE_SLOTS;
@@ -54,21 +54,23 @@ INLINE void api_stop(const char *text, size_t most, const void *caller) {
 /* Null if the handle is bad or its timer is off. */
 INLINE timer *api_running_timer(int64_t handle, const void *caller) {
   timer *which = likely((uint64_t)handle < MOST_TIMERS + 2) ? ACQUIRE(timer_table[handle]) : NULL;
-  if (likely(which)) return timer_is_on(which) ? which : NULL;
+  if (likely(which)) return likely(!timer_is_on(which)) ? NULL : which;
   api_bad_handle(handle, caller);
   return NULL;
 }
 
+/* Apart from the test of the level, so that a timer that is off sets up no stack frame. */
+void api_start_running(timer *which, const void *caller);
+void api_stop_running(timer *which, const void *caller);
+
 INLINE void api_start_id(int64_t handle, const void *caller) {
   timer *which = api_running_timer(handle, caller);
-  thread *self = which ? timer_thread() : NULL;
-  if (self) region_start(self, which, caller);
+  if (which) api_start_running(which, caller);
 }
 
 INLINE void api_stop_id(int64_t handle, const void *caller) {
   timer *which = api_running_timer(handle, caller);
-  thread *self = which ? timer_thread() : NULL;
-  if (self) region_stop(self, which, caller);
+  if (which) api_stop_running(which, caller);
 }
 
 int api_timer(const char *text, size_t most, int64_t level);

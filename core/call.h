@@ -10,11 +10,11 @@
 #define STACK_ADDRESS ((uintptr_t)__builtin_dwarf_cfa())
 
 /* Whether the calling function runs within a call that is already open. */
-INLINE bool call_is_nested(void) { return STACK_ADDRESS < this_thread.inside; }
+INLINE bool call_is_nested(void) { return unlikely(STACK_ADDRESS < this_thread.inside); }
 
 /* The same, or recording is off and nothing else wants calls. */
 INLINE bool call_is_idle(void) {
-  return STACK_ADDRESS < (this_thread.inside | PEEK(switches.idle));
+  return unlikely(STACK_ADDRESS < (this_thread.inside | PEEK(switches.idle)));
 }
 
 /* All that a local call needs. End it with call_release. */

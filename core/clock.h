@@ -12,7 +12,7 @@ extern HIDDEN bool clock_is_counter;
 /* Chooses the source. Call it once, before the first reading. */
 void clock_choose(void);
 
-uint64_t clock_system_ticks(void);
+COLD uint64_t clock_system_ticks(void);
 
 INLINE uint64_t clock_ticks(void) {
 #if defined(__x86_64__)

@@ -8,6 +8,8 @@
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 
 #define INLINE static inline __attribute__((always_inline))
+/* For what a hot path calls only on its rare branches, which are then laid out apart. */
+#define COLD __attribute__((cold))
 #define EXPORT __attribute__((visibility("default")))
 /* On a declaration, this lets other files reach a variable without the global offset table. */
 #define HIDDEN __attribute__((visibility("hidden")))

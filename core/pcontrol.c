@@ -27,9 +27,7 @@ typedef struct argument {
   const void *caller;
 } argument;
 
-static void set_recording(bool on, const void *caller) {
-  thread *self = this_thread.self;
-  if (self->recording == on) return;
+static __attribute__((noinline)) void set_recording(thread *self, bool on, const void *caller) {
   if (self->tracing) trace_instant(self, TRACE_PAUSE, NO_ID, clock_ticks());
   process_set_recording(on, caller);
   self->gap_from = 0;
@@ -82,6 +80,10 @@ INLINE timer *trusted_timer(thread *self, argument given) {
   timer *which = known->timer;
   if (PEEK(which->kind) != TIMER_NAMED) return NULL;
   if (given.length == PCONTROL_C_STRING && strcmp(given.address, which->text) == 0) return which;
+  /* The usual Fortran forms: the bare name, and the name with char(0). */
+  size_t length = which->length;
+  bool whole = given.length == length || (given.length == length + 1 && !given.address[length]);
+  if (whole && same_bytes(given.address, which->text, length)) return which;
   return timer_has_text(which, given.address, name_length(given.address, given.length)) ? which
                                                                                         : NULL;
 }
@@ -163,12 +165,13 @@ static void numbered_region(thread *self, int level, const void *caller) {
 /* False if the level means nothing in this dialect. */
 static bool obey(thread *self, pcontrol_dialect dialect, int level, argument given) {
   bool has_names = dialect == DIALECT_AUTO || dialect == DIALECT_IPM;
-  if (level == 1 && dialect != DIALECT_IPM) set_recording(true, given.caller);
+  if (level == 1 && dialect != DIALECT_IPM && !self->recording)
+    set_recording(self, true, given.caller);
   if (level == 1 && has_names && given.address) open_named(self, given);
   if (level == -1 && has_names) close_named(self, given);
   if (level == 1 || (level == -1 && has_names) || dialect == DIALECT_IPM) return true;
   if (level == 0) {
-    set_recording(false, given.caller);
+    if (self->recording) set_recording(self, false, given.caller);
   } else if (dialect == DIALECT_MPIP && level == 2) {
     tallies_discard();
   } else if (level == 2 || (dialect == DIALECT_MPIP && (level == 3 || level == 4))) {
@@ -184,7 +187,7 @@ static bool obey(thread *self, pcontrol_dialect dialect, int level, argument giv
 void pcontrol(int level, const char *name, size_t length, const void *caller) {
   thread *self = timer_thread();
   if (!self) return;
-  pcontrol_dialect dialect = (pcontrol_dialect)config_number(SETTING_PCONTROL);
+  pcontrol_dialect dialect = switches.dialect;
   if (likely(obey(self, dialect, level, (argument){name, length, caller}))) return;
   process_note(
       caller, "MPI_Pcontrol(%d) means nothing in the '%s' dialect, and was ignored; see --pcontrol",

@@ -34,6 +34,11 @@ void switches_changed(void) {
   PUBLISH(switches.epoch, switches.epoch + 1);
 }
 
+void switches_follow_settings(void) {
+  POKE(switches.level, (int)config_number(SETTING_LEVEL));
+  switches.dialect = (pcontrol_dialect)config_number(SETTING_PCONTROL);
+}
+
 /* Takes no lock: after a fork, one may be held by a thread that does not exist. */
 void process_disable(void) {
   switches.disabled = true;
@@ -54,7 +59,7 @@ static void start_once(void) {
   record->first_anchor = record->latest[0] = clock_anchor_now();
   store_publish(&process_arena);
   this_process = record;
-  switches.level = (int)config_number(SETTING_LEVEL);
+  switches_follow_settings();
   switches.recording = true;
   process_set_recording(config_number(SETTING_RECORD) != 0, NULL);
   pthread_atfork(NULL, NULL, process_disable);

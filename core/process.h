@@ -8,6 +8,7 @@
 #include "core/compiler.h"
 #include "core/format.h"
 #include "core/launch.h"
+#include "core/settings.h"
 
 /* Null until process_start has succeeded. */
 extern HIDDEN process_record *this_process;
@@ -18,9 +19,11 @@ typedef struct process_switches {
   uintptr_t idle;    /* all ones if calls that change no table need not be looked at; else 0 */
   uint64_t poll_gap; /* failed polls closer than this many ticks are back to back */
   int level, trace_level;
+  pcontrol_dialect dialect;
   bool recording;
   bool trace_open;    /* this rank traces, and has room */
   bool trace_waiting; /* ... but not before mpitap_setup_done */
+  bool many_threads;  /* MPI lets threads call at once */
   bool hooked;        /* a plugin wants calls */
   bool disabled;      /* the child of a fork, or a second copy of the library */
 } process_switches;
@@ -28,6 +31,9 @@ typedef struct process_switches {
 extern HIDDEN process_switches switches;
 
 void switches_changed(void);
+
+/* Copies the settings that timers follow from the start. */
+void switches_follow_settings(void);
 
 /* Reads the settings and makes the process record, in memory only. Any thread may call it any
  * number of times. False if this process does not record. */

@@ -25,7 +25,7 @@ INLINE thread *timer_thread(void) {
   return likely(thread_is_current(self)) ? self : thread_get();
 }
 
-uint64_t regions_frozen_clock(void);
+COLD uint64_t regions_frozen_clock(void);
 
 /* A call is written when it ends, so a region in one of its callbacks would come out of order. */
 INLINE bool region_may_trace(const thread *self, const timer *which) {

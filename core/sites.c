@@ -88,7 +88,7 @@ static site *add_site(thread *self, uint64_t key, const function_info *function,
   record->flags = function->site_flags;
   memcpy(record->frames, frames, frame_bytes);
   store_publish(&self->records);
-  *made = (site){record, sizes, record->id, thread_number(self), function, key};
+  *made = (site){record, sizes, thread_number(self), record->id, function, key};
   return made;
 }
 

@@ -16,8 +16,8 @@ enum { MOST_FUNCTIONS = 2048 };
 struct site {
   site_record *record;
   size_record **sizes; /* by size class; shared by the thread's sites of this function */
-  uint32_t id;         /* NO_ID for the thread's sink */
   uint32_t thread;
+  uint32_t id; /* NO_ID for the thread's sink */
   const function_info *function;
   uint64_t key;
 };
@@ -39,7 +39,8 @@ INLINE unsigned site_slot_of(const void *caller) { return ((uintptr_t)caller >> 
 /* `entry` is any address that stands for one function in one binding. */
 INLINE bool site_is_cached(const thread *self, const void *entry, const void *caller) {
   const struct site_slot *slot = &self->site_keys[site_slot_of(caller)];
-  return thread_is_current(self) && slot->caller == caller && slot->entry == entry;
+  return likely(thread_is_current(self)) && likely(slot->caller == caller) &&
+         likely(slot->entry == entry);
 }
 
 /* Finds or makes the site, and caches it if its return address is all that identifies it. Gives the

@@ -7,7 +7,7 @@
 
 void tallies_prepare(thread *self);
 
-size_record *size_tally_add(thread *self, const site *where, unsigned size_class);
+COLD size_record *size_tally_add(thread *self, const site *where, unsigned size_class);
 peer_record *peer_tally_find(thread *self, int32_t rank);
 team_record *team_tally(thread *self, uint32_t group, uint32_t remote_group);
 

@@ -76,10 +76,13 @@ void thread_follow_switches(thread *self) {
   /* The hot path takes a cached site as proof that recording is on, and that the trace is in step.
    */
   if (self->recording) memset(self->site_keys, 0, sizeof self->site_keys);
+  if (self->has_routes) memset(self->routes, 0, sizeof self->routes);
+  self->has_routes = false;
   self->epoch = switches.epoch;
   self->recording = switches.recording;
   self->counting = switches.trace_open;
   self->tracing = switches.trace_open && switches.recording && !switches.trace_waiting;
+  self->unshared = self->recording && self->counting == self->tracing && !switches.many_threads;
   self->hooked = switches.hooked;
 }
 

@@ -19,6 +19,14 @@ typedef struct envelope {
   uint64_t bytes;
 } envelope;
 
+/* Where a rank of a communicator leads. No communicator has the handle 0. */
+typedef struct route {
+  uint64_t handle;
+  int32_t rank, world_rank;
+  uint32_t communicator;
+  peer_record *peer;
+} route;
+
 typedef struct trace_writer {
   uint8_t *cursor, *limit; /* at or before `limit`, any one operation fits */
   uint8_t *start;
@@ -39,6 +47,7 @@ typedef struct thread {
   bool recording;
   bool tracing;  /* calls go into the trace */
   bool counting; /* messages are traced, or else counted so that the trace stays in step */
+  bool unshared; /* recording, with no pause in a trace, and no other thread is in MPI */
   bool hooked;
 
   thread_record *record;
@@ -55,13 +64,15 @@ typedef struct thread {
 
   /* For core/mpi: the requests and statuses of the open completion call. */
   void *scratch;
-  size_t scratch_capacity, scratch_used;
+  size_t scratch_capacity, scratch_used, scratch_owned;
 
   /* Direct-mapped caches in front of `tables`. No slot of `peers` or `regions` is null. */
   struct site_slot {
     const void *caller, *entry;
   } site_keys[CACHE_SLOTS];
   site *sites[CACHE_SLOTS];
+  route routes[CACHE_SLOTS / 2]; /* emptied with each epoch */
+  bool has_routes;
   peer_record *peers[CACHE_SLOTS];
   team_record *team;
   region *regions[CACHE_SLOTS];

@@ -13,7 +13,7 @@ void trace_prepare(thread *self);
 /* Lets this process trace, until it has written `budget` bytes. */
 void trace_open(uint64_t budget);
 
-uint8_t *trace_make_room(thread *self);
+COLD uint8_t *trace_make_room(thread *self);
 
 INLINE uint8_t *trace_room(thread *self) {
   uint8_t *at = self->trace.cursor;

@@ -93,12 +93,13 @@ _ONE = "REQUESTS({request.raw}, 1, {fortran})"
 _MANY = "REQUESTS({requests.raw}, {count}, {fortran})"
 _ALL_OF_ONE = "complete_all(self, {status});"
 _ALL = "complete_all(self, {statuses});"
+_ALL_WAITED = "complete_waited(self, {statuses});"
 _ANY = "complete_some(self, 1, {index.raw}, {first}, {status});"
 _SOME = "complete_some(self, {done}, {indices.raw}, {first}, {statuses});"
 
 
 def _completes(kind: str, requests: str, success: str, nothing_found: str = "") -> Action:
-    statuses = "{statuses}" if success == _ALL else "NULL"
+    statuses = "{statuses}" if success in (_ALL, _ALL_WAITED) else "NULL"
     waits = "false" if nothing_found else "true"
     return Action(
         kind,
@@ -114,8 +115,8 @@ def _completes(kind: str, requests: str, success: str, nothing_found: str = "") 
 _REQUESTS = {
     "start": _starts("account_start(self, " + _ONE + ");"),
     "startall": _starts("account_start(self, " + _MANY + ");"),
-    "wait": _completes("WAIT_ALL", _ONE, _ALL_OF_ONE),
-    "waitall": _completes("WAIT_ALL", _MANY, _ALL),
+    "wait": _completes("WAIT_ALL", _ONE, "complete_waited(self, {status});"),
+    "waitall": _completes("WAIT_ALL", _MANY, _ALL_WAITED),
     "waitany": _completes("WAIT_ANY", _MANY, _ANY),
     "waitsome": _completes("WAIT_ANY", _MANY, _SOME),
     "test": _completes("POLL", _ONE, _ALL_OF_ONE, "!{flag}"),

@@ -35,6 +35,7 @@ static void forget(uint64_t handle) {
   if (!gone) return;
   POKE(gone->handle, NO_HANDLE);
   gone->record->handle = 0;
+  switches_changed(); /* threads drop their routes */
   /* A trace names communicators by id, and needs their records for good. */
   if (this_process->flags & PROCESS_TRACED) gone->record = NULL;
   gone->next_spare = spares;

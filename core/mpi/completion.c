@@ -19,6 +19,12 @@ bool completion_reserve(thread *self, int count) {
   return true;
 }
 
+/* Open MPI's conversion of a Fortran handle takes a lock of its own, but calls nothing back. */
+void completion_take_shared(thread *self, request_list list, bool waits) {
+  TABLES_LOCKED;
+  completion_take(self, list, waits);
+}
+
 /* Details that were written while the trace is paused have no call to end them. */
 INLINE void end_details(thread *self) {
   const trace_writer *trace = &self->trace;
@@ -71,13 +77,18 @@ INLINE void retire(request *entry) {
 }
 
 /* The bytes count if the call that started the receive did. */
-INLINE void finish_receive(thread *self, const request *entry, envelope message, uint64_t share) {
+static void finish_receive(thread *self, const request *entry, const any_status *status,
+                           uint64_t share) {
+  const request_record *record = entry->record;
+  int32_t source =
+      record->peer == RANK_ANY ? group_world_rank(entry->peers, status->MPI_SOURCE) : record->peer;
+  envelope message = {record->communicator, source, status->MPI_TAG, status_bytes(status)};
   const site *where = starting_site(self, entry);
-  if (likely(where->id != NO_ID)) {
-    count_received(self, where, message, share);
+  peer_record *peer = peer_tally(self, source);
+  peer->ticks += share;
+  if (where->id != NO_ID) {
+    count_received(where, peer, message.bytes);
     tally_size(self, where, message.bytes, entry->ticks);
-  } else if (share) {
-    peer_tally(self, message.peer)->ticks += share;
   }
   if (is_traced(self, entry)) {
     self->trace.cursor =
@@ -116,7 +127,9 @@ static void finish_blindly(thread *self, const request *entry, uint64_t share) {
       NULL,
       "this MPI does not say what MPI_Isendrecv received, so its bytes are those of the buffer");
   const site *where = starting_site(self, entry);
-  if (where->id != NO_ID) count_received(self, where, assumed, share);
+  peer_record *peer = peer_tally(self, assumed.peer);
+  peer->ticks += share;
+  if (where->id != NO_ID) count_received(where, peer, assumed.bytes);
   abandon(self, entry);
 }
 
@@ -127,61 +140,38 @@ INLINE bool was_cancelled(const request *entry, const any_status *status) {
   return possible && status_cancelled(status);
 }
 
-static void finish_unusual(thread *self, const request *entry, const any_status *status,
-                           uint64_t share) {
+static void finish(thread *self, watched *slot, const any_status *status, uint64_t share) {
+  request *entry = slot->entry;
+  if (!self->recording) share = 0;
   if (was_cancelled(entry, status)) {
     finish_cancelled(self, entry);
   } else if (entry->flags & HAS_EMPTY_STATUS) {
     finish_blindly(self, entry, share);
   } else if (entry->role == ROLE_RECEIVE) {
-    finish_receive(self, entry, envelope_from(entry->record->communicator, entry->peers, status),
-                   share);
+    finish_receive(self, entry, status, share);
   } else if (entry->role == ROLE_READ) {
     count_transfer(self, starting_site(self, entry), 0, status_bytes(status), entry->ticks);
-  } else if (entry->role != ROLE_OTHER) {
-    if (share && entry->role == ROLE_COLLECTIVE)
-      team_tally(self, entry->group, entry->remote_group)->ticks += share;
-    if (share && entry->role != ROLE_COLLECTIVE)
-      peer_tally(self, entry->record->peer)->ticks += share;
+  } else if (entry->role == ROLE_COLLECTIVE) {
+    team_tally(self, entry->group, entry->remote_group)->ticks += share;
     if (is_traced(self, entry)) trace_done(self, entry->traced, OUTCOME_COMPLETED);
-  }
-}
-
-INLINE void finish(thread *self, watched *slot, const any_status *status, uint64_t share) {
-  request *entry = slot->entry;
-  bool plain = !(entry->flags & (CANCEL_WAS_ASKED | HAS_EMPTY_STATUS)) && self->recording;
-  if (likely(plain) && entry->role == ROLE_RECEIVE && likely(!status_cancelled(status))) {
-    finish_receive(self, entry, envelope_from(entry->record->communicator, entry->peers, status),
-                   share);
-  } else if (likely(plain && entry->role == ROLE_SEND)) {
+  } else if (entry->role != ROLE_OTHER) {
     peer_tally(self, entry->record->peer)->ticks += share;
     if (is_traced(self, entry)) trace_done(self, entry->traced, OUTCOME_COMPLETED);
-  } else {
-    finish_unusual(self, entry, status, share);
   }
   slot->entry = NULL;
   retire(entry);
 }
 
-INLINE uint64_t share_of(const thread *self, size_t count) {
-  if (!self->recording) return 0;
-  return count <= 2 ? call_waited(self) >> (count / 2) : call_waited(self) / count;
-}
-
 void complete_all(thread *self, const any_status *statuses) {
   TABLES_LOCKED;
   watched *slots = watched_of(self);
-  size_t used = self->scratch_used, active = 0, held = 0;
-  for (size_t index = 0; index < used; index++) {
+  size_t active = 0;
+  for (size_t index = 0; index < self->scratch_used; index++)
     active += active_entry(&slots[index]) != NULL;
-    held += slots[index].entry != NULL;
-  }
   uint64_t share = share_of(self, active);
-  for (size_t index = 0; index < used; index++) {
-    if (slots[index].entry && (likely(active == held) || request_is_active(slots[index].entry)))
-      finish(self, &slots[index], &statuses[index], share);
+  for (size_t index = 0; index < self->scratch_used; index++) {
+    if (active_entry(&slots[index])) finish(self, &slots[index], &statuses[index], share);
   }
-  if (likely(active == held)) self->scratch_used = 0;
   put_back(self);
 }
 
@@ -234,7 +224,9 @@ void completion_begin_message(thread *self, MPI_Message handle) {
   if (!completion_reserve(self, 1)) return;
   TABLES_LOCKED;
   self->scratch_used = 1;
-  completion_take(self, 0, HANDLE_KEY(handle), true);
+  request *entry = request_take(HANDLE_KEY(handle));
+  *watched_of(self) = (watched){0, entry};
+  if (entry) entry->record->waiter = thread_number(self) + 1;
 }
 
 /* The receive belongs to the open call from here on, not to the probe. */
@@ -278,8 +270,9 @@ static void start_partitioned(thread *self, request *entry) {
   envelope message = request_envelope(entry);
   request_activate(self, entry, entry->role);
   if (!self->recording) return;
-  if (entry->role == ROLE_PARTITIONED_SEND) count_sent(self, self->site, message, 0);
-  if (entry->role == ROLE_PARTITIONED_RECEIVE) count_received(self, self->site, message, 0);
+  peer_record *peer = peer_tally(self, message.peer);
+  if (entry->role == ROLE_PARTITIONED_SEND) count_sent(self->site, peer, message.bytes);
+  if (entry->role == ROLE_PARTITIONED_RECEIVE) count_received(self->site, peer, message.bytes);
   tally_size(self, self->site, message.bytes, self->ticks);
 }
 
@@ -305,6 +298,7 @@ void account_cancel(thread *self, MPI_Request handle) {
   request *entry = *request_link(HANDLE_KEY(handle));
   if (!entry || !request_is_active(entry)) return;
   entry->flags |= CANCEL_WAS_ASKED;
+  entry->owner = NULL;
   if (is_traced(self, entry)) trace_done(self, entry->traced, OUTCOME_CANCEL_ASKED);
   end_details(self);
 }

@@ -31,32 +31,44 @@ typedef struct watched {
 
 INLINE watched *watched_of(const thread *self) { return self->scratch; }
 
+/* A thread's `scratch_owned` counts the entries that it took and owns; any other adds this. */
+#define NOT_ALL_OWNED ((size_t)1 << 31)
+
 /* Makes room for `count`, and tidies up after a call that never returned. False if there is none.
  */
-bool completion_reserve(thread *self, int count);
+COLD bool completion_reserve(thread *self, int count);
 
-INLINE void completion_take(thread *self, size_t index, uint64_t handle, bool waits) {
-  request *entry = request_take(handle);
-  watched_of(self)[index] = (watched){0, entry};
-  if (entry && waits) entry->record->waiter = thread_number(self) + 1;
+INLINE void completion_take(thread *self, request_list list, bool waits) {
+  watched *slots = watched_of(self);
+  uint32_t waiter = thread_number(self) + 1;
+  size_t owned = 0;
+  for (int index = 0; index < list.count; index++) {
+    request *entry = request_take(request_key_at(list, index));
+    slots[index] = (watched){0, entry};
+    if (!entry) continue;
+    if (waits) entry->record->waiter = waiter;
+    owned += entry->owner == self ? 1 : NOT_ALL_OWNED;
+  }
+  self->scratch_owned = owned;
 }
+
+void completion_take_shared(thread *self, request_list list, bool waits);
 
 /* A poll mostly fails, so unless threads compete it only remembers the handles. */
 INLINE void completion_begin(thread *self, request_list list, bool waits) {
   if (unlikely(!list.handles)) list.count = 0;
   if (unlikely((size_t)list.count > self->scratch_capacity || self->scratch_used) &&
       !completion_reserve(self, list.count))
-    return;
+    list.count = 0;
   self->scratch_used = (size_t)list.count;
-  if (!waits && likely(!tables_are_shared)) {
+  if (unlikely(switches.many_threads)) {
+    completion_take_shared(self, list, waits);
+  } else if (waits) {
+    completion_take(self, list, true);
+  } else {
     for (int index = 0; index < list.count; index++)
       watched_of(self)[index] = (watched){request_key_at(list, index), NULL};
-    return;
   }
-  /* Open MPI's conversion of a Fortran handle takes a lock of its own, and calls nothing back. */
-  TABLES_LOCKED;
-  for (int index = 0; index < list.count; index++)
-    completion_take(self, (size_t)index, request_key_at(list, index), waits);
 }
 
 /* Room for the statuses that the program ignores; `ignore` itself if there is none. */
@@ -69,8 +81,54 @@ void complete_all(thread *self, const any_status *statuses);
 void complete_some(thread *self, int count, const int *indices, int first,
                    const any_status *statuses);
 
+INLINE uint64_t share_of(const thread *self, size_t count) {
+  return count <= 2 ? call_waited(self) >> (count / 2) : call_waited(self) / count;
+}
+
+/* False, with nothing done, if it needs the long way after all. */
+INLINE bool finish_owned(thread *self, request *entry, const any_status *status, uint64_t share) {
+  peer_record *peer = entry->peer;
+  request_record *record = entry->record;
+  const bool tracing = self->tracing;
+  if (tracing && unlikely(entry->traced.thread == NO_ID)) return false;
+  if (entry->role == ROLE_RECEIVE) {
+    if (unlikely(status_cancelled(status))) return false;
+    const site *where = entry->site;
+    uint64_t bytes = status_bytes(status);
+    tally_size(self, where, bytes, entry->ticks);
+    count_received(where, peer, bytes);
+    if (tracing) {
+      envelope message = {record->communicator, record->peer, status->MPI_TAG, bytes};
+      self->trace.cursor =
+          put_request(self, trace_envelope(self, TRACE_RECEIVED, message), entry->traced);
+    }
+  } else if (tracing) {
+    trace_done(self, entry->traced, OUTCOME_COMPLETED);
+  }
+  peer->ticks += share;
+  record->kind = REQUEST_NONE;
+  record->waiter = 0;
+  request_release(entry);
+  return true;
+}
+
+/* complete_all for a wait, whose entries have been taken. */
+INLINE void complete_waited(thread *self, const any_status *statuses) {
+  if (unlikely(!self->unshared) || unlikely(self->scratch_owned >= NOT_ALL_OWNED))
+    return complete_all(self, statuses);
+  uint64_t share = share_of(self, self->scratch_owned);
+  watched *slots = watched_of(self);
+  for (size_t index = 0, used = self->scratch_used; index < used; index++) {
+    request *entry = slots[index].entry;
+    if (entry && unlikely(!finish_owned(self, entry, &statuses[index], share)))
+      return complete_all(self, statuses);
+    slots[index].entry = NULL;
+  }
+  self->scratch_used = 0;
+}
+
 /* After an error. `statuses` is null unless there is one for each request. */
-void complete_failed(thread *self, int error, request_list list, const any_status *statuses);
+COLD void complete_failed(thread *self, int error, request_list list, const any_status *statuses);
 
 void completion_put_back(thread *self);
 
@@ -80,7 +138,7 @@ INLINE void completion_end(thread *self) {
 
 /* The same after a poll that completed nothing. */
 INLINE void completion_end_failed_poll(thread *self) {
-  if (unlikely(tables_are_shared)) completion_put_back(self);
+  if (unlikely(switches.many_threads)) completion_put_back(self);
   self->scratch_used = 0;
 }
 

@@ -14,7 +14,7 @@ INLINE uint64_t *datatype_slot(uint64_t key) {
   return &datatype_sizes[handle_hash(key) % DATATYPE_SLOTS];
 }
 
-uint64_t datatype_bytes_slowly(int64_t count, MPI_Datatype type);
+COLD uint64_t datatype_bytes_slowly(int64_t count, MPI_Datatype type);
 
 INLINE uint64_t datatype_bytes(int64_t count, MPI_Datatype type) {
   uint64_t word = PEEK(*datatype_slot(HANDLE_KEY(type)));

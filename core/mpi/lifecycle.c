@@ -55,8 +55,10 @@ static void start_trace(thread *self) {
 }
 
 static void introduce(thread *self, int rank, int size, bool many_threads) {
-  if (many_threads && !tables_are_shared) {
-    tables_are_shared = true;
+  if (many_threads && !switches.many_threads) {
+    STORE_LOCKED;
+    switches.many_threads = true;
+    switches_changed();
     this_process->flags |= PROCESS_MANY_THREADS;
   }
   if (__atomic_exchange_n(&introduced, true, __ATOMIC_RELAXED)) return;

@@ -5,23 +5,80 @@ void skip_message(thread *self, direction way, envelope message) {
   channel_skip(self, way, message);
 }
 
+const route *route_find(thread *self, route *slot, MPI_Comm comm, int rank) {
+  const communicator *known = communicator_of(comm);
+  int32_t world_rank = group_world_rank(known->peers, rank);
+  *slot = (route){HANDLE_KEY(comm), rank, world_rank, known->id, peer_tally(self, world_rank)};
+  self->has_routes = true;
+  return slot;
+}
+
+static envelope envelope_wanted(const thread *self, const communicator *comm, int peer, int tag) {
+  return (envelope){comm->id, group_world_rank(comm->peers, peer),
+                    tag == MPI_ANY_TAG ? TAG_ANY : tag, self->trace.last.bytes};
+}
+
 void account_sendrecv(thread *self, message_arguments sent, int source, const any_status *status) {
-  const communicator *known = communicator_of(sent.comm);
-  int halves = (sent.peer != MPI_PROC_NULL) + (source != MPI_PROC_NULL);
-  uint64_t larger = 0;
-  if (sent.peer != MPI_PROC_NULL) {
-    envelope message = envelope_to(known, sent);
-    if (self->recording) count_sent(self, self->site, message, self->ticks >> (halves - 1));
-    trace_blocking(self, SENT, message);
-    larger = message.bytes;
+  bool sends = sent.peer != MPI_PROC_NULL, receives = source != MPI_PROC_NULL;
+  uint64_t bytes_sent = sends ? datatype_bytes(sent.count, sent.type) : 0;
+  uint64_t bytes_received = receives ? status_bytes(status) : 0;
+  uint64_t share = self->ticks >> (sends && receives);
+  if (sends) {
+    const route *way = route_to(self, sent.comm, sent.peer);
+    if (self->recording) count_sent(self->site, way->peer, bytes_sent);
+    if (self->recording) way->peer->ticks += share;
+    if (self->counting) trace_blocking(self, SENT, envelope_by(way, sent.tag, bytes_sent));
   }
-  if (source != MPI_PROC_NULL) {
-    envelope message = envelope_from(known->id, known->peers, status);
-    if (self->recording) count_received(self, self->site, message, self->ticks >> (halves - 1));
-    trace_blocking(self, RECEIVED, message);
-    if (message.bytes > larger) larger = message.bytes;
+  if (receives) {
+    const route *way = route_to(self, sent.comm, status->MPI_SOURCE);
+    if (self->recording) count_received(self->site, way->peer, bytes_received);
+    if (self->recording) way->peer->ticks += share;
+    if (self->counting)
+      trace_blocking(self, RECEIVED, envelope_by(way, status->MPI_TAG, bytes_received));
   }
-  if (halves && self->recording) tally_size(self, self->site, larger, self->ticks);
+  if ((sends || receives) && self->recording)
+    tally_size(self, self->site, bytes_sent > bytes_received ? bytes_sent : bytes_received,
+               self->ticks);
+}
+
+void start_send(thread *self, request *entry, envelope message) {
+  if (self->recording) {
+    count_sent(self->site, peer_tally(self, message.peer), message.bytes);
+    tally_size(self, self->site, message.bytes, self->ticks);
+  }
+  if (entry) request_activate(self, entry, ROLE_SEND);
+  if (self->tracing && entry) {
+    self->trace.cursor = trace_envelope(self, TRACE_ISEND, message);
+    entry->traced = trace_new_request(self);
+  } else if (self->counting) {
+    channel_skip(self, SENT, message);
+  }
+}
+
+void start_receive(thread *self, request *entry, envelope wanted) {
+  if (entry) request_activate(self, entry, ROLE_RECEIVE);
+  if (!self->counting) return;
+  if (!entry) {
+    channel_skip(self, RECEIVED, wanted);
+  } else if (self->tracing) {
+    self->trace.cursor = trace_envelope(self, TRACE_POST, wanted);
+    entry->traced = trace_new_request(self);
+  } else {
+    channel_defer(entry);
+  }
+}
+
+void account_isend_slowly(thread *self, envelope message, MPI_Request handle) {
+  TABLES_LOCKED;
+  start_send(self, request_add(HANDLE_KEY(handle), ROLE_SEND, NULL, message), message);
+}
+
+void account_irecv_slowly(thread *self, int source, int tag, MPI_Comm comm, MPI_Request handle) {
+  if (source == MPI_PROC_NULL) return;
+  const communicator *known = communicator_of(comm);
+  envelope wanted = envelope_wanted(self, known, source, tag);
+  TABLES_LOCKED;
+  start_receive(self, request_add(HANDLE_KEY(handle), ROLE_RECEIVE, known->peers, wanted), wanted);
 }
 
 void account_failed_receive(thread *self, int error, message_arguments wanted, int destination,
@@ -51,8 +108,9 @@ void account_isendrecv(thread *self, message_arguments sent, message_arguments w
 void account_prepare(request_role role, message_arguments given, MPI_Request handle) {
   if (given.peer == MPI_PROC_NULL) return;
   const communicator *known = communicator_of(given.comm);
-  if (given.tag == MPI_ANY_TAG) given.tag = TAG_ANY;
-  envelope message = envelope_to(known, given);
+  envelope message = {known->id, group_world_rank(known->peers, given.peer),
+                      given.tag == MPI_ANY_TAG ? TAG_ANY : given.tag,
+                      datatype_bytes(given.count, given.type)};
   TABLES_LOCKED;
   request *entry = request_add(HANDLE_KEY(handle), role, known->peers, message);
   if (entry) entry->flags = IS_PERSISTENT;
@@ -60,19 +118,19 @@ void account_prepare(request_role role, message_arguments given, MPI_Request han
 
 void account_probe(thread *self, MPI_Comm comm, const any_status *status, bool blocking) {
   if (status->MPI_SOURCE == MPI_PROC_NULL || !self->recording) return;
-  const communicator *known = communicator_of(comm);
-  envelope found = envelope_from(known->id, known->peers, status);
-  peer_tally(self, found.peer)->ticks += call_waited(self);
+  const route *way = route_to(self, comm, status->MPI_SOURCE);
+  way->peer->ticks += call_waited(self);
   if (blocking && self->tracing)
-    TRACE_NUMBERS(self, TRACE_PROBED, found.communicator, zigzag(found.peer), zigzag(found.tag));
+    TRACE_NUMBERS(self, TRACE_PROBED, way->communicator, zigzag(way->world_rank),
+                  zigzag(status->MPI_TAG));
 }
 
 void account_matched_probe(thread *self, MPI_Comm comm, const any_status *status,
                            MPI_Message handle) {
   if (handle == MPI_MESSAGE_NO_PROC) return;
   account_probe(self, comm, status, false);
-  const communicator *known = communicator_of(comm);
-  envelope found = envelope_from(known->id, known->peers, status);
+  envelope found =
+      envelope_by(route_to(self, comm, status->MPI_SOURCE), status->MPI_TAG, status_bytes(status));
   TABLES_LOCKED;
-  start_receive(self, request_add(HANDLE_KEY(handle), ROLE_RECEIVE, known->peers, found), found);
+  start_receive(self, request_add(HANDLE_KEY(handle), ROLE_RECEIVE, NULL, found), found);
 }

@@ -18,43 +18,35 @@ typedef struct message_arguments {
 
 #define MESSAGE(count, type, peer, tag, comm) ((message_arguments){count, type, peer, tag, comm})
 
-INLINE envelope envelope_to(const communicator *comm, message_arguments given) {
-  return (envelope){comm->id, group_world_rank(comm->peers, given.peer), given.tag,
-                    datatype_bytes(given.count, given.type)};
+COLD const route *route_find(thread *self, route *slot, MPI_Comm comm, int rank);
+
+/* `rank` is a real one. The route is good until the thread asks for another. */
+INLINE const route *route_to(thread *self, MPI_Comm comm, int rank) {
+  const size_t slots = sizeof self->routes / sizeof self->routes[0];
+  route *slot = &self->routes[(handle_hash(HANDLE_KEY(comm)) * 8 + (uint32_t)rank) % slots];
+  if (likely(slot->handle == HANDLE_KEY(comm)) && likely(slot->rank == rank)) return slot;
+  return route_find(self, slot, comm, rank);
 }
 
-/* It keeps the bytes of the last detail, so that the trace need not say that they changed. */
-INLINE envelope envelope_wanted(const thread *self, const communicator *comm, int peer, int tag) {
-  return (envelope){comm->id, group_world_rank(comm->peers, peer),
-                    tag == MPI_ANY_TAG ? TAG_ANY : tag, self->trace.last.bytes};
+INLINE envelope envelope_by(const route *way, int tag, uint64_t bytes) {
+  return (envelope){way->communicator, way->world_rank, tag, bytes};
 }
 
-INLINE envelope envelope_from(uint32_t communicator_id, const group *peers,
-                              const any_status *status) {
-  return (envelope){communicator_id, group_world_rank(peers, status->MPI_SOURCE), status->MPI_TAG,
-                    status_bytes(status)};
-}
-
-INLINE void count_sent(thread *self, const site *where, envelope message, uint64_t waited) {
-  peer_record *peer = peer_tally(self, message.peer);
-  where->record->bytes_sent += message.bytes;
+INLINE void count_sent(const site *where, peer_record *peer, uint64_t bytes) {
+  where->record->bytes_sent += bytes;
   peer->messages_sent++;
-  peer->bytes_sent += message.bytes;
-  peer->ticks += waited;
+  peer->bytes_sent += bytes;
 }
 
-INLINE void count_received(thread *self, const site *where, envelope message, uint64_t waited) {
-  peer_record *peer = peer_tally(self, message.peer);
-  where->record->bytes_received += message.bytes;
+INLINE void count_received(const site *where, peer_record *peer, uint64_t bytes) {
+  where->record->bytes_received += bytes;
   peer->messages_received++;
-  peer->bytes_received += message.bytes;
-  peer->ticks += waited;
+  peer->bytes_received += bytes;
 }
 
 void skip_message(thread *self, direction way, envelope message);
 
 INLINE void trace_blocking(thread *self, direction way, envelope message) {
-  if (likely(!self->counting)) return;
   if (likely(self->tracing)) {
     self->trace.cursor = trace_envelope(self, way == SENT ? TRACE_SEND : TRACE_RECEIVE, message);
   } else {
@@ -64,76 +56,85 @@ INLINE void trace_blocking(thread *self, direction way, envelope message) {
 
 INLINE void account_send(thread *self, message_arguments given) {
   if (given.peer == MPI_PROC_NULL) return;
-  envelope message = envelope_to(communicator_of(given.comm), given);
+  uint64_t bytes = datatype_bytes(given.count, given.type), ticks = self->ticks;
+  const route *way = route_to(self, given.comm, given.peer);
   if (likely(self->recording)) {
-    count_sent(self, self->site, message, self->ticks);
-    tally_size(self, self->site, message.bytes, self->ticks);
+    const site *where = self->site;
+    peer_record *peer = way->peer;
+    tally_size(self, where, bytes, ticks);
+    count_sent(where, peer, bytes);
+    peer->ticks += ticks;
   }
-  trace_blocking(self, SENT, message);
+  if (self->counting) trace_blocking(self, SENT, envelope_by(way, given.tag, bytes));
 }
 
-INLINE void account_receive(thread *self, int peer, MPI_Comm comm, const any_status *status) {
-  if (peer == MPI_PROC_NULL) return;
-  const communicator *known = communicator_of(comm);
-  envelope message = envelope_from(known->id, known->peers, status);
+INLINE void account_receive(thread *self, int source, MPI_Comm comm, const any_status *status) {
+  if (source == MPI_PROC_NULL) return;
+  uint64_t bytes = status_bytes(status), waited = call_waited(self);
+  const route *way = route_to(self, comm, status->MPI_SOURCE);
   if (likely(self->recording)) {
-    count_received(self, self->site, message, call_waited(self));
-    tally_size(self, self->site, message.bytes, self->ticks);
+    const site *where = self->site;
+    peer_record *peer = way->peer;
+    tally_size(self, where, bytes, self->ticks);
+    count_received(where, peer, bytes);
+    peer->ticks += waited;
   }
-  trace_blocking(self, RECEIVED, message);
+  if (self->counting) trace_blocking(self, RECEIVED, envelope_by(way, status->MPI_TAG, bytes));
 }
 
 void account_sendrecv(thread *self, message_arguments sent, int source, const any_status *status);
 
 /* After a receive that failed. If it was truncated, a message still took its turn, and so did the
  * one that the same call sent to `destination`. */
-void account_failed_receive(thread *self, int error, message_arguments wanted, int destination,
-                            int sent_tag);
+COLD void account_failed_receive(thread *self, int error, message_arguments wanted, int destination,
+                                 int sent_tag);
 
 /* These two start an entry, which is null if there was no room. Hold the tables' lock. */
+void start_send(thread *self, request *entry, envelope message);
+void start_receive(thread *self, request *entry, envelope wanted);
 
-INLINE void start_send(thread *self, request *entry, envelope message) {
-  if (likely(self->recording)) {
-    count_sent(self, self->site, message, 0);
-    tally_size(self, self->site, message.bytes, self->ticks);
-  }
-  if (likely(entry)) request_activate(self, entry, ROLE_SEND);
-  if (likely(!self->counting)) return;
-  if (likely(self->tracing && entry)) {
-    self->trace.cursor = trace_envelope(self, TRACE_ISEND, message);
-    entry->traced = trace_new_request(self);
-  } else {
-    channel_skip(self, SENT, message);
-  }
+/* Whether a request can be started the short way: no lock, no allocation, and all is recorded. */
+INLINE bool request_is_simple(const thread *self) {
+  return likely(self->unshared) && likely(spare_requests);
 }
 
-INLINE void start_receive(thread *self, request *entry, envelope wanted) {
-  if (likely(entry)) request_activate(self, entry, ROLE_RECEIVE);
-  if (likely(!self->counting)) return;
-  if (unlikely(!entry)) {
-    channel_skip(self, RECEIVED, wanted);
-  } else if (likely(self->tracing)) {
-    self->trace.cursor = trace_envelope(self, TRACE_POST, wanted);
-    entry->traced = trace_new_request(self);
-  } else {
-    channel_defer(entry);
-  }
+INLINE void start_simply(thread *self, request_role role, peer_record *peer, envelope message,
+                         MPI_Request handle) {
+  request *entry = spare_requests;
+  spare_requests = entry->next;
+  request_fill(entry, HANDLE_KEY(handle), role, NULL, message);
+  entry->owner = self;
+  entry->peer = peer;
+  request_activate(self, entry, role);
+  if (!self->tracing) return;
+  self->trace.cursor = trace_envelope(self, role == ROLE_SEND ? TRACE_ISEND : TRACE_POST, message);
+  entry->traced = trace_new_request(self);
 }
+
+void account_isend_slowly(thread *self, envelope message, MPI_Request handle);
+void account_irecv_slowly(thread *self, int source, int tag, MPI_Comm comm, MPI_Request handle);
 
 INLINE void account_isend(thread *self, message_arguments given, MPI_Request handle) {
   if (given.peer == MPI_PROC_NULL) return;
-  const communicator *known = communicator_of(given.comm);
-  envelope message = envelope_to(known, given);
-  TABLES_LOCKED;
-  start_send(self, request_add(HANDLE_KEY(handle), ROLE_SEND, known->peers, message), message);
+  uint64_t bytes = datatype_bytes(given.count, given.type);
+  const route *way = route_to(self, given.comm, given.peer);
+  envelope message = envelope_by(way, given.tag, bytes);
+  if (unlikely(!request_is_simple(self))) return account_isend_slowly(self, message, handle);
+  const site *where = self->site;
+  peer_record *peer = way->peer;
+  start_simply(self, ROLE_SEND, peer, message, handle);
+  tally_size(self, where, bytes, self->ticks);
+  count_sent(where, peer, bytes);
 }
 
-INLINE void account_irecv(thread *self, int peer, int tag, MPI_Comm comm, MPI_Request handle) {
-  if (peer == MPI_PROC_NULL) return;
-  const communicator *known = communicator_of(comm);
-  envelope wanted = envelope_wanted(self, known, peer, tag);
-  TABLES_LOCKED;
-  start_receive(self, request_add(HANDLE_KEY(handle), ROLE_RECEIVE, known->peers, wanted), wanted);
+/* A post keeps the bytes of the last detail, so that the trace need not say that they changed. */
+INLINE void account_irecv(thread *self, int source, int tag, MPI_Comm comm, MPI_Request handle) {
+  if (unlikely(source < 0) || !request_is_simple(self))
+    return account_irecv_slowly(self, source, tag, comm, handle);
+  const route *way = route_to(self, comm, source);
+  start_simply(self, ROLE_RECEIVE, way->peer,
+               envelope_by(way, tag == MPI_ANY_TAG ? TAG_ANY : tag, self->trace.last.bytes),
+               handle);
 }
 
 void account_isendrecv(thread *self, message_arguments sent, message_arguments wanted,

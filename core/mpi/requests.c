@@ -7,7 +7,7 @@ request *spare_requests;
 
 static request *newest;
 
-request *request_create(void) {
+static request *create(void) {
   STORE_LOCKED;
   request *entry = store_is_full() ? NULL : store_allocate(sizeof *entry);
   request_record *record =
@@ -20,6 +20,14 @@ request *request_create(void) {
   entry->record = record;
   entry->older = newest;
   return newest = entry;
+}
+
+request *request_add(uint64_t handle, request_role role, const group *peers, envelope message) {
+  request *entry = spare_requests ? spare_requests : create();
+  if (!entry) return NULL;
+  spare_requests = entry->next;
+  request_fill(entry, handle, role, peers, message);
+  return entry;
 }
 
 request *requests_newest(void) { return newest; }

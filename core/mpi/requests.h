@@ -30,7 +30,11 @@ typedef struct request {
   struct request *next;
   request_record *record; /* holds the communicator, the peer and the tag */
   site *site;
-  const group *peers;
+  /* The thread that may complete it the short way, if it is a plain, recorded send or receive with
+   * one peer; else null. */
+  const thread *owner;
+  peer_record *peer;  /* the owner's */
+  const group *peers; /* null if the peer is known already */
   uint8_t role, flags;
   traced_request traced;
   uint64_t ticks; /* of the call that started it */
@@ -43,24 +47,14 @@ enum { REQUEST_BUCKETS = 1 << 14 };
 extern HIDDEN request *request_buckets[REQUEST_BUCKETS];
 extern HIDDEN request *spare_requests;
 
-/* Null if there is no room. */
-request *request_create(void);
-
 /* Every entry that was ever made, through `older`. Hold the tables' lock. */
 request *requests_newest(void);
 
 INLINE request **request_bucket(uint64_t handle) {
-  return &request_buckets[handle_hash(handle) % REQUEST_BUCKETS];
+  return &request_buckets[request_hash(handle) % REQUEST_BUCKETS];
 }
 
 /* The caller of these holds the tables' lock. */
-
-INLINE request *request_allocate(void) {
-  request *entry = spare_requests;
-  if (unlikely(!entry)) return request_create();
-  spare_requests = entry->next;
-  return entry;
-}
 
 INLINE void request_insert(request *entry) {
   request **bucket = request_bucket(entry->handle);
@@ -82,28 +76,28 @@ INLINE request *request_take(uint64_t handle) {
   return entry;
 }
 
+/* Its flags must be clear. */
 INLINE void request_release(request *entry) {
   entry->next = spare_requests;
   spare_requests = entry;
 }
 
-/* Makes an inactive entry and inserts it. Null if there is no room. */
-INLINE request *request_add(uint64_t handle, request_role role, const group *peers,
-                            envelope message) {
-  request *entry = request_allocate();
-  if (unlikely(!entry)) return NULL;
+INLINE void request_fill(request *entry, uint64_t handle, request_role role, const group *peers,
+                         envelope message) {
   request_record *record = entry->record;
+  entry->handle = handle;
+  request_insert(entry);
+  entry->owner = NULL;
+  entry->peers = peers;
+  entry->role = (uint8_t)role;
+  entry->bytes_sent = message.bytes;
   record->communicator = message.communicator;
   record->peer = message.peer;
   record->tag = message.tag;
-  entry->handle = handle;
-  entry->peers = peers;
-  entry->role = (uint8_t)role;
-  entry->flags = 0;
-  entry->bytes_sent = message.bytes;
-  request_insert(entry);
-  return entry;
 }
+
+/* Makes an inactive entry and inserts it. Null if there is no room. */
+request *request_add(uint64_t handle, request_role role, const group *peers, envelope message);
 
 INLINE envelope request_envelope(const request *entry) {
   const request_record *record = entry->record;

@@ -6,13 +6,12 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-#include "core/compiler.h"
+#include "core/process.h"
 
-extern HIDDEN bool tables_are_shared;
 extern HIDDEN pthread_mutex_t tables_mutex;
 
 INLINE bool tables_lock(void) {
-  if (likely(!tables_are_shared)) return false;
+  if (likely(!switches.many_threads)) return false;
   pthread_mutex_lock(&tables_mutex);
   return true;
 }

@@ -23,6 +23,7 @@ typedef MPI_Status __attribute__((aligned(4))) any_status;
 enum { FORTRAN_REPORTS_FAILURES = false, ISENDRECV_FILLS_STATUS = true };
 
 INLINE uint32_t handle_hash(uint64_t key) { return (uint32_t)(key >> 7); }
+INLINE uint32_t request_hash(uint64_t key) { return handle_hash(key); }
 INLINE uint64_t status_bytes(const any_status *status) { return status->_ucount; }
 INLINE bool status_cancelled(const any_status *status) { return status->_cancelled; }
 
@@ -40,6 +41,7 @@ INLINE bool status_cancelled(const any_status *status) { return status->_cancell
 enum { FORTRAN_REPORTS_FAILURES = true, ISENDRECV_FILLS_STATUS = false };
 
 INLINE uint32_t handle_hash(uint64_t key) { return (uint32_t)(key + (key >> 26) * 21); }
+INLINE uint32_t request_hash(uint64_t key) { return (uint32_t)key; }
 INLINE uint64_t status_bytes(const any_status *status) {
   return (uint64_t)((uint32_t)status->count_hi_and_cancelled >> 1) << 32 |
          (uint32_t)status->count_lo;

@@ -23,7 +23,7 @@ extern HIDDEN const function_info function_table[];
  * one, where a call goes to the next definition of its symbol. */
 typedef void *const *twin_table;
 
-void *entry_resolve(entry_point *entry, const twin_table *twins);
+COLD void *entry_resolve(entry_point *entry, const twin_table *twins);
 
 INLINE void *entry_next(entry_point *entry, const twin_table *twins) {
   void *next = PEEK(entry->next);
@@ -71,7 +71,7 @@ void call_stop_cold(thread *self);
 void call_close_cold(thread *self);
 
 /* An error handler may throw through a wrapper. These close the call on the way out. */
-void call_abandon(thread *self);
+COLD void call_abandon(thread *self);
 
 INLINE void call_leave_scope(thread *const *self) {
   if (*self && unlikely(this_thread.inside)) call_abandon(*self);
