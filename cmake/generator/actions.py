@@ -1,7 +1,7 @@
 """What a wrapper does around its call, for each action of functions.txt.
 
 A step is a C statement. In it, {count} is the value of the argument with that role, in C's terms
-whatever the binding; {count.raw} is the parameter as it came; and {comm.key} is a handle as a number.
+whatever the binding; {count.raw} is the parameter as it came; {comm.key} is a handle as a number.
 {fortran} says whether arrays hold Fortran handles, and {first} is the index of the first request.
 """
 
@@ -24,7 +24,10 @@ class Action(NamedTuple):
 
 
 _SENT = "MESSAGE({count}, {type}, {peer}, {tag}, {comm})"
-_SECOND_HALF = ["self->record->receive_peer = {source};", "self->record->receive_tag = {receive_tag};"]
+_SECOND_HALF = [
+    "self->record->receive_peer = {source};",
+    "self->record->receive_tag = {receive_tag};",
+]
 _PARTITIONS = "MESSAGE({partitions} * {count}, {type}, {peer}, {tag}, {comm})"
 
 
@@ -61,7 +64,9 @@ _MESSAGES = {
     "isendrecv_replace": _isendrecv("{count}, {type}"),
     "send_init": _starts("account_prepare(ROLE_SEND, " + _SENT + ", {request});"),
     "receive_init": _starts("account_prepare(ROLE_RECEIVE, " + _SENT + ", {request});"),
-    "psend_init": _starts("account_prepare(ROLE_PARTITIONED_SEND, " + _PARTITIONS + ", {request});"),
+    "psend_init": _starts(
+        "account_prepare(ROLE_PARTITIONED_SEND, " + _PARTITIONS + ", {request});"
+    ),
     "precv_init": _starts(
         "account_prepare(ROLE_PARTITIONED_RECEIVE, " + _PARTITIONS + ", {request});"
     ),
@@ -154,7 +159,10 @@ def _copy(kind: str) -> str:
 _HANDLES = {
     "comm_copy": _creates(_copy("PLAIN")),
     "comm_icopy": collective(
-        "START", "CREATE", "account_icollective(self, " + _CREATION + ", {request});", _copy("PLAIN")
+        "START",
+        "CREATE",
+        "account_icollective(self, " + _CREATION + ", {request});",
+        _copy("PLAIN"),
     ),
     "comm_derive": _creates("communicator_derived({comm}, {made});"),
     "comm_bridge": _creates("communicator_assembled({made}, 0);"),
@@ -194,7 +202,9 @@ _TRANSFERS = {
     "read": Action("IO", success=["account_transfer(self, 0, status_bytes({status}));"]),
     "iread": Action(
         "IO",
-        success=["account_transfer_request(self, ROLE_READ, {handle.key}, MPI_PROC_NULL, {request});"],
+        success=[
+            "account_transfer_request(self, ROLE_READ, {handle.key}, MPI_PROC_NULL, {request});"
+        ],
     ),
     "write": Action("IO", success=["account_transfer(self, " + _BYTES + ", 0);"]),
     "file": Action("IO"),

@@ -63,7 +63,9 @@ def _stand_ins(call: Call) -> List[str]:
     """An ignored status is the one argument that a wrapper replaces, besides an absent error."""
     lines = []
     if "status" in call.arguments:
-        lines.append("any_status own_status" + (" = {0};" if call.function.action.kind == "IO" else ";"))
+        lines.append(
+            "any_status own_status" + (" = {0};" if call.function.action.kind == "IO" else ";")
+        )
         lines += _when(call.arguments["status"].ignored, ["status = (void *)&own_status;"])
     if "statuses" in call.arguments:
         lines += _when(
@@ -87,7 +89,9 @@ def _about(call: Call) -> List[str]:
 
 def _make_the_call(call: Call) -> List[str]:
     action, cold = call.function.action, "" if call.function.hot else "_cold"
-    keep = "" if call.result == "void" else f"{call.result} {'result' if call.fortran else 'error'} = "
+    keep = (
+        "" if call.result == "void" else f"{call.result} {'result' if call.fortran else 'error'} = "
+    )
     lines = [f"call_start{cold}(self);", *_steps(call, action.during)]
     lines += [f"{keep}{_forward(call, True)};", f"call_stop{cold}(self);"]
     if call.error_place and (action.success or action.nothing_found or action.last):
@@ -97,7 +101,9 @@ def _make_the_call(call: Call) -> List[str]:
 
 def _outcome(call: Call) -> List[str]:
     action, cold = call.function.action, "" if call.function.hot else "_cold"
-    leave = "return;" if call.result == "void" else f"return {'result' if call.fortran else 'error'};"
+    leave = (
+        "return;" if call.result == "void" else f"return {'result' if call.fortran else 'error'};"
+    )
     lines = []
     if action.nothing_found:
         failed = "error == MPI_SUCCESS && " + _steps(call, [action.nothing_found])[0]

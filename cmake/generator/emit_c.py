@@ -19,7 +19,9 @@ def emit_c(layer: Layer, routine: Routine, function: Function) -> None:
     parameters = function.parameters
     if parameters is None:
         parameters = [Parameter("void *", f"word{n}", "") for n in range(UNKNOWN_WORDS)]
-    declared = [f"{p.type}{'' if p.type.endswith('*') else ' '}{p.name}{p.brackets}" for p in parameters]
+    declared = [
+        f"{p.type}{'' if p.type.endswith('*') else ' '}{p.name}{p.brackets}" for p in parameters
+    ]
     arguments = {role: _argument(role, parameter) for role, parameter in function.roles.items()}
     call = Call(function, name, [p.name for p in parameters], arguments, function.result, False)
     layer.add_twin(routine)

@@ -35,7 +35,9 @@ def _argument(role: str, parameter: Parameter, flavour: str) -> Argument:
     name = parameter.name
     if parameter.base == "MPI_Status":
         prefix = flavour.replace("ts", "")
-        return Argument(f"(const any_status *){name}", name, ignored=f"{prefix}_ignores_{role}({name})")
+        return Argument(
+            f"(const any_status *){name}", name, ignored=f"{prefix}_ignores_{role}({name})"
+        )
     if parameter.base in _HANDLE_KINDS:
         return Argument(f"FROM_FORTRAN({_HANDLE_KINDS[parameter.base]}, *{name})", name)
     return Argument("*" + name, name, f"{flavour}_is_in_place({name})")
@@ -66,7 +68,9 @@ def _call(function: Function, flavour: str, type_of: str) -> Tuple[Call, str]:
 
 
 def emit_f08(layer: Layer, routine: Routine, function: Function) -> None:
-    call, declared = _call(function, "f08ts" if "_f08ts" in routine.symbol else "f08", routine.symbol)
+    call, declared = _call(
+        function, "f08ts" if "_f08ts" in routine.symbol else "f08", routine.symbol
+    )
     layer.add_twin(routine)
     layer.lines += [
         "",
@@ -89,7 +93,11 @@ def emit_mpif(layer: Layer, routine: Routine, function: Function) -> None:
     layer.add_twin(routine)
     layer.lines += ["", f"EXPORT {call.result} {name}_({declared});"]
     if function.hot:
-        layer.lines += [f"INLINE {call.result} {name}_inline{with_entry} {{", *wrapper_body(call), "}"]
+        layer.lines += [
+            f"INLINE {call.result} {name}_inline{with_entry} {{",
+            *wrapper_body(call),
+            "}",
+        ]
         layer.lines += [shared + " {", f"  return {name}_inline({passed}, entry, caller);", "}"]
     else:
         layer.lines += [shared + " {", *wrapper_body(call), "}"]

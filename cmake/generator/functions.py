@@ -23,6 +23,7 @@ class Function(NamedTuple):
 
     def about(self) -> Tuple[Optional[str], Optional[str], Optional[str]]:
         """The roles of the handle, the peer and the tag that show in an open call."""
+
         def first(*roles: str) -> Optional[str]:
             given = [role for role in roles if role in self.roles]
             return next((role for role in given if not self.roles[role].is_pointer), None)
@@ -78,7 +79,9 @@ def _collective_action(name: str, base: str, roles: Sequence[str]) -> Action:
         + (", .among_neighbors = true" if among_neighbors else "")
         + (", .large_counts = true" if name.endswith("_c") else "")
         + (", .fortran = {fortran}" if "send_types" in roles else "")
-        + _side("send", roles) + _side("receive", roles) + "}}"
+        + _side("send", roles)
+        + _side("receive", roles)
+        + "}}"
     )
     if "request" not in roles:
         kind, step = "COLLECTIVE", f"account_collective(self, {arguments});"
@@ -91,7 +94,11 @@ def _collective_action(name: str, base: str, roles: Sequence[str]) -> Action:
 
 def _with_request(action: Action, roles: Sequence[str]) -> Action:
     """A put or a write that returns a request can be waited for."""
-    if action.kind not in ("ONE_SIDED", "IO") or "request" not in roles or action is ACTIONS["iread"]:
+    if (
+        action.kind not in ("ONE_SIDED", "IO")
+        or "request" not in roles
+        or action is ACTIONS["iread"]
+    ):
         return action
     target = "{peer}" if "peer" in roles else "MPI_PROC_NULL"
     step = f"account_transfer_request(self, ROLE_OTHER, {{handle.key}}, {target}, {{request}});"

@@ -41,7 +41,7 @@ class Layer:
         return "\n".join(top + self.lines) + "\n"
 
     def twins_source(self) -> str:
-        """Compiled once for each kind of library, so that the wrappers need be compiled only once."""
+        """Compiled once for each kind of library, so the wrappers are compiled only once."""
         lines = [NOTICE, "#ifdef MPITAP_STATIC"]
         lines += [f"void {twin}(void);" for twin in self._twins if twin]
         lines.append("static void *const twins[] = {")
@@ -52,13 +52,21 @@ class Layer:
 
 
 def function_table_source(functions: Sequence[Function]) -> str:
-    lines = [NOTICE, '#include "core/mpi/wrapper.h"', "", "const function_info function_table[] = {"]
+    lines = [
+        NOTICE,
+        '#include "core/mpi/wrapper.h"',
+        "",
+        "const function_info function_table[] = {",
+    ]
     for number, function in enumerate(functions):
         flags = [
-            "SITE_HAS_" + name for name, role in zip(("HANDLE", "PEER", "TAG"), function.about()) if role
+            "SITE_HAS_" + name
+            for name, role in zip(("HANDLE", "PEER", "TAG"), function.about())
+            if role
         ]
+        action = function.action
         lines.append(
-            f"  {{{number}, FUNCTION_{function.action.kind}, OPERATION_{function.action.operation}, "
+            f"  {{{number}, FUNCTION_{action.kind}, OPERATION_{action.operation}, "
             f'{" | ".join(flags) or 0}, "{function.name}"}},'
         )
     lines += ["};", f'_Static_assert({len(functions)} < MOST_FUNCTIONS, "too many functions");']
