@@ -134,21 +134,50 @@ bool outcome_interrupted(void *context, int signal_number) {
 
 /* ---- At its end ---- */
 
+static bool any_rank_is(const profile *model, rank_state state) {
+  VECTOR_EACH (rank, model->ranks) {
+    if (rank->state == state) return true;
+  }
+  return false;
+}
+
+/* A launcher may return before the ranks that it has killed are gone. */
+static void let_ranks_end(run *source) {
+  bool running = true;
+  for (double pause = 0.01; running && pause < 1; pause *= 2) {
+    sleep_seconds(pause);
+    job_status *status = status_build(source, NULL);
+    running = status && status->in_state[RANK_RUNNING] > 0;
+    status_destroy(status);
+  }
+}
+
+static void print_final_status(run *source) {
+  job_status *status = status_build(source, NULL);
+  if (!status) return;
+  fputc('\n', stderr);
+  print_status(stderr, status, STATUS_BRIEF);
+  status_destroy(status);
+}
+
 static void print_run(const char *path, bool status_shown) {
   run *source = run_open(shortened(path));
-  profile *model = source ? profile_build(source, NULL) : NULL;
+  if (!source) return;
+  source->launcher_ended = true;
+  profile *model = profile_build(source, NULL);
+  if (model && any_rank_is(model, RANK_RUNNING)) {
+    let_ranks_end(source);
+    profile_destroy(model);
+    model = profile_build(source, NULL);
+  }
+  if (model && !status_shown && (any_rank_is(model, RANK_DIED) || any_rank_is(model, RANK_ABORTED)))
+    print_final_status(source);
   if (model) {
-    job_status *status = model->run.complete || status_shown ? NULL : status_build(source, NULL);
-    if (status && status->in_state[RANK_FINISHED] < status->ranks.count) {
-      fputc('\n', stderr);
-      print_status(stderr, status, STATUS_BRIEF);
-    }
-    status_destroy(status);
     fputc('\n', stderr);
     print_summary(stderr, model);
     profile_destroy(model);
   }
-  if (source) run_close(source);
+  run_close(source);
 }
 
 void outcome_print(const launch *job, const job_result *result) {

@@ -148,7 +148,7 @@ void print_status_json(FILE *out, const job_status *job, const rank_list *only) 
   next_list(&list, "nodes");
   VECTOR_EACH (node, job->nodes) put_row(&list, node_row(node));
   next_list(&list, "warnings");
-  VECTOR_EACH (warning, job->source->warnings) put_row(&list, json_text(*warning));
+  VECTOR_EACH (warning, job->warnings) put_row(&list, json_text(*warning));
   next_list(&list, NULL);
   fputs("\n}\n", out);
 }

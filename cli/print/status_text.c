@@ -90,14 +90,15 @@ static void print_ages(page *sheet, const job_status *job, status_length length)
     page_line(sheet, STYLE_PLAIN, "  %s more nodes: ended", human_count(count - shown).text);
 }
 
-static void print_warnings(page *sheet, const text_list *warnings, status_length length) {
-  size_t shown =
-      length == STATUS_BRIEF && warnings->count > MOST_WARNINGS ? MOST_WARNINGS : warnings->count;
+static void print_warnings(page *sheet, const job_status *job, status_length length) {
+  size_t shown = length == STATUS_BRIEF && job->warnings.count > MOST_WARNINGS
+                     ? MOST_WARNINGS
+                     : job->warnings.count;
   for (size_t i = 0; i < shown; i++)
-    page_paragraph(sheet, STYLE_WARNING, "Warning: ", "%s", warnings->items[i]);
-  if (shown < warnings->count)
+    page_paragraph(sheet, STYLE_WARNING, "Warning: ", "%s", job->warnings.items[i]);
+  if (shown < job->warnings.count)
     page_line(sheet, STYLE_WARNING, "Warning: %zu more; 'mpitap status --all' shows them",
-              warnings->count - shown);
+              job->warnings.count - shown);
 }
 
 void print_status(FILE *out, const job_status *job, status_length length) {
@@ -110,5 +111,5 @@ void print_status(FILE *out, const job_status *job, status_length length) {
     page_paragraph(&sheet, entry->certain ? STYLE_STRONG : STYLE_PLAIN, "* ", "%s", entry->text);
   fputc('\n', out);
   print_ages(&sheet, job, length);
-  print_warnings(&sheet, &job->source->warnings, length);
+  print_warnings(&sheet, job, length);
 }

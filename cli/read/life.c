@@ -123,6 +123,7 @@ static void judge_state(process_view *process, sighting seen) {
   } else if (record->state == PROCESS_EXITED || seen == SEEN_GONE) {
     process->state = RANK_DIED;
   } else {
+    beating &= !process->node->run->launcher_ended;
     process->state = seen == SEEN_ALIVE || beating ? RANK_RUNNING : RANK_DIED;
     process->state_certain = seen == SEEN_ALIVE;
   }

@@ -35,6 +35,7 @@ typedef struct run {
   struct symbols *symbols;
   run_storage storage; /* all zero for a directory. Its processes are never taken to be alive */
   int64_t frozen_ns;   /* if set, the wall time at which the files were copied, for their age */
+  bool launcher_ended; /* so a process on another node has ended, however new its heartbeat */
   text_list warnings;  /* what could not be read so far; each sentence once */
   bool damaged;        /* some of that was records */
   pthread_mutex_t lock;

@@ -74,9 +74,9 @@ static void add_cycle(job_status *job, const node_list *cycle, const bool *stuck
   fprintf(text_begin(&text), "%s: ", openings[grade]);
   describe_cycle(text.stream, job, cycle);
   if (others.count) {
-    fputs(" The same holds up ", text.stream);
+    fputs(" Stuck as well: ", text.stream);
     describe_ranks(text.stream, &others);
-    fputs(", or another cycle does.", text.stream);
+    fputc('.', text.stream);
   }
   fputs(doubts[grade], text.stream);
   diagnosis_add(job, grade == WAIT_THREADED ? "cycle" : "deadlock", grade == WAIT_CERTAIN, ranks,
@@ -130,7 +130,8 @@ static fate fate_of(const rank_status *rank, double seen_at) {
       (isinf(seen_at) || (!rank->buffered && seen_at > rank->known_at + TOGETHER_SECONDS)))
     return FATE_DIED;
   if (thread && thread->kind == FUNCTION_FINALIZE) return FATE_FINALIZING;
-  bool computes = !thread && rank->threads.items->doing == OUTSIDE_MPI && !rank->recording_off;
+  bool computes = !thread && rank->threads.items->doing == OUTSIDE_MPI && !rank->recording_off &&
+                  !rank->partial;
   return computes ? FATE_BUSY : FATE_OTHER;
 }
 

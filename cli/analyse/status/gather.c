@@ -268,6 +268,8 @@ rank_status *status_add_process(job_status *job, const process_view *process) {
       .buffered = record->flags & PROCESS_BUFFERED,
       .recording_off = record->off_at != 0,
       .many_threads = record->flags & PROCESS_MANY_THREADS,
+      .partial =
+          (record->losses & (LOST_FILE_SPACE | LOST_MEMORY | LOST_TO_QUOTA)) || process->damaged,
       .counts_exact = !record->off_at && !record->off_ticks && !record->discarded_at &&
                       !(record->losses & ~LOST_TRACE_END) && !process->damaged,
       .beating =

@@ -13,7 +13,7 @@ typedef struct place_key {
   const char *function, *position, *region, *component;
   uint32_t state, doing;
   int32_t abort_code;
-  uint8_t is_main, exited, state_certain, recording_off;
+  uint8_t is_main, exited, buffered, state_certain, recording_off;
 } place_key;
 
 typedef struct member {
@@ -37,6 +37,7 @@ static place_key key_of(job_status *job, member one) {
   key.abort_code = one.rank->abort_code;
   key.is_main = one.thread == one.rank->threads.items;
   key.exited = one.rank->exited;
+  key.buffered = one.rank->buffered;
   key.state_certain = one.rank->state_certain;
   key.recording_off = one.rank->recording_off;
   return key;
@@ -47,8 +48,9 @@ static void describe_state(FILE *out, const rank_status *rank) {
   if (rank->state != RANK_DIED) return;
   fputs(rank->exited          ? "exited without MPI_Finalize; "
         : rank->state_certain ? "died; "
-                              : "probably died, as its heartbeat stopped; ",
+                              : "probably died; ",
         out);
+  if (rank->buffered && !rank->exited) fputs("at the last flush ", out);
 }
 
 /* Of a rank that was killed, only the time up to its last heartbeat is known. */

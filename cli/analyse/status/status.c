@@ -55,6 +55,21 @@ static void count_ranks(job_status *job) {
   if (next > job->world_size) job->world_size = next;
 }
 
+static void warn_of_partial_records(job_status *job) {
+  rank_list partial = {0};
+  VECTOR_EACH (rank, job->ranks) {
+    if (rank->partial) rank_list_add(&partial, rank->rank, rank->rank);
+  }
+  if (partial.count == 0) return;
+  char *ranks = rank_list_phrase(&partial, 6);
+  *VECTOR_ADD(job->warnings) =
+      status_keep(job, format_text("the record of %s is partial, so a call or a request may not "
+                                   "show; 'mpitap report' says why",
+                                   ranks));
+  free(ranks);
+  rank_list_free(&partial);
+}
+
 static int by_age(const void *a, const void *b) {
   const node_status *first = a, *second = b;
   if (first->running != second->running) return COMPARE(second->running, first->running);
@@ -94,8 +109,11 @@ job_status *status_build(run *source, const status_options *options) {
   VECTOR_SORT(job->ranks, by_rank);
   count_ranks(job);
   list_nodes(job);
+  warn_of_partial_records(job);
   status_group(job, options ? options->only : NULL);
   status_diagnose(job);
+  VECTOR_EACH (warning, source->warnings)
+    *VECTOR_ADD(job->warnings) = table_text(job->texts, *warning);
   return job;
 }
 
@@ -117,6 +135,7 @@ void status_destroy(job_status *job) {
   free(job->diagnoses.items);
   free(job->deadlock.items);
   free(job->mismatched.items);
+  free(job->warnings.items);
   table_destroy(job->texts);
   free(job);
 }

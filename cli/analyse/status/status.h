@@ -58,6 +58,7 @@ typedef struct rank_status {
   bool exited; /* by exit() or STOP, without MPI_Finalize */
   int abort_code;
   bool buffered, recording_off, many_threads;
+  bool partial;                  /* it lost records, so its call or its requests may be missing */
   bool counts_exact;             /* `traffic` has every message */
   bool beating;                  /* it is running, and its heartbeat is not overdue */
   double known_at;               /* the moment that all this describes, in seconds since 1970 */
@@ -120,6 +121,7 @@ typedef struct job_status {
   VECTOR(diagnosis) diagnoses; /* gravest first */
   VECTOR(int) deadlock;        /* a cycle: each rank waits for the next */
   VECTOR(mismatched_rank) mismatched;
+  VECTOR(const char *) warnings;
   table *texts;
 } job_status;
 

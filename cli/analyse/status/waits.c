@@ -288,7 +288,7 @@ static bool needs_only_one(const rank_status *rank, bool *runs) {
  * met already, so of those it is only known that at least one holds it. */
 static wait_node rank_node(const builder *work, const rank_status *rank) {
   node_list proven = {0}, all = {0};
-  bool unexplained = false, runs = false;
+  bool unexplained = false, runs = rank->partial;
   bool any = needs_only_one(rank, &runs);
   VECTOR_EACH (operation, rank->operations) {
     const thread_status *thread = waiter_of(rank, operation);

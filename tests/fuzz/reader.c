@@ -1,0 +1,107 @@
+/* Gives the fuzzer's bytes to the reader as a run, and takes that through the analyses and formats.
+ *
+ * Node files are mostly zeros, which would waste the fuzzer's time. So in an input, PAGE_END stands
+ * for the zeros up to the next block boundary, and NODE_END separates two files. The first byte
+ * chooses the command, and whether the run is read as a live one or as one long dead. */
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "cli/analyse/profile.h"
+#include "cli/export/export.h"
+#include "cli/print/report.h"
+#include "cli/print/status.h"
+#include "cli/support/progress.h"
+
+#define PAGE_END "<page>"
+#define NODE_END "<node>"
+
+enum { MOST_NODES = 2, MARK_SIZE = sizeof PAGE_END - 1 };
+
+static int files[MOST_NODES];
+
+static int open_node(void *context, size_t index) {
+  (void)context;
+  return dup(files[index]);
+}
+
+static void close_storage(void *context) { (void)context; }
+
+static int make_file(const uint8_t *bytes, const uint8_t *end) {
+  int descriptor = memfd_create("node", 0);
+  for (off_t size = 0; bytes < end;) {
+    const uint8_t *mark = memmem(bytes, (size_t)(end - bytes), PAGE_END, MARK_SIZE);
+    ssize_t written = pwrite(descriptor, bytes, (size_t)((mark ? mark : end) - bytes), size);
+    if (written < 0) abort();
+    if (!mark) break;
+    size += written ? (written + BLOCK_ALIGNMENT - 1) / BLOCK_ALIGNMENT * BLOCK_ALIGNMENT
+                    : BLOCK_ALIGNMENT;
+    if (ftruncate(descriptor, size) != 0) abort();
+    bytes = mark + MARK_SIZE;
+  }
+  return descriptor;
+}
+
+static run *make_run(const uint8_t *bytes, const uint8_t *end) {
+  run *source = run_create("fuzzed", "fuzzed");
+  source->storage = (run_storage){NULL, open_node, close_storage};
+  source->frozen_ns = *bytes++ % 2 ? 1 : INT64_MAX;
+  for (size_t index = 0; index < MOST_NODES; index++) {
+    const uint8_t *mark = memmem(bytes, (size_t)(end - bytes), NODE_END, MARK_SIZE);
+    files[index] = make_file(bytes, mark ? mark : end);
+    *VECTOR_ADD(source->node_names) = format_text("%zu.node", index);
+    if (!mark) break;
+    bytes = mark + MARK_SIZE;
+  }
+  return source;
+}
+
+static void show_status(FILE *out, run *source) {
+  job_status *status = status_build(source, NULL);
+  if (!status) return;
+  print_status(out, status, STATUS_WHOLE);
+#if HAVE_JANSSON
+  print_status_json(out, status, NULL);
+#endif
+  status_destroy(status);
+}
+
+static void show_profile(FILE *out, run *source) {
+  profile_options options = {.overview_rows = 4, .overview_columns = 16};
+  profile *model = profile_build(source, &options);
+  if (!model) return;
+  print_summary(out, model);
+  print_full_report(out, model);
+  print_csv(out, model, NULL);
+#if HAVE_JANSSON
+  print_json(out, model);
+#endif
+  profile_destroy(model);
+}
+
+static void show_trace(FILE *out, run *source) {
+  export_choice choice = {.line = timeline_open(source), .to = INT64_MAX};
+  if (choice.line->processes.count > 0) {
+    choice.bar = progress_begin("", 1);
+    export_text(&choice, out);
+#if HAVE_PROTOBUF_C
+    export_perfetto(&choice, out);
+#endif
+    progress_end(choice.bar);
+  }
+  timeline_close(choice.line);
+}
+
+static void (*const commands[])(FILE *out, run *source) = {show_status, show_profile, show_trace};
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+  static FILE *out;
+  if (!out) out = fopen("/dev/null", "w");
+  if (size == 0) return 0;
+  run *source = make_run(bytes, bytes + size);
+  size_t count = source->node_names.count;
+  commands[bytes[0] / 2 % COUNT_OF(commands)](out, source);
+  run_close(source);
+  while (count > 0) close(files[--count]);
+  return 0;
+}

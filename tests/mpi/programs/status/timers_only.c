@@ -1,0 +1,6 @@
+#include <mpitap.h>
+
+int main(void) {
+  mpitap_start("alone");
+  mpitap_stop("alone");
+}

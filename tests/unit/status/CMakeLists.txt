@@ -1,0 +1,8 @@
+if(NOT TARGET mpitap_cli)
+  return()
+endif()
+add_executable(status_tests status_test.cpp ../profile/fake_run.cpp)
+mpitap_source_target(status_tests)
+target_compile_options(status_tests PRIVATE -O0)
+target_link_libraries(status_tests PRIVATE mpitap_cli GTest::gmock GTest::gtest_main)
+add_test(NAME unit.status COMMAND status_tests)
