@@ -1,0 +1,57 @@
+#include "tests/unit/core/driver.h"
+
+#include "core/call.h"
+#include "core/tallies.h"
+
+static const function_info send = {0, FUNCTION_SEND, OPERATION_NONE, 0, "MPI_Send"};
+static const function_info test = {1, FUNCTION_POLL, OPERATION_NONE, 0, "MPI_Test"};
+
+void drive_start(int rank, uint64_t launcher) {
+  static launch found = {.id = "unit", .host = "host", .node = "host", .size = 64};
+  found.rank = rank;
+  found.launcher = launcher;
+  process_attach(&found, thread_number(thread_get()));
+  process_open_window();
+}
+
+void drive_trace(uint64_t budget) { trace_open(budget); }
+
+void drive_finish(void) {
+  process_close_window();
+  process_end(PROCESS_FINISHED);
+}
+
+static thread *enter(const function_info *function, int place) {
+  const void *caller = (const void *)((uintptr_t)drive_start + (uintptr_t)place);
+  if (call_is_idle()) return NULL;
+  thread *self = thread_get();
+  if (!self) return NULL;
+  bool cached = site_is_cached(self, function, caller);
+  call_open(self, cached ? self->sites[site_slot_of(caller)]
+                         : site_find(self, function, function, BINDING_C, caller));
+  return self;
+}
+
+void drive_send(int place, int peer, uint64_t bytes) {
+  thread *self = enter(&send, place);
+  if (!self) return;
+  call_start(self);
+  call_stop(self);
+  self->site->record->bytes_sent += bytes;
+  peer_tally(self, peer)->messages_sent++;
+  tally_size(self, self->site, bytes, self->ticks);
+  call_close(self);
+}
+
+void drive_failed_poll(int place) {
+  thread *self = enter(&test, place);
+  call_start(self);
+  call_stop(self);
+  call_close_failed_poll(self);
+}
+
+void drive_call_that_hangs(int peer, int tag) {
+  thread *self = enter(&send, 0);
+  call_about(self, 1, peer, tag);
+  call_start(self);
+}
