@@ -16,6 +16,7 @@ void Recording::SetUp() {
 void Recording::TearDown() { std::filesystem::remove_all(folder_); }
 
 std::string Recording::RunAndDie(const std::function<void()> &scenario) {
+  fflush(nullptr);
   pid_t child = fork();
   if (child == 0) {
     std::filesystem::current_path(folder_);
