@@ -1,0 +1,83 @@
+"""The figures of a coupled model are those that its sleeps imply."""
+
+import pytest
+from pytest import approx
+
+from harness import MPITAP, mpiexec, program
+
+# Ranks leave MPI_Init, and wake from a wait, some way apart on a busy machine.
+SLACK = 0.12
+
+
+def model():
+    return program("report/coupled.c", relink=True)
+
+
+class Sleeps:
+    """What the ranks of the model printed, and the figures that follow."""
+
+    def __init__(self, job):
+        rows = sorted([float(word) for word in line.split()] for line in job.stdout.splitlines())
+        assert [row[0] for row in rows] == [0, 1, 2]
+        self.setup = max(row[1] for row in rows)
+        self.stepping = max(row[3] for row in rows)
+        self.outside = [row[1] + row[2] for row in rows]
+        self.longest = max(self.outside)
+        self.ocean_waits = self.longest - self.outside[2]
+        self.balance = sum(self.outside) / 3 / self.longest
+
+
+def check_coupling(report, sleeps):
+    ocean, atmosphere = report.row("components", name="oce"), report.row("components", name="atm")
+    assert (atmosphere["ranks"], ocean["ranks"]) == (2, 1)
+    assert ocean["waits_for"] == approx({"atm": sleeps.ocean_waits}, abs=SLACK)
+    assert atmosphere["waits_for"].get("oce", 0) < SLACK
+    assert ocean["efficiency"] == approx(sleeps.outside[2] / sleeps.longest, abs=0.06)
+    assert report["efficiency"]["load_balance"] == approx(sleeps.balance, abs=0.03)
+    assert report["coupling"]["cost"] == approx(1 - sleeps.balance, abs=0.08)
+    assert report["coupling"]["bottleneck"] == "atm"
+
+
+@pytest.mark.parametrize("how", ["receive", "wait", "collective"])
+def test_the_ocean_waits_for_the_atmosphere(box, how):
+    atmosphere, ocean = (box.path / name for name in ("atm", "oce"))
+    for path in (atmosphere, ocean):
+        path.write_bytes(model().read_bytes())
+        path.chmod(0o755)
+    report = box.profile(mpiexec(2, atmosphere, 0, how, ":", "-n", 1, ocean, 0, how))
+    sleeps = Sleeps(report.job)
+    check_coupling(report, sleeps)
+    assert report.region("work", component="oce")["seconds"] < sleeps.outside[2]
+    assert [(row["component"], row["component_rank"]) for row in report["ranks"]] == [
+        ("atm", 0), ("atm", 1), ("oce", 0)]
+    assert "atm holds the job back: oce waits up to" in report.job.stderr
+    assert "rank 2 (oce 0)" in report.job.stderr
+
+
+def test_an_idle_server_is_suggested_and_then_changes_no_figure(box):
+    def named(name):
+        return [MPITAP, "exec", "--component", name, model(), 0, "receive"]
+
+    job = box.run(mpiexec(2, *named("atm"), ":", "-n", 1, *named("oce"), ":", "-n", 1, *named("io")))
+    sleeps = Sleeps(job)
+    assert "--servers io" in " ".join(box.mpitap("report").stdout.split())
+    assert box.report()["efficiency"]["load_balance"] == approx(sleeps.balance * 3 / 4, abs=0.03)
+    for servers in ("io", "3"):
+        report = box.report("--servers", servers)
+        check_coupling(report, sleeps)
+        assert report.row("components", name="io")["server"]
+
+
+@pytest.mark.parametrize("year", [0, 50])
+def test_one_program_is_divided_afterwards_and_its_throughput_ignores_the_start_date(box, year):
+    whole = box.profile(mpiexec(3, model(), year, "receive"))
+    sleeps = Sleeps(whole.job)
+    assert len(whole["components"]) == 1 and whole["coupling"]["cost"] is None
+    check_coupling(box.report("--components", "atm=0,1,oce=2"), sleeps)
+
+    pace = 2 * 86400 / (365 * sleeps.stepping)
+    assert whole["throughput"]["simulated_years_per_day"] == approx(pace, rel=0.03)
+    assert whole["throughput"]["core_hours_per_simulated_year"] == approx(24 * 3 / pace, rel=0.03)
+    assert whole["phases"]["setup"]["seconds"] == approx(sleeps.setup, abs=0.05)
+    assert whole["phases"]["run"]["seconds"] == approx(sleeps.stepping, abs=0.05)
+    assert "simulated years per day" in whole.job.stderr

@@ -1,0 +1,85 @@
+"""Call sites and instrumented routines go by the names and lines of their source."""
+
+import re
+import shutil
+
+import pytest
+
+from harness import line_of, mpiexec, program
+
+LAYERS = "report/layers.c"
+
+
+def routines(report):
+    return {site["function"]: site["caller"] for site in report["sites"]}
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_a_call_path_is_the_same_whether_or_not_it_was_inlined(box, level):
+    job = mpiexec(1, program(LAYERS, flags=[level]))
+    site = box.profile(job).row("sites", function="MPI_Barrier")
+    assert (site["line"], site["caller"]) == (line_of(LAYERS, "in lowest"), "lowest")
+    assert (site["calls"], site["callers"]) == (3, [])
+
+    report = box.profile(job, "--callers", "3")
+    paths = {tuple((frame["caller"], frame["line"]) for frame in site["callers"]): site["calls"]
+             for site in report.rows("sites", function="MPI_Barrier")}
+    middle = ("middle", line_of(LAYERS, "in middle"))
+    assert paths == {(middle, ("main", line_of(LAYERS, "once"))): 1,
+                     (middle, ("main", line_of(LAYERS, "twice"))): 2}
+    assert f"from layers.c:{middle[1]} (middle)" in report.job.stderr
+
+
+@pytest.mark.needs("fortran")
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_fortran_procedures_have_their_module(box, level):
+    source = "report/routines.f90"
+    report = box.profile(mpiexec(1, program(source, flags=[level])))
+    assert routines(report) == {
+        "MPI_Init": "model", "MPI_Finalize": "model", "MPI_Comm_size": "legacy",
+        "MPI_Barrier": "ocean::step", "MPI_Bcast": "ocean::mix"}
+    for site in report["sites"]:
+        assert site["file"].endswith(source) and site["line"] == line_of(source, site["function"])
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_cxx_methods_have_their_namespace_and_class(box, level):
+    names = routines(box.profile(mpiexec(1, program("report/routines.cpp", flags=[level]))))
+    assert (names["MPI_Barrier"], names["MPI_Bcast"]) == ("sea::Ice::drift", "main::operator()")
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("debug", ["-g", "-g0"])
+@pytest.mark.parametrize("source, expected", [
+    pytest.param("report/routines.f90", {"legacy", "ocean::step"},
+                 marks=pytest.mark.needs("fortran")),
+    ("report/routines.cpp", {"main", "sea::Ice::drift"}),
+])
+def test_instrumented_routines_have_their_source_names(box, source, expected, debug):
+    built = program(source, flags=[debug, "-finstrument-functions"])
+    assert expected <= {row["name"] for row in box.profile(mpiexec(1, built))["regions"]}
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("build_id", ["sha1", "none"])
+def test_a_program_that_is_rebuilt_or_gone_gives_offsets_and_says_why(box, build_id):
+    libs = [f"-Wl,--build-id={build_id}"]
+    path = shutil.copy(program(LAYERS, libs=libs), box.path)
+    assert box.profile(mpiexec(1, path)).row("sites", function="MPI_Barrier")["line"]
+
+    shutil.copy(program("report/uneven.c", libs=libs), path)
+    rebuilt = box.report()
+    (box.path / "layers").unlink()
+    for report, cause in ((rebuilt, "has changed since the run"), (box.report(), "No such file")):
+        site = report.row("sites", function="MPI_Barrier")
+        assert site["file"] is None and re.fullmatch(r"layers\+0x[0-9a-f]+", site["location"])
+        assert len(report["warnings"]) == 1 and cause in report["warnings"][0]
+
+
+@pytest.mark.once
+def test_debug_information_may_be_in_a_file_of_its_own(box):
+    path = shutil.copy(program(LAYERS), box.path)
+    box.run(["objcopy", "--only-keep-debug", path, "layers.debug"])
+    box.run(["objcopy", "--strip-all", "--add-gnu-debuglink=layers.debug", path])
+    site = box.profile(mpiexec(1, path)).row("sites", function="MPI_Barrier")
+    assert site["line"] == line_of(LAYERS, "in lowest")
