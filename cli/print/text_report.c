@@ -16,6 +16,12 @@ static const char *verb_for(const run_facts *facts) {
   return facts->ranks_in_state[RANK_RUNNING] ? "has been running for" : "ran for";
 }
 
+/* What sets apart the ranks of the job's figures, if those are not all. */
+static const char *why_fewer(const profile *model) {
+  if (model->ranks.count < (size_t)model->run.recorded_ranks) return "selected";
+  return (size_t)model->load.ranks < model->ranks.count ? "besides the servers" : "recorded";
+}
+
 static void print_headline(page *sheet, const profile *model) {
   enum { MOST_NAMED = 4 };
   const run_facts *facts = &model->run;
@@ -27,12 +33,13 @@ static void print_headline(page *sheet, const profile *model) {
     fprintf(out, "%s%s", i ? " + " : "", model->components.items[i].name);
   fprintf(out, " %s %s on %s rank%s", verb_for(facts), human_seconds(facts->seconds).text,
           human_count((uint64_t)facts->ranks).text, plural((uint64_t)facts->ranks));
-  if (model->load.ranks < facts->ranks)
-    fprintf(out, "; of those, the %s shown", human_count((uint64_t)model->load.ranks).text);
-  if (!isnan(model->load.mpi_share))
-    fprintf(out, "%s spent %s of %s in MPI", model->load.ranks < facts->ranks ? "" : ", and",
-            human_percent(model->load.mpi_share).text,
+  if (!isnan(model->load.mpi_share)) {
+    fputs(", and", out);
+    if (model->load.ranks < facts->ranks)
+      fprintf(out, " the %s %s", human_count((uint64_t)model->load.ranks).text, why_fewer(model));
+    fprintf(out, " spent %s of %s in MPI", human_percent(model->load.mpi_share).text,
             facts->off_seconds > 0 ? "the recorded time" : "that");
+  }
   page_paragraph(sheet, STYLE_STRONG, "", "%s.", text_end(&line));
   free(line.text);
 }
@@ -83,11 +90,11 @@ static void print_time_off(page *sheet, const profile *model) {
   const run_facts *facts = &model->run;
   if (facts->off_seconds <= 0) return;
   if (facts->off_by)
-    page_paragraph(sheet, STYLE_PLAIN, "", "Recording was off for %s, first turned off at %s.",
+    page_paragraph(sheet, STYLE_PLAIN, "", "Recording was off for %s; it was turned off at %s.",
                    human_seconds(facts->off_seconds).text, facts->off_by->label);
   else
     page_paragraph(sheet, STYLE_PLAIN, "",
-                   "Recording was off for %s, from the start until MPI_Pcontrol(1).",
+                   "Recording was off for %s: MPITAP_RECORD made it wait for MPI_Pcontrol(1).",
                    human_seconds(facts->off_seconds).text);
 }
 
@@ -111,9 +118,19 @@ static void print_remarks(page *sheet, const profile *model, size_t most_warning
     page_paragraph(sheet, STYLE_PLAIN, "* ", "%s", model->findings.items[i].text);
 }
 
+static bool lacks_lines(const profile *model) {
+  VECTOR_EACH (site, model->sites) {
+    if (site->place->file) return false;
+  }
+  return model->sites.count > 0;
+}
+
 static void print_origin(page *sheet, const profile *model) {
   const run_facts *facts = &model->run;
   fputc('\n', sheet->out);
+  /* A warning names any other cause. */
+  if (lacks_lines(model) && !model->source->warnings.count)
+    page_line(sheet, STYLE_PLAIN, "Build the program with -g to see its files and lines.");
   page_paragraph(sheet, STYLE_FAINT, "",
                  "Started %s on %s node%s%s%s. mpitap's estimated cost: %s.",
                  human_date(facts->started_ns).text, human_count((uint64_t)facts->nodes).text,

@@ -44,7 +44,7 @@ def test_the_time_off_and_its_line_are_given(report, text):
     line = line_of(UNEVEN, "MPI_Pcontrol")
     assert report["run"]["off_seconds"] == approx(max(printed(report, "off")), abs=0.05)
     assert report["run"]["off_by"]["line"] == line
-    assert re.search(rf"Recording was off for \d+ ms, .* uneven.c:{line} \(main\)", text("report"))
+    assert re.search(rf"Recording was off for \d+ ms; .* uneven.c:{line} \(main\)", text("report"))
 
 
 def test_the_summary_leads_with_the_answer_and_ends_with_the_way_to_more(module_box, report, text):
