@@ -58,8 +58,8 @@ def test_an_idle_server_is_suggested_and_then_changes_no_figure(box):
     def named(name):
         return [MPITAP, "exec", "--component", name, model(), 0, "receive"]
 
-    job = box.run(mpiexec(2, *named("atm"), ":", "-n", 1, *named("oce"), ":", "-n", 1, *named("io")))
-    sleeps = Sleeps(job)
+    sleeps = Sleeps(box.run(
+        mpiexec(2, *named("atm"), ":", "-n", 1, *named("oce"), ":", "-n", 1, *named("io"))))
     assert "--servers io" in " ".join(box.mpitap("report").stdout.split())
     assert box.report()["efficiency"]["load_balance"] == approx(sleeps.balance * 3 / 4, abs=0.03)
     for servers in ("io", "3"):
