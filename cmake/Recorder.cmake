@@ -47,7 +47,7 @@ else()
 endif()
 
 if(MPI_CXX_FOUND AND MPI_MPICXX_FOUND)
-  list(APPEND sources cxx/binding.c)
+  list(APPEND sources cxx/binding.c cxx/methods.c)
 else()
   message(STATUS "mpitap: this MPI has no MPI:: bindings for C++, so their layer is left out")
 endif()

@@ -7,6 +7,7 @@
 
 #include "core/pcontrol.h"
 #include "core/sites.h"
+#include "cxx/methods.h"
 
 /* A static link names this symbol, since nothing else refers to this layer. */
 const char mpitap_cxx_layer = 0;
@@ -20,13 +21,8 @@ static frame_role role_of(const void *address) {
   if (!dladdr((const char *)address - 1, &where)) return FRAME_USER;
   const char *file = where.dli_fname ? basename(where.dli_fname) : "";
   /* Code without a name in the bindings' library is its static constructors. */
-  if (!where.dli_sname)
-    return after(file, "libmpi") && strstr(file, "cxx") ? FRAME_BINDING_OWN : FRAME_USER;
-  const char *name = after(where.dli_sname, "_ZN3MPI");
-  if (!name) name = after(where.dli_sname, "_ZNK3MPI");
-  if (!name) return FRAME_USER;
-  /* Open MPI's constructors ask what kind of communicator they were given. */
-  return strstr(name, "commC1E") || strstr(name, "commC2E") ? FRAME_BINDING_OWN : FRAME_BINDING;
+  if (!where.dli_sname && after(file, "libmpi") && strstr(file, "cxx")) return FRAME_BINDING_OWN;
+  return where.dli_sname ? method_role(where.dli_sname) : method_role_at((const char *)address - 1);
 }
 
 /* Whether `candidate` is a va_list, not yet read, of a function with one named integer. Such a list

@@ -6,7 +6,7 @@
 /* Where the calls of one site_record go. */
 typedef struct destination {
   uint32_t function, site; /* numbers in the shared tables */
-  bool known;
+  bool known, left_out;
 } destination;
 
 typedef struct site_sum {
@@ -118,11 +118,15 @@ static uint32_t shared_site(call_collector *collector, uint32_t name, const call
 static destination shared_destination(call_collector *collector, const process_view *process,
                                       const site_record *site, uint32_t name) {
   call_path path = path_of(process, site);
+  /* As the recorder does where it can tell, leave out what the MPI:: bindings ask for themselves.
+   */
+  if (path.places[0]->cxx_own && process_function(process, site->function)->kind == FUNCTION_LOCAL)
+    return (destination){.known = true, .left_out = true};
   uint32_t key[] = {name,
                     site->binding == BINDING_C && path.through_cxx ? BINDING_CXX : site->binding};
   pthread_mutex_lock(&collector->lock);
   destination found = {table_intern(collector->functions, key, sizeof key),
-                       shared_site(collector, name, &path), true};
+                       shared_site(collector, name, &path), true, false};
   *(function_profile *)table_value(collector->functions, found.function) =
       (function_profile){.function = table_key(collector->names, name, NULL),
                          .binding = key[1],
@@ -141,6 +145,7 @@ static destination destination_of(call_collector *collector, call_worker *worker
   destination *cached = table_at(worker->destinations, key, (1 + frames) * sizeof *key);
   if (!cached->known) {
     *cached = shared_destination(collector, process, site, name);
+    if (cached->left_out) return *cached;
     while (worker->functions.count <= cached->function) (void)VECTOR_ADD(worker->functions);
     while (worker->sites.count <= cached->site) (void)VECTOR_ADD(worker->sites);
   }
@@ -183,6 +188,7 @@ static void add_thread(call_collector *collector, const sample *from, const thre
                         0,
                         0};
     destination to = destination_of(collector, worker, process, site);
+    if (to.left_out) continue;
     site_sum *sum = &worker->sites.items[to.site];
     add_totals(&worker->functions.items[to.function], &more);
     add_totals(&sum->row.total, &more);

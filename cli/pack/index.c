@@ -86,9 +86,10 @@ static void read_place(index_reader *reader) {
   VECTOR(code_place) chain = {0};
   uint64_t flags;
   do {
-    flags = take_number(in, PLACE_THROUGH_CXX | PLACE_INLINED);
+    flags = take_number(in, PLACE_THROUGH_CXX | PLACE_INLINED | PLACE_CXX_OWN);
     code_place *place = VECTOR_ADD(chain);
     place->through_cxx = flags & PLACE_THROUGH_CXX;
+    place->cxx_own = flags & PLACE_CXX_OWN;
     place->file = take_text_or_null(in);
     place->line = (int)take_number(in, INT_MAX);
     place->routine = take_text_or_null(in);

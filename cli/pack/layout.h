@@ -34,7 +34,8 @@ typedef enum index_entry {
 
 enum place_flags {
   PLACE_THROUGH_CXX = 1 << 0,
-  PLACE_INLINED = 1 << 1 /* the place where it was inlined follows, from its flags on */
+  PLACE_INLINED = 1 << 1, /* the place where it was inlined follows, from its flags on */
+  PLACE_CXX_OWN = 1 << 2
 };
 
 #endif

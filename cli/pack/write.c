@@ -139,7 +139,8 @@ static void put_place(FILE *index, const frame_key *key, const code_place *place
   put_number(index, key->kind == FRAME_ENTRY);
   for (; place; place = place->inlined_at) {
     put_number(index, (place->through_cxx ? PLACE_THROUGH_CXX : 0) |
-                          (place->inlined_at ? PLACE_INLINED : 0));
+                          (place->inlined_at ? PLACE_INLINED : 0) |
+                          (place->cxx_own ? PLACE_CXX_OWN : 0));
     put_text(index, place->file ? place->file : "");
     put_number(index, (uint64_t)place->line);
     put_text(index, place->routine ? place->routine : "");

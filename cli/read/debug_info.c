@@ -108,21 +108,40 @@ static void gather_routines(Dwarf_Die *parent, int depth, die_list *routines) {
   } while (dwarf_siblingof(&child, &child) == 0);
 }
 
-static bool enter_scope(Dwarf_Die *scope, Dwarf_Addr address) {
+typedef struct code_scopes {
+  die_list routines; /* the one at the address, and then those inlined into it there */
+  Dwarf_Die callee;  /* of a direct call that returns just after the address, in optimised code */
+} code_scopes;
+
+static void note_callee(Dwarf_Die *call, Dwarf_Addr address, code_scopes *found) {
+  bool standard = dwarf_tag(call) == DW_TAG_call_site;
+  Dwarf_Attribute attribute;
+  Dwarf_Addr returns_to;
+  if (dwarf_formaddr(dwarf_attr(call, standard ? DW_AT_call_return_pc : DW_AT_low_pc, &attribute),
+                     &returns_to) == 0 &&
+      returns_to == address + 1)
+    dwarf_formref_die(
+        dwarf_attr(call, standard ? DW_AT_call_origin : DW_AT_abstract_origin, &attribute),
+        &found->callee);
+}
+
+static bool enter_scope(Dwarf_Die *scope, Dwarf_Addr address, code_scopes *found) {
   Dwarf_Die child;
+  bool entered = false;
   if (dwarf_child(scope, &child) != 0) return false;
   do {
     int tag = dwarf_tag(&child);
-    if (tag == DW_TAG_subprogram || tag == DW_TAG_GNU_call_site) continue;
-    if (dwarf_haspc(&child, address) != 1) continue;
-    *scope = child;
-    return true;
+    if (tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site) {
+      note_callee(&child, address, found);
+    } else if (!entered && tag != DW_TAG_subprogram && dwarf_haspc(&child, address) == 1) {
+      *scope = child;
+      entered = true;
+    }
   } while (dwarf_siblingof(&child, &child) == 0);
-  return false;
+  return entered;
 }
 
-/* Lists the routine at `address`, and then those inlined into it there. */
-static void find_scopes(debug_info *info, Dwarf_Die *unit, Dwarf_Addr address, die_list *scopes) {
+static void find_scopes(debug_info *info, Dwarf_Die *unit, Dwarf_Addr address, code_scopes *found) {
   Dwarf_Off key = dwarf_dieoffset(unit);
   die_list *routines = table_at(info->routines, &key, sizeof key);
   if (!routines->count) gather_routines(unit, 0, routines);
@@ -131,9 +150,9 @@ static void find_scopes(debug_info *info, Dwarf_Die *unit, Dwarf_Addr address, d
     Dwarf_Addr start;
     if (dwarf_lowpc(routine, &start) == 0 && start == 0) continue;
     if (dwarf_haspc(routine, address) != 1) continue;
-    Dwarf_Die scope = *VECTOR_ADD(*scopes) = *routine;
-    for (int depth = 0; depth < MOST_NESTING && enter_scope(&scope, address); depth++) {
-      if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine) *VECTOR_ADD(*scopes) = scope;
+    Dwarf_Die scope = *VECTOR_ADD(found->routines) = *routine;
+    for (int depth = 0; depth < MOST_NESTING && enter_scope(&scope, address, found); depth++) {
+      if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine) *VECTOR_ADD(found->routines) = scope;
     }
     return;
   }
@@ -163,11 +182,32 @@ static source_frame line_that_inlined(Dwarf_Die *unit, Dwarf_Die *inlined) {
       dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &line) != 0 ||
       dwarf_getsrcfiles(unit, &files, NULL) != 0)
     return (source_frame){0};
-  return (source_frame){full_path(unit, dwarf_filesrc(files, file, NULL, NULL)), NULL, (int)line};
+  return (source_frame){full_path(unit, dwarf_filesrc(files, file, NULL, NULL)), NULL, (int)line,
+                        false};
 }
 
 static bool is_cxx_binding(const char *routine) {
   return routine && (!strncmp(routine, "MPI::", 5) || !strncmp(routine, "PMPI::", 6));
+}
+
+static bool is_communicator_constructor(const char *routine) {
+  static const char ending[] = "comm";
+  const char *own = strrchr(routine, ':') + 1, *type = strchr(routine, ':') + 2;
+  size_t length = strlen(own);
+  return own == type + length + 2 && !strncmp(type, own, length) && length > strlen(ending) &&
+         !strcmp(own + length - strlen(ending), ending);
+}
+
+/* gfortran gives some calls no line, and they then have that of their routine's head. */
+static bool has_only_head_line(Dwarf_Die *unit, Dwarf_Die *routine, int line) {
+  int head, language = dwarf_srclang(unit);
+  bool fortran = language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
+                 language == DW_LANG_Fortran95 || language == DW_LANG_Fortran03 ||
+                 language == DW_LANG_Fortran08;
+  /* A main program may have no head, and is then declared at its first statement. */
+  const char *name = dwarf_diename(routine);
+  return fortran && name && strcmp(name, "MAIN__") != 0 && dwarf_decl_line(routine, &head) == 0 &&
+         head == line;
 }
 
 static void find_frames(debug_info *info, Dwarf_Addr address, frame_kind kind,
@@ -175,23 +215,30 @@ static void find_frames(debug_info *info, Dwarf_Addr address, frame_kind kind,
   Dwarf_Addr bias;
   Dwarf_Die *unit = unit_at(info, address, &bias);
   if (!unit) return;
-  die_list scopes = {0};
-  find_scopes(info, unit, address - bias, &scopes);
-  if (kind == FRAME_ENTRY && scopes.count > 1) scopes.count = 1;
-  if (!scopes.count) *VECTOR_ADD(stack->frames) = line_at(unit, address - bias);
-  for (size_t i = scopes.count; i-- > 0;) {
-    char *routine = routine_name_of_die(&scopes.items[i]);
+  code_scopes found = {0};
+  find_scopes(info, unit, address - bias, &found);
+  Dwarf_Die *scopes = found.routines.items;
+  size_t count = kind == FRAME_ENTRY && found.routines.count ? 1 : found.routines.count;
+  if (!count) *VECTOR_ADD(stack->frames) = line_at(unit, address - bias);
+  for (size_t i = count; i-- > 0;) {
+    char *routine = routine_name_of_die(&scopes[i]);
     if (i > 0 && !stack->frames.count && is_cxx_binding(routine)) {
       stack->through_cxx = true;
+      stack->cxx_own |= is_communicator_constructor(routine);
       free(routine);
       continue;
     }
     source_frame *frame = VECTOR_ADD(stack->frames);
-    *frame = i + 1 == scopes.count ? line_at(unit, address - bias)
-                                   : line_that_inlined(unit, &scopes.items[i + 1]);
+    *frame =
+        i + 1 == count ? line_at(unit, address - bias) : line_that_inlined(unit, &scopes[i + 1]);
     frame->routine = routine;
+    frame->vague = kind == FRAME_RETURN && has_only_head_line(unit, &scopes[i], frame->line);
   }
-  free(scopes.items);
+  /* A method that ends by jumping to the C function leaves no frame of its own. */
+  char *callee = found.callee.addr ? routine_name_of_die(&found.callee) : NULL;
+  stack->through_cxx |= is_cxx_binding(callee);
+  free(callee);
+  free(scopes);
 }
 
 void debug_info_find(debug_info *info, uint64_t address, frame_kind kind, source_stack *stack) {

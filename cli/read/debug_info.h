@@ -11,13 +11,14 @@ typedef struct debug_info debug_info;
 typedef struct source_frame {
   char *file, *routine; /* either may be NULL */
   int line;
+  bool vague; /* the line is only that of the routine's head */
 } source_frame;
 
 typedef struct source_stack {
   VECTOR(source_frame) frames; /* innermost first; all but the last were inlined */
   char *symbol;                /* that holds the address, or NULL */
   uint64_t symbol_offset;
-  bool through_cxx;
+  bool through_cxx, cxx_own;
 } source_stack;
 
 /* Call it before there are threads. */

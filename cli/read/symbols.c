@@ -116,6 +116,7 @@ static code_place *look_up(symbols *known, code_frame frame, frame_kind kind) {
     code_place *place = &chain[i];
     place->routine = keep(known, found->routine);
     place->through_cxx = i == 0 && stack.through_cxx;
+    place->cxx_own = i == 0 && stack.cxx_own;
     place->inlined_at = i + 1 < stack.frames.count ? place + 1 : NULL;
     if (found->file && found->line > 0) {
       place->file = keep(known, found->file);
@@ -127,7 +128,9 @@ static code_place *look_up(symbols *known, code_frame frame, frame_kind kind) {
     }
     place->label = place->position;
     if (place->file && place->routine)
-      place->label = keep_and_free(known, format_text("%s (%s)", place->position, place->routine));
+      place->label =
+          keep_and_free(known, format_text("%s (%s%s)", place->position,
+                                           found->vague ? "somewhere in " : "", place->routine));
   }
   source_stack_free(&stack);
   return chain;
@@ -155,9 +158,13 @@ void symbols_define(symbols *known, code_frame frame, frame_kind kind, const cod
   if (!*entry) {
     *entry = allocate(length, sizeof **entry);
     for (code_place *copy = *entry; place; place = place->inlined_at, copy++) {
-      *copy = (code_place){keep(known, place->file),           place->line,
-                           keep(known, place->routine),        keep(known, place->position),
-                           keep(known, place->label),          place->through_cxx,
+      *copy = (code_place){keep(known, place->file),
+                           place->line,
+                           keep(known, place->routine),
+                           keep(known, place->position),
+                           keep(known, place->label),
+                           place->through_cxx,
+                           place->cxx_own,
                            place->inlined_at ? copy + 1 : NULL};
     }
   }

@@ -19,6 +19,7 @@ typedef struct code_place {
   const char *position;
   const char *label; /* never NULL: "halo.c:12 (solve)", or else the position */
   bool through_cxx;  /* the call went through an MPI:: method; if inlined, that is left out */
+  bool cxx_own;      /* it was a communicator's inlined constructor that made it, for itself */
   const struct code_place *inlined_at; /* where `routine` was inlined, or NULL */
 } code_place;
 

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from harness import line_of, mpiexec, program
+from harness import has, line_of, mpiexec, program
 
 LAYERS = "report/layers.c"
 
@@ -39,13 +39,33 @@ def test_fortran_procedures_have_their_module(box, level):
         "MPI_Init": "model", "MPI_Finalize": "model", "MPI_Comm_size": "legacy",
         "MPI_Barrier": "ocean::step", "MPI_Bcast": "ocean::mix"}
     for site in report["sites"]:
-        assert site["file"].endswith(source) and site["line"] == line_of(source, site["function"])
+        assert site["file"].endswith(source)
+        # With Open MPI's module, gfortran 12 gives no line to a call that has no constant argument.
+        if site["location"].endswith("(somewhere in model)"):
+            assert has("openmpi") and site["line"] == line_of(source, "! the head")
+        else:
+            assert site["line"] == line_of(source, site["function"])
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_cxx_methods_have_their_namespace_and_class(box, level):
     names = routines(box.profile(mpiexec(1, program("report/routines.cpp", flags=[level]))))
     assert (names["MPI_Barrier"], names["MPI_Bcast"]) == ("sea::Ice::drift", "main::operator()")
+
+
+@pytest.mark.needs("cxx")
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_calls_of_the_cxx_bindings_are_the_users_own_lines(box, level):
+    source = "report/methods.cpp"
+    report = box.profile(mpiexec(1, program(source, flags=[level])))
+    methods = {"MPI_Init": "MPI::Init", "MPI_Comm_rank": "Get_rank", "MPI_Comm_dup": "Dup",
+               "MPI_Bcast": "Bcast", "MPI_Comm_free": "Free", "MPI_Finalize": "MPI::Finalize"}
+    assert {site["function"]: site["line"] for site in report["sites"]} == {
+        function: line_of(source, method) for function, method in methods.items()}
+    for function in ("MPI_Comm_rank", "MPI_Comm_dup", "MPI_Bcast"):
+        assert report.calls(function, binding="cxx") == 1
+    if level == "-O2":
+        assert report.calls("MPI_Init", binding="cxx") == 1
 
 
 @pytest.mark.once

@@ -23,7 +23,7 @@ subroutine legacy(total)
   call MPI_Comm_size(MPI_COMM_WORLD, total, ierror)
 end subroutine legacy
 
-program model
+program model ! the head
   use ocean
   implicit none
   integer :: ierror, total
