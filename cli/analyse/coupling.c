@@ -63,6 +63,15 @@ static void find_busy_time(const profile *model, component_profile *component) {
                             others_share < idle_share && 2 * load->ranks <= model->load.ranks;
 }
 
+/* A coupler idles as a server does, but others wait for it, and for little else. */
+static void rule_out_relay(profile *model, const component_profile *waiter) {
+  if (!waiter->waits_for.count || waiter->load.mpi_share >= idle_share) return;
+  const component_wait *longest = waiter->waits_for.items;
+  if (longest->seconds > 0.75 * waiter->waiting_seconds &&
+      longest->seconds > 0.25 * waiter->load.longest_seconds)
+    model->components.items[longest->component].seems_server = false;
+}
+
 void coupling_analyse(profile *model) {
   model->coupling = (coupling_profile){NAN, NO_ID, NAN};
   const component_profile *busiest = NULL;
@@ -75,6 +84,7 @@ void coupling_analyse(profile *model) {
     work += work_of(component);
     if (!busiest || component->busy_seconds > busiest->busy_seconds) busiest = component;
   }
+  VECTOR_EACH (component, model->components) rule_out_relay(model, component);
   if (components < 2 || !(work > 0)) return;
   model->coupling.cost = fmax(0, 1 - work / (model->load.longest_seconds * model->load.ranks));
   model->coupling.bottleneck = (uint32_t)(busiest - model->components.items);

@@ -8,7 +8,7 @@
 #include "cli/support/units.h"
 
 /* The summary drops rows until it has no more lines than this. */
-enum { SCREEN_LINES = 38, MOST_ROWS = 6, LEAST_ROWS = 2 };
+enum { SCREEN_LINES = 40, MOST_ROWS = 6, LEAST_ROWS = 2 };
 
 static const char *verb_for(const run_facts *facts) {
   if (facts->ranks_in_state[RANK_ABORTED]) return "aborted after";
@@ -146,7 +146,7 @@ static void print_report(page *sheet, const profile *model, size_t most) {
   print_model_figures(sheet, model);
   print_time_off(sheet, model);
   print_trace_facts(sheet, model);
-  print_remarks(sheet, model, all ? most : most + 2, all ? most : 3);
+  print_remarks(sheet, model, all ? most : most + 2, all || most < 3 ? most : 3);
   print_components(sheet, model, all ? most : 2 * most);
   print_regions(sheet, model, all ? most : 2 * most);
   print_functions(sheet, model, most);

@@ -250,6 +250,12 @@ TEST_F(Coupled, AServerIsSuggestedAndThenChangesNoFigure) {
   EXPECT_THAT(finding_kinds(), Not(Contains("servers")));
 }
 
+TEST_F(Coupled, AnIdleCouplerThatOthersWaitForIsNoServer) {
+  add_rank(100, "/bin/cpl").waits(0, 95);
+  for (int rank : {4, 5}) ranks[rank].waits(6, 50);
+  EXPECT_FALSE(analyse().components.items[2].seems_server);
+}
+
 TEST_F(Coupled, ServersWithinAProgramBecomeAComponent) {
   rank_list_add(&options.server_ranks, 3, 3);
   EXPECT_EQ(analyse().load.ranks, 5);

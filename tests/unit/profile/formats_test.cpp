@@ -45,7 +45,7 @@ TEST_F(Formats, TheSummaryFitsAScreenAndTheFullReportHasItAll) {
   std::istringstream summary(printed(print_summary));
   int lines = 0;
   for (std::string line; std::getline(summary, line); lines++) EXPECT_LE(line.size(), 100U) << line;
-  EXPECT_LE(lines, 38);
+  EXPECT_LE(lines, 40);
   EXPECT_THAT(summary.str(), AllOf(HasSubstr("MPI_Function1\n"), Not(HasSubstr("MPI_Function30"))));
   EXPECT_THAT(printed(print_full_report),
               AllOf(HasSubstr("MPI_Function30"), HasSubstr("part29: region30")));
