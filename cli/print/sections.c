@@ -3,62 +3,8 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "cli/print/trace_sections.h"
 #include "cli/support/units.h"
-
-static cell *put(cell *row, const char *name, cell_type type) {
-  cell *part = VECTOR_ADD(row->parts);
-  *part = (cell){.name = name, .type = type};
-  return part;
-}
-
-static void put_text(cell *row, const char *name, const char *text) {
-  put(row, name, CELL_TEXT)->text = text;
-}
-
-static void put_own_text(cell *row, const char *name, char *text) {
-  cell *part = put(row, name, CELL_TEXT);
-  part->text = part->owned = text;
-}
-
-static void put_count(cell *row, const char *name, uint64_t count) {
-  put(row, name, CELL_COUNT)->count = count;
-}
-
-/* Null if it is negative. */
-static void put_number(cell *row, const char *name, int number) {
-  if (number < 0)
-    put_text(row, name, NULL);
-  else
-    put_count(row, name, (uint64_t)number);
-}
-
-static void put_figure(cell *row, const char *name, double figure) {
-  put(row, name, CELL_FIGURE)->figure = figure;
-}
-
-static void put_flag(cell *row, const char *name, bool flag) {
-  put(row, name, CELL_FLAG)->count = flag;
-}
-
-static cell *put_parts(cell *row, const char *name, cell_type type, const char *separator) {
-  cell *part = put(row, name, type);
-  part->text = separator;
-  return part;
-}
-
-static void put_place(cell *row, const code_place *place) {
-  put_text(row, "file", place ? place->file : NULL);
-  put_number(row, "line", place && place->file ? place->line : -1);
-  put_text(row, "caller",
-           !place                          ? NULL
-           : place->routine && place->file ? place->routine
-                                           : place->position);
-  put_text(row, "location", place ? place->label : NULL);
-}
-
-static const char *component_name(const profile *model, uint32_t index) {
-  return index < model->components.count ? model->components.items[index].name : NULL;
-}
 
 static int rank_at(const profile *model, const load_profile *load, uint32_t index) {
   return load->ranks ? model->ranks.items[index].rank : -1;
@@ -122,9 +68,7 @@ static void fill_site(cell *row, const profile *model, const void *item) {
   (void)model;
   put_text(row, "function", site->function);
   put_place(row, site->place);
-  cell *callers = put_parts(row, "callers", CELL_LIST, " < ");
-  VECTOR_EACH (caller, site->callers)
-    put_place(put_parts(callers, NULL, CELL_GROUP, (*caller)->label), *caller);
+  put_callers(row, (caller_list){site->callers.items, site->callers.count});
   put_totals(row, &site->total);
   put_number(row, "ranks", site->ranks);
   put_figure(row, "max_seconds", site->max_seconds);
@@ -234,103 +178,6 @@ static void fill_throughput(cell *row, const profile *model, const void *item) {
   put_count(row, "cores", (uint64_t)rates->cores);
 }
 
-static void put_callers(cell *row, caller_list frames) {
-  cell *callers = put_parts(row, "callers", CELL_LIST, " < ");
-  for (size_t i = 0; i < frames.count; i++)
-    put_place(put_parts(callers, NULL, CELL_GROUP, frames.items[i]->label), frames.items[i]);
-}
-
-static void put_region(cell *row, const char *innermost, region_path names) {
-  put_text(row, "region", innermost);
-  cell *path = put_parts(row, "path", CELL_LIST, "/");
-  for (size_t i = 0; i < names.count; i++) put_text(path, NULL, names.items[i]);
-}
-
-static void put_waiting(cell *row, const profile *model, const wait_profile *wait) {
-  const rank_profile *culprit = wait->kind ? profile_rank(model, wait->cause_rank) : NULL;
-  put_text(row, "component", component_name(model, wait->component));
-  put_count(row, "calls", wait->count);
-  put_figure(row, "seconds", wait->seconds);
-  cell *cause = put(row, "caused_by", CELL_GROUP);
-  put_number(cause, "rank", wait->cause_rank);
-  put_text(cause, "component", culprit ? component_name(model, culprit->component) : NULL);
-  put_text(cause, "function", wait->cause_function);
-  put_place(cause, wait->cause_place);
-  put_callers(cause, wait->cause_callers);
-  put_figure(cause, "seconds", wait->cause_seconds);
-}
-
-static void fill_wait(cell *row, const profile *model, const void *item) {
-  const wait_profile *wait = item;
-  put_text(row, "kind", wait->kind);
-  put_text(row, "function", wait->function);
-  put_place(row, wait->place);
-  put_callers(row, wait->callers);
-  put_region(row, wait->region, wait->path);
-  put_number(row, "ranks", wait->ranks);
-  put_waiting(row, model, wait);
-}
-
-static void fill_region_wait(cell *row, const profile *model, const void *item) {
-  const wait_profile *wait = item;
-  put_text(row, "kind", wait->kind);
-  put_region(row, wait->region, wait->path);
-  put_waiting(row, model, wait);
-}
-
-static void fill_component_wait(cell *row, const profile *model, const void *item) {
-  put_text(row, "kind", ((const wait_profile *)item)->kind);
-  put_waiting(row, model, item);
-}
-
-static void fill_path_region(cell *row, const profile *model, const void *item) {
-  const path_profile *step = item;
-  put_region(row, step->region, step->path);
-  put_text(row, "component", component_name(model, step->component));
-  put_figure(row, "seconds", step->seconds);
-}
-
-static void fill_path(cell *row, const profile *model, const void *item) {
-  const path_profile *step = item;
-  put_text(row, "function", step->function);
-  put_place(row, step->place);
-  put_callers(row, step->callers);
-  put_flag(row, "in_mpi", step->in_mpi);
-  fill_path_region(row, model, item);
-  put_figure(row, "mean_seconds", step->mean_seconds);
-}
-
-static void fill_path_rank(cell *row, const profile *model, const void *item) {
-  const path_rank *part = item;
-  (void)model;
-  put_number(row, "rank", part->rank);
-  put_figure(row, "seconds", part->seconds);
-}
-
-static void fill_trace(cell *row, const profile *model, const void *item) {
-  static const char *const reasons[UNMATCHED_REASONS] = {
-      "not_traced", "recording_off", "trace_ended", "order_unknown", "unknown_communicator"};
-  const trace_profile *trace = item;
-  const match_counts *counts = &trace->matching;
-  (void)model;
-  put_number(row, "ranks", trace->ranks);
-  put_count(row, "calls", trace->calls);
-  put_count(row, "messages", counts->messages);
-  put_count(row, "unmatched_sends", counts->unmatched_sends);
-  put_count(row, "unmatched_receives", counts->unmatched_receives);
-  cell *unmatched = put(row, "unmatched", CELL_GROUP);
-  for (int reason = 0; reason < UNMATCHED_REASONS; reason++)
-    put_count(unmatched, reasons[reason], counts->unmatched[reason]);
-  put_count(row, "cancelled", counts->cancelled);
-  put_count(row, "collective_calls", counts->collective_calls);
-  put_count(row, "unmatched_collective_calls", counts->unmatched_collective_calls);
-  put_number(row, "clocks", trace->clocks);
-  put_figure(row, "clock_uncertainty", trace->ranks ? trace->clock_uncertainty : NAN);
-  put_figure(row, "clock_correction", trace->ranks ? trace->clock_correction : NAN);
-  put_figure(row, "critical_path_seconds", trace->ranks ? trace->path_seconds : NAN);
-  put_flag(row, "waiting_is_measured", trace->waiting_is_measured);
-}
-
 static void fill_rank(cell *row, const profile *model, const void *item) {
   const rank_profile *rank = item;
   put_number(row, "rank", rank->rank);
@@ -398,24 +245,11 @@ size_t section_size(const section *part, const profile *model) {
   return vector_of(part, model).count;
 }
 
-static void empty(cell *whole) {
-  VECTOR_EACH (part, whole->parts) {
-    if (part->parts.items || part->owned) cell_free(part);
-  }
-  whole->parts.count = 0;
-}
-
 void section_row(const section *part, const profile *model, size_t index, cell *row) {
   any_vector vector = vector_of(part, model);
   void *blank = index < vector.count ? NULL : allocate(1, part->item_size);
-  empty(row);
+  cell_empty(row);
   row->type = CELL_GROUP;
   part->fill(row, model, blank ? blank : vector.items + index * part->item_size);
   free(blank);
-}
-
-void cell_free(cell *whole) {
-  empty(whole);
-  free(whole->parts.items);
-  free(whole->owned);
 }

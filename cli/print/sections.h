@@ -2,29 +2,7 @@
 #ifndef MPITAP_CLI_PRINT_SECTIONS_H
 #define MPITAP_CLI_PRINT_SECTIONS_H
 
-#include "cli/analyse/profile.h"
-
-typedef enum cell_type {
-  CELL_TEXT, /* NULL if there is none */
-  CELL_COUNT,
-  CELL_FIGURE, /* NAN if there is none */
-  CELL_FLAG,
-  CELL_GROUP, /* fixed, named parts: in CSV, a column each */
-  CELL_LIST,  /* any number of parts: in CSV, their texts joined by `text` */
-  CELL_MAP    /* the same, with names that vary */
-} cell_type;
-
-typedef struct cell {
-  const char *name;
-  cell_type type;
-  union {
-    const char *text;
-    uint64_t count;
-    double figure;
-  };
-  char *owned; /* freed with the cell */
-  VECTOR(struct cell) parts;
-} cell;
+#include "cli/print/cells.h"
 
 typedef enum section_shape {
   SECTION_ROWS,   /* a list of rows */
@@ -48,7 +26,5 @@ size_t section_size(const section *part, const profile *model);
 /* Empties `row`, which starts as zero, and fills it with one of a section's rows. Any index beyond
  * the last gives a blank row, for the names of its columns. */
 void section_row(const section *part, const profile *model, size_t index, cell *row);
-
-void cell_free(cell *whole);
 
 #endif

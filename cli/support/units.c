@@ -64,18 +64,14 @@ human human_number(double value) {
   return result;
 }
 
-human human_date(int64_t wall_ns) {
+static human date_as(const char *format, struct tm *(*split)(const time_t *, struct tm *),
+                     int64_t wall_ns) {
   human result;
   struct tm parts;
   time_t seconds = wall_ns / 1000000000;
-  strftime(result.text, sizeof result.text, "%F %T", localtime_r(&seconds, &parts));
+  strftime(result.text, sizeof result.text, format, split(&seconds, &parts));
   return result;
 }
 
-human iso_date(int64_t wall_ns) {
-  human result;
-  struct tm parts;
-  time_t seconds = wall_ns / 1000000000;
-  strftime(result.text, sizeof result.text, "%FT%TZ", gmtime_r(&seconds, &parts));
-  return result;
-}
+human human_date(int64_t wall_ns) { return date_as("%F %T", localtime_r, wall_ns); }
+human iso_date(int64_t wall_ns) { return date_as("%FT%TZ", gmtime_r, wall_ns); }
