@@ -12,14 +12,23 @@ endforeach()
 find_package(MPI REQUIRED COMPONENTS C OPTIONAL_COMPONENTS ${mpi_languages})
 find_package(Python3 3.6 REQUIRED COMPONENTS Interpreter)
 
-# Sets `result` to those of the libraries that are MPI's own, rather than ones that it needs.
-function(mpitap_own_libraries result)
-  set(libraries ${ARGN})
+# Sets `result` to a language's libraries that are MPI's own, rather than ones that it needs.
+function(mpitap_own_libraries result language)
+  set(libraries ${MPI_${language}_LIBRARIES})
+  # Where the compiler is MPI's wrapper, FindMPI lists none.
+  if(NOT libraries)
+    foreach(name IN LISTS CMAKE_${language}_IMPLICIT_LINK_LIBRARIES)
+      find_library(mpitap_library ${name} PATHS ${CMAKE_${language}_IMPLICIT_LINK_DIRECTORIES}
+                   NO_DEFAULT_PATH)
+      list(APPEND libraries "${mpitap_library}")
+      unset(mpitap_library CACHE)
+    endforeach()
+  endif()
   list(FILTER libraries INCLUDE REGEX "/lib[^/]*mpi[^/]*$")
   set(${result} ${libraries} PARENT_SCOPE)
 endfunction()
 
-mpitap_own_libraries(mpi_c_libraries ${MPI_C_LIBRARIES})
+mpitap_own_libraries(mpi_c_libraries C)
 if(NOT mpi_c_libraries)
   message(FATAL_ERROR "mpitap reads the symbols of MPI's libraries, but none was found; "
     "set MPI_C_COMPILER to the MPI's mpicc, and CMAKE_C_COMPILER to a plain compiler")
@@ -37,7 +46,7 @@ file(GLOB sources CONFIGURE_DEPENDS core/mpi/*.c c/*.c)
 list(APPEND sources fortran/timers.c)
 
 if(MPI_Fortran_FOUND)
-  mpitap_own_libraries(mpi_fortran_libraries ${MPI_Fortran_LIBRARIES})
+  mpitap_own_libraries(mpi_fortran_libraries Fortran)
   list(APPEND layers mpif f08)
   file(GLOB fortran_sources CONFIGURE_DEPENDS fortran/*.c)
   list(APPEND sources ${fortran_sources})
@@ -89,7 +98,7 @@ foreach(target IN ITEMS mpitap_layers mpitap mpitap_static)
 endforeach()
 add_dependencies(mpitap mpitap_layers)
 add_dependencies(mpitap_static mpitap_layers)
-set_target_properties(mpitap PROPERTIES SOVERSION 0 INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(mpitap PROPERTIES SOVERSION 0)
 set_target_properties(mpitap_static PROPERTIES OUTPUT_NAME mpitap
   ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
@@ -115,6 +124,3 @@ if(CMAKE_Fortran_COMPILER)
   endif()
   add_dependencies(mpitap mpitap_module)
 endif()
-
-install(TARGETS mpitap mpitap_static DESTINATION lib)
-install(DIRECTORY "${PROJECT_BINARY_DIR}/include/" DESTINATION include)

@@ -1,0 +1,3 @@
+repo:
+  namespace: mpitap
+  api: v2.0

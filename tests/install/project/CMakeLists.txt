@@ -1,0 +1,25 @@
+# A user's project. It takes mpitap from an install, or from git if REPOSITORY is set.
+cmake_minimum_required(VERSION 3.16)
+project(user LANGUAGES ${LANGUAGES})
+include(CTest)
+
+find_package(MPI REQUIRED)
+if(REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(mpitap GIT_REPOSITORY "${REPOSITORY}" GIT_TAG "${COMMIT}")
+  FetchContent_MakeAvailable(mpitap)
+else()
+  find_package(mpitap 0.1 REQUIRED)
+endif()
+
+# MPI is named first, which would hide mpitap's wrappers if the target did nothing about it.
+if(C IN_LIST LANGUAGES)
+  add_executable(from_c steps.c)
+  target_link_libraries(from_c MPI::MPI_C mpitap::mpitap)
+  add_executable(static_from_c steps.c)
+  target_link_libraries(static_from_c mpitap::mpitap_static MPI::MPI_C)
+endif()
+if(Fortran IN_LIST LANGUAGES)
+  add_executable(from_fortran steps.f90)
+  target_link_libraries(from_fortran MPI::MPI_Fortran mpitap::mpitap)
+endif()
