@@ -5,8 +5,14 @@ import pytest
 
 pytest.register_assert_rewrite("harness", "users")
 
+import toolchain  # noqa: E402
 from harness import Sandbox  # noqa: E402
 from users import BUILDS, CMAKE  # noqa: E402
+
+
+def pytest_sessionstart():
+    """The harness reads reports with the command of its own install."""
+    toolchain.install()
 
 
 @pytest.fixture
