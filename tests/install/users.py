@@ -45,5 +45,5 @@ def check_profiles_fortran(box, command, mpi, **keywords):
     box.run([f"mpif90.{mpi}", "-g", PROJECT / "unchanged.f90", "-o", "unchanged"])
     job = box.run([*command, "run", *launch(mpi, "./unchanged")], **keywords)
     assert box.report().calls("MPI_Barrier", binding="fortran") == 6, job
-    assert re.search(r"MPI_Barrier .*\b6\b", job.stderr), job
+    assert re.search(r"\b6 +MPI_Barrier|MPI_Barrier +6\b", job.stderr), job
     return job.stderr
