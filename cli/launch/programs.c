@@ -175,8 +175,8 @@ void command_facts_free(command_facts *facts) {
 }
 
 bool has_static_mpi(const char *path) {
-  /* Words from the libraries' own error messages, which stripping leaves in. */
-  static const char *const signs[] = {"MPIR_Err_", "ompi_mpi_init"};
+  /* Error messages of MPICH and of Open MPI, which stripping leaves in. */
+  static const char *const signs[] = {"Invalid MPI_Op", "MPI_ERR_OP: invalid"};
   int descriptor = open(path, O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return false;
   size_t size = (size_t)lseek(descriptor, 0, SEEK_END);

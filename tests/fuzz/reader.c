@@ -9,6 +9,7 @@
 
 #include "cli/analyse/profile.h"
 #include "cli/export/export.h"
+#include "cli/html/html.h"
 #include "cli/print/report.h"
 #include "cli/print/status.h"
 #include "cli/support/progress.h"
@@ -75,6 +76,7 @@ static void show_profile(FILE *out, run *source) {
   print_csv(out, model, NULL);
 #if HAVE_JANSSON
   print_json(out, model);
+  print_html(out, model, false);
 #endif
   profile_destroy(model);
 }

@@ -69,10 +69,9 @@ def test_a_limit_on_file_size(box, mode):
                                          (45, "instant")])
 def test_allocations_that_fail(box, after, mode):
     assert "memory" in only_warning(run(box, "none", mode, "memory", after))
-    report = box.mpitap("report", status=None)
-    assert report.returncode in (0, 1)
-    if report.returncode == 0:
-        assert box.report()["run"]["complete"] is False
+    # The first few allocations come before there is a run.
+    if box.runs() or after >= 8:
+        check_partial(box, "memory")
 
 
 def test_no_descriptor_for_the_run_file(box):

@@ -207,8 +207,8 @@ def test_a_script_that_drops_the_library_is_explained(box, where):
 @pytest.mark.once
 def test_a_static_mpi_is_named_as_the_cause(box):
     source = box.path / "own_mpi.c"
-    source.write_text("int MPIR_Err_create_code(void) { return 0; }\nint main(void) {}\n")
-    box.run(["cc", source, "-o", "own_mpi"])
+    source.write_text('const char *mpich_error = "Invalid MPI_Op";\nint main(void) {}\n')
+    box.run(["cc", "-s", source, "-o", "own_mpi"])
     job = box.mpitap("run", *mpiexec(1, "./own_mpi"))
     assert "own_mpi has MPI linked in statically" in job.stderr and "libmpitap.a" in job.stderr
 

@@ -128,14 +128,14 @@ static int by_number(const void *a, const void *b) {
   return COMPARE(*(const int *)a, *(const int *)b);
 }
 
-/* The ranks of those members that pass `test`, or of all if that is NULL. */
 typedef bool member_test(const job_status *job, const meeting *place, int rank);
-static rank_list members_that(const job_status *job, const meeting *place, size_t first, size_t end,
+
+/* The ranks of those among the first `count` members that pass `test`. */
+static rank_list members_that(const job_status *job, const meeting *place, size_t count,
                               member_test *test) {
   VECTOR(int) numbers = {0};
-  for (size_t i = first; i < end; i++) {
-    if (!test || test(job, place, place->members[i].rank))
-      *VECTOR_ADD(numbers) = place->members[i].rank;
+  for (size_t i = 0; i < count; i++) {
+    if (test(job, place, place->members[i].rank)) *VECTOR_ADD(numbers) = place->members[i].rank;
   }
   VECTOR_SORT(numbers, by_number);
   rank_list ranks = {0};
@@ -144,8 +144,16 @@ static rank_list members_that(const job_status *job, const meeting *place, size_
   return ranks;
 }
 
-static void add_not_reached(job_status *job, const meeting *place, const attendee *first) {
-  rank_list absent = members_that(job, place, 0, place->absent_count, NULL);
+/* An older record does not tell whether its rank has come since. */
+static bool seen_since(const job_status *job, const meeting *place, int number) {
+  const rank_status *rank = status_rank(job, number);
+  const attendee *first = place->attendees.items;
+  return is_final(rank) || rank->known_at >= first->rank->known_at - first->thread->seconds;
+}
+
+static bool add_not_reached(job_status *job, const meeting *place, const attendee *first) {
+  rank_list absent = members_that(job, place, place->absent_count, seen_since);
+  if (absent.count == 0) return false;
   text_builder text;
   FILE *out = text_begin(&text);
   fputs("Not reached: ", out);
@@ -157,6 +165,7 @@ static void add_not_reached(job_status *job, const meeting *place, const attende
           : rank_list_size(&absent) == 1     ? "has"
                                              : "have");
   diagnosis_add(job, "not_reached", true, absent, &text);
+  return true;
 }
 
 static int by_attendee_rank(const void *rank, const void *one) {
@@ -180,7 +189,7 @@ static bool add_left_behind(job_status *job, const meeting *place, const attende
   if (first->operation->is_request || !needs_everyone(first->operation->collective) ||
       !has_lasted(first->rank, first->thread))
     return false;
-  rank_list gone = members_that(job, place, 0, place->member_count, left_long_ago);
+  rank_list gone = members_that(job, place, place->member_count, left_long_ago);
   if (gone.count == 0) return false;
   text_builder text;
   FILE *out = text_begin(&text);
@@ -200,7 +209,6 @@ void diagnose_absences(job_status *job, const waits *found) {
     if (!first || said == MOST_MEETINGS || first->operation->collective == OPERATION_NEIGHBOR ||
         disagree(place))
       continue;
-    if (place->absent_count > 0) add_not_reached(job, place, first);
-    said += place->absent_count > 0 || add_left_behind(job, place, first);
+    said += (place->absent_count > 0 ? add_not_reached : add_left_behind)(job, place, first);
   }
 }

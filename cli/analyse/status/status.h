@@ -27,6 +27,7 @@ typedef struct operation_status {
   uint8_t kind;       /* a request_kind */
   uint8_t collective; /* a collective_operation */
   bool is_request;
+  bool matched; /* the peer has posted what may be its other half */
 } operation_status;
 
 typedef enum activity { OUTSIDE_MPI, IN_CALL, POLLING } activity;

@@ -6,6 +6,7 @@ static const double SETTLED_SECONDS = 0.25, LASTING_SECONDS = 1, BEATING_SECONDS
 
 /* With more operations than this between two ranks, some pair is taken to match. */
 enum { MOST_COMPARED = 256 };
+enum { SETS_PER_MEMBERSHIP = 16 };
 
 #define PERSISTENT_SEQUENCE (UINT64_C(1) << 32)
 
@@ -14,7 +15,6 @@ typedef struct builder {
   const job_status *job;
   table *meetings;  /* (identity, sequence) -> its index */
   table *everybody; /* identity -> the node for "any member", or NO_ID */
-  table *matched;   /* operations whose counterpart has been posted */
 } builder;
 
 const thread_status *blocked_thread(const rank_status *rank) {
@@ -36,6 +36,11 @@ bool has_settled(const rank_status *rank, const thread_status *thread) {
 bool has_lasted(const rank_status *rank, const thread_status *thread) {
   return held_seconds(rank, thread) >= LASTING_SECONDS &&
          thread->beating_seconds >= BEATING_SECONDS;
+}
+
+bool is_final(const rank_status *rank) {
+  return rank->state != RANK_RUNNING &&
+         (!rank->buffered || rank->state != RANK_DIED || rank->exited);
 }
 
 bool needs_everyone(collective_operation operation) {
@@ -75,25 +80,15 @@ static bool may_match(const envelope *send, const envelope *receive) {
          (receive->tag < 0 || send->tag == receive->tag);
 }
 
-static void mark_matched(const builder *work, const operation_status *operation) {
-  table_intern(work->matched, &operation, sizeof operation);
-}
-
-static bool is_matched(const builder *work, const operation_status *operation) {
-  return table_find(work->matched, &operation, sizeof operation) != TABLE_ABSENT;
-}
-
-static void match_send(const builder *work, const operation_status *send, const rank_status *to,
-                       int source) {
+static void match_send(operation_status *send, const rank_status *to, int source) {
   size_t first = first_with_peer(to, source), end = first_with_peer(to, source + 1);
   if (end - first > MOST_COMPARED) {
-    mark_matched(work, send);
+    send->matched = true;
     return;
   }
-  for (const operation_status *receive = to->operations.items + first; first++ < end; receive++) {
+  for (operation_status *receive = to->operations.items + first; first++ < end; receive++) {
     if (receive->kind != REQUEST_RECEIVE || !may_match(&send->with, &receive->with)) continue;
-    mark_matched(work, send);
-    mark_matched(work, receive);
+    send->matched = receive->matched = true;
   }
 }
 
@@ -106,8 +101,8 @@ static void match_sends(const builder *work) {
       /* Only a receiver or a sender that has waited for a while needs the answer. */
       const thread_status *sender = blocked_thread(rank), *receiver = blocked_thread(to);
       if (!sender && !receiver) continue;
-      match_send(work, send, to, rank->rank);
-      match_send(work, send, to, RANK_ANY);
+      match_send(send, to, rank->rank);
+      match_send(send, to, RANK_ANY);
     }
   }
 }
@@ -196,8 +191,7 @@ static meeting *meeting_of(const builder *work, const operation_status *operatio
         .members = work->job->memberships.items + first,
         .member_count = first_member(work->job, identity, UINT64_MAX) - first,
         .absent_count = first_member(work->job, identity, operation->sequence + 1) - first};
-    place.all_absent = add_set(work, place.members, place.absent_count, false);
-    place.any_absent = add_set(work, place.members, place.absent_count, true);
+    place.root = RANK_NONE;
     *VECTOR_ADD(work->found->meetings) = place;
   }
   return &work->found->meetings.items[index];
@@ -213,18 +207,24 @@ typedef struct need {
 
 static const need no_need = {NO_ID, false};
 
-static bool is_absent(const job_status *job, const meeting *place, int rank) {
-  /* Members are sorted by progress and then by rank, and few degrees of progress occur. */
-  const membership *end = place->members + place->absent_count;
-  for (const membership *first = place->members; first < end;) {
-    const membership *next =
-        job->memberships.items + first_member(job, first->identity, first->collectives + 1);
-    membership key = *first;
-    key.rank = rank;
-    if (bsearch(&key, first, (size_t)(next - first), sizeof key, by_progress)) return true;
-    first = next;
+static bool root_is_absent(meeting *place, int root) {
+  if (place->root == RANK_NONE && root >= 0) {
+    place->root = root;
+    for (size_t i = 0; i < place->absent_count; i++)
+      place->root_absent |= place->members[i].rank == root;
   }
-  return false;
+  return root == place->root && place->root_absent;
+}
+
+/* The records of a busy job show its ranks in many different collectives, as they were read or
+ * flushed at different times. Only a bounded number of those get sets. */
+static bool give_sets(const builder *work, meeting *place) {
+  if (place->all_absent) return true;
+  if (work->found->set_members > SETS_PER_MEMBERSHIP * work->job->memberships.count) return false;
+  work->found->set_members += place->absent_count;
+  place->all_absent = add_set(work, place->members, place->absent_count, false);
+  place->any_absent = add_set(work, place->members, place->absent_count, true);
+  return true;
 }
 
 static need collective_need(const builder *work, const rank_status *rank,
@@ -236,19 +236,20 @@ static need collective_need(const builder *work, const rank_status *rank,
   if (place->absent_count == 0 || kind == OPERATION_NEIGHBOR || kind == OPERATION_OTHER ||
       kind == OPERATION_NONE)
     return no_need;
+  if (!(has_settled(rank, thread) || is_final(rank)) || !give_sets(work, place)) return no_need;
   int root = operation->with.peer;
   bool gathers = (kind == OPERATION_REDUCE || kind == OPERATION_GATHER) && root == rank->rank;
   bool spreads = kind == OPERATION_BCAST || kind == OPERATION_SCATTER;
   if ((needs_everyone(kind) || gathers) && !place->members->inter)
     return (need){place->all_absent, true};
-  if (spreads && is_absent(work->job, place, root))
+  if (spreads && root_is_absent(place, root))
     return (need){node_of(work->job, status_rank(work->job, root)), true};
   return (need){place->any_absent, false};
 }
 
 static need message_need(const builder *work, const rank_status *rank,
                          const operation_status *operation) {
-  if (operation->kind == REQUEST_OTHER || is_matched(work, operation)) return no_need;
+  if (operation->kind == REQUEST_OTHER || operation->matched) return no_need;
   int peer = operation->with.peer;
   if (first_with_peer(rank, peer + 1) - first_with_peer(rank, peer) > MOST_COMPARED) return no_need;
   if (peer == RANK_ANY) return (need){any_member(work, operation->with.identity), false};
@@ -316,7 +317,7 @@ static wait_node rank_node(const builder *work, const rank_status *rank) {
 waits waits_find(job_status *job) {
   VECTOR_SORT(job->memberships, by_progress);
   waits found = {.job = job};
-  builder work = {&found, job, table_create(0), table_create(sizeof(uint32_t)), table_create(0)};
+  builder work = {&found, job, table_create(0), table_create(sizeof(uint32_t))};
   for (size_t i = 0; i < job->ranks.count; i++) *VECTOR_ADD(found.graph) = (wait_node){0};
   match_sends(&work);
   for (size_t i = 0; i < job->ranks.count; i++) {
@@ -325,7 +326,6 @@ waits waits_find(job_status *job) {
   }
   table_destroy(work.meetings);
   table_destroy(work.everybody);
-  table_destroy(work.matched);
   return found;
 }
 

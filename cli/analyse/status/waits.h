@@ -21,13 +21,16 @@ typedef struct meeting {
   VECTOR(attendee) attendees; /* by rank */
   const membership *members;  /* those that are known; the absent come first */
   size_t member_count, absent_count;
-  uint32_t all_absent, any_absent; /* nodes of the graph */
+  uint32_t all_absent, any_absent; /* nodes of the graph; 0 until a wait needs them */
+  int root;                        /* the first that an attendee named */
+  bool root_absent;
 } meeting;
 
 typedef struct waits {
   const job_status *job;
   wait_graph graph; /* node n is job->ranks.items[n]; the sets of ranks follow those */
   VECTOR(meeting) meetings;
+  size_t set_members; /* in the sets of all meetings */
 } waits;
 
 waits waits_find(job_status *job);
@@ -41,6 +44,9 @@ bool has_settled(const rank_status *rank, const thread_status *thread);
 
 /* It has lasted, while the rank could run, for longer than a message is commonly under way. */
 bool has_lasted(const rank_status *rank, const thread_status *thread);
+
+/* The rank has ended, and its record shows where. */
+bool is_final(const rank_status *rank);
 
 /* No rank can leave this collective before all have entered it. */
 bool needs_everyone(collective_operation operation);

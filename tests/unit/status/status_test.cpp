@@ -135,6 +135,14 @@ TEST_F(Status, WaitsFromFlushesAtDifferentTimesAreNoDeadlock) {
   EXPECT_THAT(deadlock(), ElementsAre(0, 1));
 }
 
+TEST_F(Status, ARankLastFlushedBeforeACollectiveBeganIsNotSaidToHaveMissedIt) {
+  join(3, 100);
+  join(3, 5).record.flags = PROCESS_BUFFERED;
+  join(3, 50).record.flags = PROCESS_BUFFERED;
+  barrier(0);
+  EXPECT_THAT(text(), HasSubstr("which rank 2 had"));
+}
+
 TEST_F(Status, AMessageThatIsBeingTransferredIsNoDeadlock) {
   start(2);
   send(0, 1);
@@ -175,6 +183,23 @@ TEST_F(Status, ARankThatDiedLongBeforeItsWaiterIsTheCauseButOneKilledWithItIsNot
   start(2);
   receive(0, 1);
   EXPECT_THAT(text(), Not(HasSubstr("has died")));
+}
+
+TEST_F(Status, RanksOnOtherNodesHaveEndedWithTheirLauncherButRanWhenItWasSignalled) {
+  start(2);
+  look();
+  auto running = [&](bool before_signal) {
+    status_options how{before_signal, nullptr};
+    status_destroy(status);
+    status = status_build(source, &how);
+    return status->in_state[RANK_RUNNING];
+  };
+  source->frozen_ns = static_cast<int64_t>((status->ranks.items[0].known_at + 0.5) * 1e9);
+  EXPECT_EQ(running(false), 2U);
+  EXPECT_NEAR(status->nodes.items[0].data_age, 0.5, 1e-3);
+  source->launcher_ended = true;
+  EXPECT_EQ(running(false), 0U);
+  EXPECT_EQ(running(true), 2U);
 }
 
 TEST_F(Status, AWaitForAFinishedRankIsNamed) {
