@@ -101,6 +101,9 @@ add_dependencies(mpitap_static mpitap_layers)
 set_target_properties(mpitap PROPERTIES SOVERSION 0)
 set_target_properties(mpitap_static PROPERTIES OUTPUT_NAME mpitap
   ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+add_custom_command(TARGET mpitap_static POST_BUILD VERBATIM
+  COMMAND "${CMAKE_COMMAND}" "-DARCHIVE=$<TARGET_FILE:mpitap_static>" "-DNM=${CMAKE_NM}"
+          "-DOBJCOPY=${CMAKE_OBJCOPY}" -P "${CMAKE_CURRENT_LIST_DIR}/PrefixInternals.cmake")
 
 # The library needs MPI's Fortran libraries although it names none of their symbols: the wrappers
 # look those up at run time. It has a thread and handlers of its own, so it is never unloaded.

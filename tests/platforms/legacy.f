@@ -1,0 +1,34 @@
+C     What depends on the Fortran compiler: hidden string lengths, the
+C     common blocks behind MPI_IN_PLACE and MPI_STATUS_IGNORE, and the
+C     value of .TRUE.
+      PROGRAM LEGACY
+      IMPLICIT NONE
+      INCLUDE 'mpif.h'
+      CHARACTER*(MPI_MAX_OBJECT_NAME) NAME
+      DOUBLE PRECISION VALUES(32)
+      INTEGER RANK, TOTAL, LENGTH, REQ, IERR
+      LOGICAL DONE
+      CALL MPI_INIT(IERR)
+      CALL MPI_COMM_RANK(MPI_COMM_WORLD, RANK, IERR)
+      CALL MPI_COMM_SET_NAME(MPI_COMM_WORLD, 'everyone', IERR)
+      CALL MPI_COMM_GET_NAME(MPI_COMM_WORLD, NAME, LENGTH, IERR)
+      CALL MPI_PCONTROL(1, 'sum'//CHAR(0))
+      TOTAL = RANK + 1
+      CALL MPI_ALLREDUCE(MPI_IN_PLACE, TOTAL, 1, MPI_INTEGER, MPI_SUM,
+     &                   MPI_COMM_WORLD, IERR)
+      CALL MPI_PCONTROL(-1, 'sum'//CHAR(0))
+      CALL MPITAP_START('exchange  ')
+      VALUES = RANK
+      IF (RANK .EQ. 1) THEN
+        CALL MPI_SEND(VALUES, 8, MPI_DOUBLE_PRECISION, 0, 5,
+     &                MPI_COMM_WORLD, IERR)
+      ELSE
+        CALL MPI_IRECV(VALUES, 32, MPI_DOUBLE_PRECISION, MPI_ANY_SOURCE,
+     &                 5, MPI_COMM_WORLD, REQ, IERR)
+   10   CALL MPI_TEST(REQ, DONE, MPI_STATUS_IGNORE, IERR)
+        IF (.NOT. DONE) GOTO 10
+        PRINT '(A, 2I3)', NAME(1:LENGTH), TOTAL, NINT(SUM(VALUES))
+      END IF
+      CALL MPITAP_STOP('exchange')
+      CALL MPI_FINALIZE(IERR)
+      END
