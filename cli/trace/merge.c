@@ -1,7 +1,7 @@
 #include "cli/trace/merge.h"
 
 /* The threads share this much buffer, within the two bounds for each. */
-enum { ALL_BUFFERS = 64 << 20, LEAST_BUFFER = 2 << 10, LARGEST_BUFFER = 64 << 10 };
+enum { ALL_BUFFERS = 4 << 20, LEAST_BUFFER = 4 << 10, LARGEST_BUFFER = 64 << 10 };
 
 typedef struct heap_entry {
   trace_time time;
