@@ -25,7 +25,7 @@ class Prototype(NamedTuple):
 
 _ATTRIBUTE = re.compile(r"__attribute__\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
-_FUNCTION = re.compile(r"\s*(?:extern\s+)?(\w+)\s+(MPIX?_\w+)\s*\(([^()]*)\)\s*$")
+_FUNCTION = re.compile(r"\s*(?:extern\s+)?(\w+(?:\s*\*)*)\s*\b(MPIX?_\w+)\s*\(([^()]*)\)\s*$")
 _PARAMETER = re.compile(r"((?:const\s+)?\w+(?:\s*\*|\s+const\b)*)\s*(\w*)\s*((?:\[\w*\]\s*)*)$")
 
 

@@ -119,7 +119,7 @@ void mpi_aborting(int code) {
   process_end(PROCESS_ABORTED);
 }
 
-#if MPI_VERSION >= 4
+#ifdef MPI_SESSION_NULL
 
 static MPI_Session sessions[MOST_SESSIONS];
 static int known_sessions;

@@ -19,7 +19,8 @@ void world_ending(void);
 void mpi_save(void);
 void world_ended(int error);
 
-#if MPI_VERSION >= 4
+/* Open MPI 5 has sessions, although its MPI_VERSION is 3. */
+#ifdef MPI_SESSION_NULL
 void session_started(thread *self, MPI_Session session);
 void session_ending(MPI_Session session);
 void session_ended(int error);
