@@ -11,7 +11,7 @@ import subprocess
 import pytest
 from pytest import approx
 
-from harness import MPITAP, line_of, mpiexec, program
+from harness import BUILD, MPITAP, ROOT, line_of, mpiexec, program
 
 UNEVEN = "report/uneven.c"
 
@@ -143,3 +143,22 @@ def test_the_flags_of_info_link_a_program_that_records(box):
     flags = shlex.split(box.mpitap("info", "--libs").stdout)
     box.run(mpiexec(1, program("report/layers.c", libs=["-Wl,--as-needed", *flags])))
     assert box.report().calls("MPI_Barrier") == 3
+
+
+@pytest.mark.once
+def test_the_manual_names_every_member_and_field(report):
+    manual = (ROOT / "docs/json-and-csv.md").read_text()
+    rows = [value[0] if isinstance(value, list) and value else value for value in report.values()]
+    names = set(report).union(*(row for row in rows if isinstance(row, dict)))
+    assert [name for name in names if f"`{name}`" not in manual] == []
+
+
+@pytest.mark.once
+def test_a_simulated_run_of_several_nodes_adds_up(box):
+    box.run([BUILD / "bin/simulate_run", ".", 300])
+    report = box.report()
+    assert report["run"]["complete"] and report["run"]["nodes"] == 3
+    assert [(site["ranks"], site["calls"]) for site in report["sites"]] == [(300, 300_000)] * 200
+    assert len(report["peers"]) == 300 * 26
+    for name, ranks in (("atmosphere", 128), ("ocean", 172)):
+        assert [row["ranks"] for row in report.rows("regions", component=name)] == [ranks] * 50
