@@ -24,6 +24,7 @@ EXPORT int MPI_Pcontrol(const int level, ...) {
   if (pcontrol_unwrap) pcontrol_unwrap(&name, &caller, STACK_ADDRESS);
   call_release();
   pcontrol(level, name, PCONTROL_C_STRING, caller);
+  if (!mpi_is_up()) return MPI_SUCCESS;
   this_thread.inside = STACK_ADDRESS;
   int error = next(level, second, third, fourth);
   call_release();

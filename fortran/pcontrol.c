@@ -15,6 +15,7 @@ INLINE void obey_and_forward(entry_point *entry, const twin_table *twins, const 
   call_release();
   /* Older compilers pass the length as 32 bits, and leave junk above them. */
   pcontrol(*level, entry->binding == BINDING_F08 ? NULL : name, (uint32_t)length, caller);
+  if (!mpi_is_up()) return;
   this_thread.inside = STACK_ADDRESS;
   next(level, name, length);
   call_release();

@@ -94,6 +94,15 @@ void mpi_running(void) {
   if (store_directory()) heartbeat_start(); /* a session may start after all others have ended */
 }
 
+bool mpi_is_up(void) {
+  if (world_is_up || session_count > 0) return true;
+  /* A tool in front of this one may have started it. */
+  int started = false, ended = false;
+  PMPI_Initialized(&started);
+  PMPI_Finalized(&ended);
+  return started && !ended;
+}
+
 void mpi_save(void) { store_flush(FLUSH_VISIBLE); }
 
 void world_ending(void) {

@@ -14,6 +14,9 @@ void world_started(thread *self);
 /* After it has closed. */
 void mpi_running(void);
 
+/* Whether MPI has started and not ended. If not, it aborts even in MPI_Pcontrol. */
+bool mpi_is_up(void);
+
 /* Before MPI_Finalize opens, once it has, and after it has closed. */
 void world_ending(void);
 void mpi_save(void);
