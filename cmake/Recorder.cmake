@@ -89,7 +89,7 @@ target_compile_options(mpitap_layers PRIVATE -fexceptions -Wno-deprecated-declar
 set_source_files_properties(${wrappers} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:RelWithDebInfo>:-g1>)
 
 set(objects $<TARGET_OBJECTS:mpitap_layers> $<TARGET_OBJECTS:mpitap_core>)
-add_library(mpitap SHARED ${twins} ${objects})
+add_library(mpitap SHARED ${twins} ${objects} core/dynamic/dlclose.c)
 add_library(mpitap_static STATIC ${twins} ${objects})
 target_compile_definitions(mpitap_static PRIVATE MPITAP_STATIC)
 foreach(target IN ITEMS mpitap_layers mpitap mpitap_static)

@@ -18,6 +18,7 @@ typedef struct process_switches {
   uint64_t epoch;    /* never 0; a thread that has seen this one is up to date */
   uintptr_t idle;    /* all ones if calls that change no table need not be looked at; else 0 */
   uint64_t poll_gap; /* failed polls closer than this many ticks are back to back */
+  uint64_t unloads;  /* calls of dlclose, after which an address may mean another place */
   int level, trace_level;
   pcontrol_dialect dialect;
   bool recording;

@@ -88,7 +88,7 @@ static site *add_site(thread *self, uint64_t key, const function_info *function,
   record->flags = function->site_flags;
   memcpy(record->frames, frames, frame_bytes);
   store_publish(&self->records);
-  *made = (site){record, sizes, thread_number(self), record->id, function, key};
+  *made = (site){record, sizes, thread_number(self), record->id, function, key, switches.unloads};
   return made;
 }
 
@@ -96,10 +96,14 @@ static site *site_at(thread *self, const function_info *function, call_binding b
                      const void *const *callers, size_t depth) {
   uint64_t key = site_key(function, binding, callers, depth);
   site *found = map_get(&self->tables, key);
-  if (found) return found;
+  uint64_t unloads = PEEK(switches.unloads);
+  if (found && found->unloads == unloads) return found;
   code_frame frames[MOST_CALLERS];
   for (size_t index = 0; index < depth; index++) frames[index] = modules_frame(callers[index]);
-  return add_site(self, key, function, binding, frames, depth);
+  if (!found || memcmp(found->record->frames, frames, depth * sizeof *frames) != 0)
+    return add_site(self, key, function, binding, frames, depth);
+  found->unloads = unloads;
+  return found;
 }
 
 site *site_adopt(thread *self, const site *other) {

@@ -20,6 +20,7 @@ struct site {
   uint32_t id; /* NO_ID for the thread's sink */
   const function_info *function;
   uint64_t key;
+  uint64_t unloads; /* switches.unloads, when its addresses were last known to be its frames */
 };
 
 /* How a return address relates to a binding that is written on top of the C one. */
