@@ -20,10 +20,13 @@ from toolchain import (BUILD, COMPILERS, LIBRARY, MPIEXEC, MPITAP, PREFIX, PROGR
                        CompileError, has, line_of, program)
 
 __all__ = ["BUILD", "COMPILERS", "LIBRARY", "MPIEXEC", "MPITAP", "PREFIX", "PROGRAMS", "RELINK",
-           "ROOT", "CompileError", "Job", "Report", "Sandbox", "has", "line_of", "mpiexec",
-           "program", "wait_until"]
+           "ROOT", "CompileError", "Job", "Report", "Sandbox", "between", "has", "line_of",
+           "mpiexec", "program", "wait_until"]
 
 TIME_LIMIT = 60
+
+# Another build's command, such as one with sanitizers, may do the reading.
+READER = os.environ.get("TEST_READER", MPITAP)
 
 # Lets Open MPI 4 and 5 run as root, on one machine, with more ranks than cores.
 MPI_ENVIRONMENT = {
@@ -44,6 +47,11 @@ MPI_ENVIRONMENT = {
 def mpiexec(ranks, *command):
     """The launcher's command line. Add programs with `":", "-n", 2, other`."""
     return [MPIEXEC, "-n", ranks, *command]
+
+
+def between(low, seconds, high):
+    """Whether a time of mpitap's lies within two of the program's, as far as two clocks agree."""
+    return 0.99 * low - 0.001 <= seconds <= 1.01 * high + 0.001
 
 
 def wait_until(condition, seconds=30):
@@ -80,6 +88,11 @@ class Job:
     def messages(self):
         """The lines of standard error that start as mpitap's messages do."""
         return [line for line in self.stderr.splitlines() if line.startswith("mpitap:")]
+
+    @property
+    def figures(self):
+        """{name: number}, from a program that prints one such pair a line."""
+        return {name: float(value) for name, value in map(str.split, self.stdout.splitlines())}
 
     def __repr__(self):
         return (f"$ {shlex.join(self.command)}\n[status {self.returncode}]\n"
@@ -152,6 +165,10 @@ class Report(dict):
         rows = self.rows("calls", function=function)
         return sum(row["bytes_sent"] for row in rows), sum(row["bytes_received"] for row in rows)
 
+    def traffic(self):
+        """{function: (sent, received)} for those that moved any bytes"""
+        return {name: self.bytes(name) for name in self.counts() if any(self.bytes(name))}
+
     def peers(self):
         """{(from, to): (messages, bytes)}"""
         return {(row["from"], row["to"]): (row["messages"], row["bytes"]) for row in self["peers"]}
@@ -195,7 +212,8 @@ class Sandbox:
         return self.start(command, **options).wait(status)
 
     def mpitap(self, *arguments, **options):
-        return self.run([MPITAP, *arguments], **options)
+        launches = not arguments or arguments[0] in ("run", "exec", "info")
+        return self.run([MPITAP if launches else READER, *arguments], **options)
 
     def report(self, *arguments, **options):
         """`mpitap report --format json`; without arguments, of the newest run here."""

@@ -116,10 +116,23 @@ _PROBES = {
 }
 
 
+def other_compiler(name):
+    """The mpicc or mpif90 of the one of Debian's MPIs that this build is not for."""
+    return Path(f"/usr/bin/{name}.{'openmpi' if has('mpich') else 'mpich'}")
+
+
 @functools.lru_cache(maxsize=None)
 def has(feature):
     """Whether the MPI is "mpich" or "openmpi", or has "cxx" (MPI::), "fortran", "f08", or a C
-    function such as "MPI_Send_c"."""
+    function such as "MPI_Send_c". "debian" is the system's MPI, which its packaged programs use,
+    and "other_mpi" says that a second, incompatible MPI is installed. "spawn" is a working
+    MPI_Comm_spawn."""
+    if feature == "debian":
+        return Path(COMPILERS["c"]).resolve().parent == Path("/usr/bin")
+    if feature == "spawn":  # Debian's MPICH is built on UCX, over which it cannot start processes.
+        return not (has("mpich") and has("debian"))
+    if feature == "other_mpi":
+        return other_compiler("mpicc").exists()
     if feature.startswith("MPI"):
         suffix, text = ".c", f"#include <mpi.h>\nvoid *f = (void *){feature};\nint main(void) {{}}"
     else:

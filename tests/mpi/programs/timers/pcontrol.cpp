@@ -1,0 +1,1 @@
+#include "pcontrol.c"  // NOLINT(bugprone-suspicious-include)
