@@ -3,7 +3,7 @@
 
 #include "cli/analyse/gather.h"
 
-/* What the recorder adds, in clock pairs: the benchmark's figures, rounded up. */
+/* What the recorder adds, in clock pairs, roughly. The overhead benchmark measures it. */
 static const double timed_call_cost = 1.25, traced_call_cost = 1.5, local_call_cost = 0.15,
                     region_cost = 1.5;
 
