@@ -1,0 +1,32 @@
+"""Which MPI a build takes, on a system that has two. These only configure."""
+
+import re
+
+import pytest
+
+from harness import ROOT
+from users import CMAKE, SONAMES
+
+
+def configure(box, *options):
+    box.run([CMAKE, "-S", ROOT, "-B", "build", "-GNinja", "-DMPITAP_COMMAND=OFF", *options],
+            env={"PATH": "/usr/bin:/bin"}, timeout=300)
+    cache = (box.path / "build/CMakeCache.txt").read_text()
+    tools = re.findall(r"^(?:MPI_\w+_COMPILER|MPIEXEC_EXECUTABLE):\w+=(.*)$", cache, re.MULTILINE)
+    assert len(tools) == 4
+    return {tool.rsplit(".", 1)[-1] for tool in tools}
+
+
+@pytest.mark.parametrize("mpi, option", [("openmpi", "-DMPI_Fortran_COMPILER=mpif90.openmpi"),
+                                         ("mpich", "-DMPI_C_COMPILER=/usr/bin/mpicc.mpich")])
+def test_one_named_wrapper_brings_the_rest_of_its_mpi(box, mpi, option):
+    assert configure(box, option) == {mpi}
+    assert (box.path / f"build/package/mpitap-{SONAMES[mpi]}.pc").exists()
+
+
+def test_the_compilers_may_be_the_mpis_wrappers(box):
+    assert configure(box, "-DCMAKE_C_COMPILER=mpicc.mpich",
+                     "-DCMAKE_Fortran_COMPILER=mpif90.mpich") == {"mpich"}
+    box.run(["ninja", "-C", "build", "generated/c_wrappers.c"])
+    assert "MPI_Send(" in (box.path / "build/generated/c_wrappers.c").read_text()
+    assert "mpi_send_" in (box.path / "build/generated/mpif_wrappers.c").read_text()
