@@ -154,7 +154,8 @@ static clock_bounds *read_bounds(const timeline *line, double span) {
   merge *stream = merge_start(line, NULL, bar);
   matcher *matching = matcher_start(
       line, NULL,
-      (match_observer){bounds, .message = bound_by_message, .collective = bound_by_collective});
+      (match_observer){bounds, .message = bound_by_message, .collective = bound_by_collective,
+                       .across_clocks_only = true});
   for (const trace_event *event; (event = merge_next(stream));) matcher_feed(matching, event, NULL);
   matcher_end(matching, NULL);
   merge_end(stream);

@@ -213,7 +213,8 @@ static inline void enter_channel(matcher *matching, part *added) {
   const transfer *envelope = &added->transfer;
   const trace_process *own = added->thread->process;
   const trace_process *partner = timeline_process(matching->line, envelope->peer);
-  if (!partner || !matching_of(matching, partner)->selected) {
+  if (!partner || !matching_of(matching, partner)->selected ||
+      (matching->observer.across_clocks_only && partner->clock == own->clock)) {
     added->unpairable = true;
     added->reason = UNMATCHED_NOT_TRACED;
     part_dequeued(matching, added);

@@ -77,13 +77,13 @@ static uint64_t request_of(decoder *reader, uint64_t thread, uint64_t index) {
 }
 
 static uint64_t new_request(decoder *reader) {
-  return request_of(reader, reader->event.thread->view->number, reader->requests++);
+  return request_of(reader, reader->thread_number, reader->requests++);
 }
 
 static uint64_t old_request(decoder *reader) {
   uint64_t coded = number(reader);
   if (coded & 1) return request_of(reader, number(reader), coded / 2);
-  return request_of(reader, reader->event.thread->view->number, reader->requests - 1 - coded / 2);
+  return request_of(reader, reader->thread_number, reader->requests - 1 - coded / 2);
 }
 
 static const trace_membership *membership(decoder *reader) {
@@ -147,7 +147,7 @@ static outcome read_detail(decoder *reader, trace_operation operation) {
 
 static inline void place_event(decoder *reader, event_kind kind, uint64_t from, uint64_t to) {
   trace_event *event = &reader->event;
-  const trace_clock *clock = event->thread->process->clock;
+  const trace_clock *clock = reader->clock;
   trace_time entered = clock_time(clock, from);
   trace_time left = to == from ? entered : clock_time(clock, to);
   event->kind = kind;
@@ -174,9 +174,8 @@ static inline outcome timed(decoder *reader, event_kind kind, uint64_t gap, uint
 }
 
 static inline bool set_site(decoder *reader, uint64_t site) {
-  const trace_thread *thread = reader->event.thread;
-  if (site >= thread->view->sites.count) return false;
-  reader->event.site = thread->sites[site];
+  if (site >= reader->site_count) return false;
+  reader->event.site = reader->sites[site];
   return true;
 }
 
@@ -230,7 +229,7 @@ static void give_polls(decoder *reader) {
   trace_event *event = &reader->event;
   set_site(reader, polls.site);
   place_event(reader, EVENT_POLLS, polls.first_entered_at, polls.last_left_at);
-  double polling = (double)polls.ticks * event->thread->process->clock->ns_per_tick;
+  double polling = (double)polls.ticks * reader->clock->ns_per_tick;
   trace_time span = event->left - event->entered;
   event->polling = polling < (double)span ? (trace_time)polling : span;
   event->polls = polls.count;
@@ -395,6 +394,10 @@ void decoder_start(decoder *reader, const trace_thread *thread, size_t buffer_si
   size_t largest = LEAST_DECODER_BUFFER;
   VECTOR_EACH (block, thread->view->trace) largest = block->size > largest ? block->size : largest;
   *reader = (decoder){.event = {.thread = thread, .region_after = NO_ID}, .bar = bar};
+  reader->clock = thread->process->clock;
+  reader->sites = thread->sites;
+  reader->site_count = (uint32_t)thread->view->sites.count;
+  reader->thread_number = thread->view->number;
   reader->buffer_size = buffer_size < largest ? buffer_size : largest;
   reader->buffer = allocate(reader->buffer_size + LONGEST_OPERATION, 1);
   reader->at = reader->end = reader->refill_at = reader->buffer;

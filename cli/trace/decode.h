@@ -80,6 +80,11 @@ typedef struct decoder {
   size_t buffer_size;
   const uint8_t *at, *end, *refill_at;
   size_t block, block_read; /* the buffer ends `block_read` bytes into that block */
+  /* Of the thread, kept at hand: with many threads, each pointer that is followed misses the cache.
+   */
+  const trace_clock *clock;
+  const trace_site *const *sites;
+  uint32_t site_count, thread_number;
   struct progress *bar;
   uint64_t ticks, most_ticks, void_before, requests;
   trace_detail envelope;

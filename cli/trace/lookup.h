@@ -36,7 +36,7 @@ static inline void *lookup_find(const lookup *entries, lookup_key key) {
 void lookup_grow(lookup *entries);
 
 static inline void lookup_add(lookup *entries, lookup_link *link, lookup_key key) {
-  if (2 * entries->count++ >= entries->bucket_count) lookup_grow(entries);
+  if (4 * entries->count++ >= entries->bucket_count) lookup_grow(entries);
   lookup_link **bucket = lookup_bucket(entries, key);
   *link = (lookup_link){key, *bucket};
   *bucket = link;

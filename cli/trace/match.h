@@ -55,6 +55,7 @@ typedef struct match_observer {
   void (*collective)(void *context, const transfer *const *parts, size_t count, bool whole);
   /* Nothing more will be said about this call. */
   void (*released)(void *context, held_call *call);
+  bool across_clocks_only; /* messages within a node may be passed over, as if not traced */
 } match_observer;
 
 /* `ranks` are those of the merge. */

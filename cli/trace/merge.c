@@ -3,31 +3,45 @@
 /* The threads share this much buffer, within the two bounds for each. */
 enum { ALL_BUFFERS = 4 << 20, LEAST_BUFFER = 4 << 10, LARGEST_BUFFER = 64 << 10 };
 
-typedef struct heap_entry {
-  trace_time time;
-  decoder *reader;
-} heap_entry;
+static const trace_time NEVER = INT64_MAX;
 
+typedef struct contender {
+  trace_time time;
+  size_t reader;
+} contender;
+
+/* A knock-out tournament, in which each match keeps its loser. Reader r first plays in match
+ * (count + r) / 2, and the winner of match m goes on to m / 2. Which thread comes next is anyone's
+ * guess, so unlike a heap this is worth writing without branches. */
 struct merge {
   const timeline *line;
   VECTOR(decoder) readers;
-  heap_entry *heap; /* earliest first. The top is the thread whose event was given out last */
-  size_t heap_size;
+  contender *losers;
+  contender winner;
   bool started;
 };
 
-static bool precedes(heap_entry a, heap_entry b) {
-  return a.time < b.time || (a.time == b.time && a.reader < b.reader);
+static contender play_all(merge *stream, size_t match) {
+  if (match >= stream->readers.count) {
+    size_t reader = match - stream->readers.count;
+    decoder_next(&stream->readers.items[reader]);
+    return (contender){stream->readers.items[reader].event.entered, reader};
+  }
+  contender one = play_all(stream, 2 * match), other = play_all(stream, 2 * match + 1);
+  stream->losers[match] = other.time < one.time ? one : other;
+  return other.time < one.time ? other : one;
 }
 
-static inline void sift_down(merge *stream, size_t at, heap_entry entry) {
-  heap_entry *heap = stream->heap;
-  for (size_t child; (child = 2 * at + 1) < stream->heap_size; at = child) {
-    child += child + 1 < stream->heap_size && precedes(heap[child + 1], heap[child]);
-    if (!precedes(heap[child], entry)) break;
-    heap[at] = heap[child];
+static inline contender play_up(merge *stream, contender rising) {
+  for (size_t match = (stream->readers.count + rising.reader) / 2; match > 0; match /= 2) {
+    contender *held = &stream->losers[match];
+    trace_time swap = -(trace_time)(held->time < rising.time);
+    trace_time times = (held->time ^ rising.time) & swap;
+    size_t readers = (held->reader ^ rising.reader) & (size_t)swap;
+    *held = (contender){held->time ^ times, held->reader ^ readers};
+    rising = (contender){rising.time ^ times, rising.reader ^ readers};
   }
-  heap[at] = entry;
+  return rising;
 }
 
 uint64_t merge_bytes(const timeline *line, const rank_list *ranks) {
@@ -57,26 +71,19 @@ merge *merge_start(const timeline *line, const rank_list *ranks, struct progress
   } else {
     add_readers(stream, 0, MOST_RANKS, bar);
   }
-  stream->heap_size = stream->readers.count;
-  stream->heap = allocate(stream->heap_size, sizeof *stream->heap);
-  for (size_t at = stream->heap_size; at-- > 0;) {
-    decoder *reader = &stream->readers.items[at];
-    decoder_next(reader);
-    sift_down(stream, at, (heap_entry){reader->event.entered, reader});
-  }
+  stream->losers = allocate(stream->readers.count, sizeof *stream->losers);
+  stream->winner = stream->readers.count ? play_all(stream, 1) : (contender){NEVER, 0};
   return stream;
 }
 
 const trace_event *merge_next(merge *stream) {
-  if (stream->started && stream->heap_size) {
-    decoder *reader = stream->heap[0].reader;
-    if (decoder_next(reader))
-      sift_down(stream, 0, (heap_entry){reader->event.entered, reader});
-    else if (--stream->heap_size)
-      sift_down(stream, 0, stream->heap[stream->heap_size]);
+  if (stream->started && stream->winner.time != NEVER) {
+    decoder *reader = &stream->readers.items[stream->winner.reader];
+    trace_time time = decoder_next(reader) ? reader->event.entered : NEVER;
+    stream->winner = play_up(stream, (contender){time, stream->winner.reader});
   }
   stream->started = true;
-  return stream->heap_size ? &stream->heap[0].reader->event : NULL;
+  return stream->winner.time == NEVER ? NULL : &stream->readers.items[stream->winner.reader].event;
 }
 
 void merge_end(merge *stream) {
@@ -94,6 +101,6 @@ void merge_end(merge *stream) {
   }
   rank_list_free(&damaged);
   free(stream->readers.items);
-  free(stream->heap);
+  free(stream->losers);
   free(stream);
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { FIRST_SLOTS = 8 };
+enum { FIRST_SLOTS = 16 };
 
 path_tree path_tree_create(void) { return (path_tree){.size = sizeof(path_node)}; }
 
@@ -13,8 +13,11 @@ void path_tree_free(path_tree *tree) {
 
 path_node *path_begin(path_tree *tree) {
   path_node *node = pool_take(tree);
-  path_sum *sums = node->sums ? node->sums : allocate(FIRST_SLOTS, sizeof *sums);
-  *node = (path_node){.holds = 1, .mask = FIRST_SLOTS - 1, .sums = sums};
+  if (!node->sums) node->sums = allocate(FIRST_SLOTS, sizeof *node->sums);
+  node->parent = NULL;
+  node->children = node->child_count = node->count = node->step_count = 0;
+  node->holds = 1;
+  node->mask = FIRST_SLOTS - 1;
   return node;
 }
 
@@ -45,7 +48,7 @@ static void grow(path_node *node) {
 }
 
 void path_add(path_node *node, uint32_t key, trace_time time) {
-  uint32_t slot = (uint32_t)(key * UINT64_C(0x9e3779b97f4a7c15) >> 32) & node->mask;
+  uint32_t slot = (uint32_t)((uint64_t)(key * UINT32_C(0x9e3779b9)) * (node->mask + 1) >> 32);
   while (node->sums[slot].key != key && node->sums[slot].key) slot = (slot + 1) & node->mask;
   path_sum *sum = &node->sums[slot];
   sum->time += time;
@@ -54,15 +57,28 @@ void path_add(path_node *node, uint32_t key, trace_time time) {
   if (++node->count > node->mask - node->mask / 4) grow(node);
 }
 
+void path_attach(path_node *node, path_point from, uint32_t owner_key) {
+  node->parent = from.node;
+  from.node->children ^= (uintptr_t)node;
+  from.node->child_count++;
+  trace_time total = 0;
+  for (const path_sum *step = from.node->steps; step < from.node->steps + from.steps; step++) {
+    path_add(node, step->key, step->time);
+    total += step->time;
+  }
+  path_add(node, owner_key, total);
+}
+
 static void merge_into_child(path_tree *tree, path_node *node) {
   path_node *child = (path_node *)node->children;
   if (node->count > child->count) {
-    path_node smaller = *child;
+    path_sum *sums = child->sums;
+    uint32_t mask = child->mask;
     child->sums = node->sums;
     child->count = node->count;
     child->mask = node->mask;
-    node->sums = smaller.sums;
-    node->mask = smaller.mask;
+    node->sums = sums;
+    node->mask = mask;
   }
   add_all(child, node->sums, node->mask);
   child->parent = node->parent;

@@ -15,13 +15,25 @@ typedef struct path_sum {
   trace_time time;
 } path_sum;
 
+enum { PATH_STEPS = 22 };
+
 typedef struct path_node {
   struct path_node *parent;
   uintptr_t children; /* their addresses xored: the child's, if there is only one */
   uint32_t child_count, holds;
   uint32_t count, mask;
   path_sum *sums; /* open addressing */
+  /* What a thread did next. That is no part of the node, and is summed only if a path goes on from
+   * it: most of it is never on the way to the end. */
+  uint32_t step_count;
+  path_sum steps[PATH_STEPS];
 } path_node;
+
+/* A path: a held node and the first of its steps. */
+typedef struct path_point {
+  path_node *node;
+  uint32_t steps;
+} path_point;
 
 typedef pool path_tree;
 
@@ -38,12 +50,14 @@ static inline path_node *path_hold(path_node *node) {
 
 void path_release(path_tree *tree, path_node *node);
 
-/* Makes `node` go on from `parent`. Both are held, and `node` has no parent yet. */
-static inline void path_attach(path_node *node, path_node *parent) {
-  node->parent = parent;
-  parent->children ^= (uintptr_t)node;
-  parent->child_count++;
+/* There must be room. */
+static inline void path_step(path_node *node, uint32_t key, trace_time time) {
+  node->steps[node->step_count++] = (path_sum){key, time};
 }
+
+/* Makes `node`, which is held and has no parent yet, go on from a point. The point's steps are also
+ * summed under `owner_key`. */
+void path_attach(path_node *node, path_point from, uint32_t owner_key);
 
 /* Adds time under `key`, which is not 0, to every path through a held node. */
 void path_add(path_node *node, uint32_t key, trace_time time);

@@ -14,7 +14,6 @@ typedef struct lane {
   bool recording, polling;
   trace_time polling_since;
   path_node *path;
-  trace_time path_time; /* what it has added to `path`, not yet under the key of its rank */
 } lane;
 
 typedef struct replay {
@@ -58,7 +57,7 @@ static inline trace_time span_in_window(const lane *at, trace_time from, trace_t
 
 static inline void show_share(replay *pass, const lane *at, doing what, trace_time from,
                               trace_time to, double share) {
-  if (!at->thread->is_main) return;
+  if ((what != DOING_WAITING && !pass->bins) || !at->thread->is_main) return;
   const trace_process *process = at->thread->process;
   if (what == DOING_WAITING)
     pass->result.ranks[process->id].waiting += share * (double)span_in_window(at, from, to);
@@ -107,22 +106,27 @@ static inline void continue_path(replay *pass, const lane *at, held_call *call) 
   const wait_cause *last = note->receiver.at > note->sender.at ? &note->receiver : &note->sender;
   /* A cause that is not strictly earlier could close a cycle. */
   bool follows = last->thread && last->at < call->left;
-  path_attach(note->after, follows ? last->path : note->before);
+  path_attach(note->after, follows ? last->path : note->before,
+              rank_key((follows ? last->thread : call->thread)->process));
   trace_time own = span_in_window(at, follows ? last->at : call->entered, call->left);
   path_add(note->after, activity_key(pass, note->activity, true), own);
   path_add(note->after, rank_key(call->thread->process), own);
 
-  path_release(&pass->paths, note->before);
-  if (note->sender.thread) path_release(&pass->paths, note->sender.path);
-  if (note->receiver.thread) path_release(&pass->paths, note->receiver.path);
+  path_release(&pass->paths, note->before.node);
+  if (note->sender.thread) path_release(&pass->paths, note->sender.path.node);
+  if (note->receiver.thread) path_release(&pass->paths, note->receiver.path.node);
   path_release(&pass->paths, note->after);
 }
 
 static void finish_call(void *context, held_call *call) {
   replay *pass = context;
+  if (!note_of(call)->after) {
+    path_release(&pass->paths, note_of(call)->before.node);
+    return;
+  }
   const lane *at = &pass->lanes[call->thread->id];
   trace_time waited_until = call->entered;
-  if (call->site->kind != FUNCTION_POLL && call->site->kind != FUNCTION_START) {
+  if (call->site->kind != FUNCTION_POLL) {
     waited_until = charge(pass, call, &note_of(call)->sender, waited_until);
     waited_until = charge(pass, call, &note_of(call)->receiver, waited_until);
   }
@@ -145,15 +149,22 @@ static void on_collective(void *context, const transfer *const *parts, size_t co
 
 /* ---- Events ---- */
 
-static inline void extend_path(replay *pass, lane *at, const activity *what, bool in_mpi,
-                               trace_time time) {
-  path_add(at->path, activity_key(pass, what->id, in_mpi), time);
-  at->path_time += time;
+static inline path_point present_point(const lane *at) {
+  return (path_point){at->path, at->path->step_count};
 }
 
-static inline void seal_path(lane *at) {
-  path_add(at->path, rank_key(at->thread->process), at->path_time);
-  at->path_time = 0;
+/* Sums the lane's steps into a new node. */
+static void seal_path(replay *pass, lane *at) {
+  path_node *sealed = path_begin(&pass->paths);
+  path_attach(sealed, present_point(at), rank_key(at->thread->process));
+  path_release(&pass->paths, at->path);
+  at->path = sealed;
+}
+
+static inline void extend_path(replay *pass, lane *at, const activity *what, bool in_mpi,
+                               trace_time time) {
+  if (at->path->step_count == PATH_STEPS) seal_path(pass, at);
+  path_step(at->path, activity_key(pass, what->id, in_mpi), time);
 }
 
 static inline void work_until(replay *pass, lane *at, activity *what, trace_time until) {
@@ -210,19 +221,22 @@ static void take_polls(replay *pass, lane *at, const trace_event *event) {
 static inline held_call *take_call(replay *pass, lane *at, const trace_event *event) {
   activity *what = reach_call(pass, at, event);
   pass->result.calls++;
-  if (event->detail_count == 0) {
-    bool waiting = event->unfinished && blocks_for_others(event->site->kind);
-    extend_path(pass, at, what, true, span_in_window(at, event->entered, event->left));
-    show(pass, at, waiting ? DOING_WAITING : DOING_COMMUNICATING, event->entered, event->left);
-    return NULL;
+  held_call *call = event->detail_count ? matcher_hold(pass->matching, event) : NULL;
+  if (call) {
+    call_note *note = note_of(call);
+    note->before = present_point(at);
+    note->after = NULL;
+    if (event->site->kind != FUNCTION_START) {
+      note->after = at->path = path_hold(path_begin(&pass->paths));
+      note->activity = what->id;
+      note_expect(note, at->polling_since);
+      return call;
+    }
+    path_hold(at->path);
   }
-  held_call *call = matcher_hold(pass->matching, event);
-  call_note *note = note_of(call);
-  seal_path(at);
-  note->before = at->path;
-  note->after = at->path = path_hold(path_begin(&pass->paths));
-  note->activity = what->id;
-  note_expect(note, at->polling_since);
+  bool waiting = event->unfinished && blocks_for_others(event->site->kind);
+  extend_path(pass, at, what, true, span_in_window(at, event->entered, event->left));
+  show(pass, at, waiting ? DOING_WAITING : DOING_COMMUNICATING, event->entered, event->left);
   return call;
 }
 
@@ -258,7 +272,7 @@ static void total_path(replay *pass) {
   uint32_t keys = activity_key(pass, (uint32_t)pass->result.activities.count, false);
   trace_time *totals = allocate(keys, sizeof *totals);
   if (last) {
-    seal_path(last);
+    seal_path(pass, last);
     path_total(last->path, totals);
   }
   VECTOR_EACH (process, pass->line->processes)
@@ -287,9 +301,9 @@ replay_result replay_trace(const timeline *line, const uint32_t *components, ove
                  .kinds_waited = allocate(ranks, sizeof(uint8_t *))};
   pass.result.ranks = allocate(ranks, sizeof(rank_tally));
   start_lanes(&pass, components);
-  pass.matching = matcher_start(
-      line, NULL,
-      (match_observer){&pass, sizeof(call_note), on_message, on_probe, on_collective, finish_call});
+  pass.matching = matcher_start(line, NULL,
+                                (match_observer){&pass, sizeof(call_note), on_message, on_probe,
+                                                 on_collective, .released = finish_call});
 
   progress *bar = progress_begin("Reading the trace", merge_bytes(line, NULL));
   merge *stream = merge_start(line, NULL, bar);

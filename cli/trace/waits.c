@@ -3,9 +3,10 @@
 static void offer(path_tree *paths, held_call *waiter, wait_kind kind, held_call *late) {
   call_note *note = note_of(waiter);
   wait_cause *cause = kind == WAIT_LATE_RECEIVER ? &note->receiver : &note->sender;
-  if (late->entered <= cause->at || late->thread == waiter->thread) return;
-  path_node *path = path_hold(note_of(late)->before);
-  if (cause->thread) path_release(paths, cause->path);
+  if (!note->after || late->entered <= cause->at || late->thread == waiter->thread) return;
+  path_point path = note_of(late)->before;
+  path_hold(path.node);
+  if (cause->thread) path_release(paths, cause->path.node);
   *cause = (wait_cause){late->entered, kind, late->thread, late->site, path};
 }
 

@@ -20,12 +20,13 @@ typedef struct wait_cause {
   wait_kind kind;
   const trace_thread *thread; /* NULL if none came late */
   const trace_site *site;
-  path_node *path; /* held: what led up to that call */
+  path_point path; /* what led up to that call */
 } wait_cause;
 
 /* The note of each held call. */
 typedef struct call_note {
-  path_node *before, *after; /* held: the path up to the call, and the one from its end on */
+  path_point before; /* the path up to the call */
+  path_node *after;  /* held: the path from its end on. NULL for a call that cannot wait */
   uint32_t activity;
   /* A call that waits for both is charged with the sender, and then with what is left for the
    * receiver, so that no time counts twice. */
@@ -36,7 +37,8 @@ static inline call_note *note_of(held_call *call) { return (call_note *)call->no
 
 /* Readies a note for a call that can have waited only after `since`. */
 static inline void note_expect(call_note *note, trace_time since) {
-  note->sender = note->receiver = (wait_cause){.at = since};
+  note->sender.at = note->receiver.at = since;
+  note->sender.thread = note->receiver.thread = NULL;
 }
 
 /* These put causes into the notes of the calls that waited. `paths` holds the notes' nodes. */
