@@ -39,6 +39,8 @@ build() {
   shift
   mkdir -p "$directory"
   if [ ! -f "$directory/CMakeCache.txt" ] && command -v ninja >/dev/null; then options=(-GNinja); fi
+  # Builds for two MPIs differ only in the recorder, so a cache saves much of the second.
+  if command -v ccache >/dev/null; then options+=(-DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache); fi
   echo "Building in $directory with $mpicc"
   {
     cmake -S . -B "$directory" "${options[@]}" -DMPI_C_COMPILER="$mpicc" \

@@ -17,7 +17,10 @@ EXCHANGE_BYTES = {
 
 def check_exchange(report, binding, source):
     assert report.counts() == EXCHANGE_CALLS
-    assert {row["binding"] for row in report["calls"]} == {BINDING_NAMES[binding]}
+    # MPICH's MPI::Init and MPI::Finalize are jumps to C, which leave no sign without optimisation.
+    unsure = {"MPI_Init", "MPI_Finalize"} if binding == "cxx" else set()
+    bindings = {row["binding"] for row in report["calls"] if row["function"] not in unsure}
+    assert bindings == {BINDING_NAMES[binding]}
     assert report.traffic() == EXCHANGE_BYTES
     assert report.peers() == {(0, 1): (5, 3 * 64 + 8 + 40), (1, 0): (2, 12 + 40)}
     for function, text in [("MPI_Send", "the send"), ("MPI_Allreduce", "the reduction"),
