@@ -12,7 +12,8 @@ LEFT_ALONE = [line.split(None, 1) for line in
               (ROOT / "cmake/generator/left_alone.txt").read_text().splitlines()
               if line and not line.startswith("#")]
 
-KINDS = {"c": r"MPI_[A-Z][a-z_]\w*",
+# Open MPI's MPI_Send_f08 is not C, but a further name of mpi_send_ that no compiler calls.
+KINDS = {"c": r"MPI_(?!.*_f08$)[A-Z][a-z_]\w*",
          "fortran": r"mpi_(?!.*_f08)[a-z0-9_]+|MPI_[A-Z0-9_]+",
          "f08": r"mpi_\w+_f08(ts)?(_large)?_"}
 
@@ -26,8 +27,9 @@ def routines(box, library):
 def of_mpi(module_box):
     """Found through programs that mpitap's build has no part in."""
     programs = [program("counting/exchange.c")]
-    programs += [fortran_program(binding, "counting/exchange.F90")
-                 for binding, feature in [("use-mpi", "fortran"), ("mpi_f08", "f08")] if has(feature)]
+    for binding, feature in ("use-mpi", "fortran"), ("mpi_f08", "f08"):
+        if has(feature):
+            programs.append(fortran_program(binding, "counting/exchange.F90"))
     libraries = set(re.findall(r"=> (/\S*libmpi\S*)", module_box.run(["ldd", *programs]).stdout))
     return set().union(*(routines(module_box, library) for library in libraries))
 
@@ -45,7 +47,8 @@ def is_left_alone(symbol):
 @pytest.mark.parametrize("kind", ["c", pytest.param("fortran", marks=pytest.mark.needs("fortran")),
                                   pytest.param("f08", marks=pytest.mark.needs("f08"))])
 def test_no_routine_is_missing(of_mpi, of_mpitap, kind):
-    wanted = {name for name in of_mpi if re.fullmatch(KINDS[kind], name) and not is_left_alone(name)}
+    wanted = {name for name in of_mpi
+              if re.fullmatch(KINDS[kind], name) and not is_left_alone(name)}
     assert len(wanted) > 300
     assert sorted(wanted - of_mpitap) == []
 
