@@ -19,6 +19,7 @@ def check_whole(report):
     assert [rank["state"] for rank in report["ranks"]] == ["finished", "finished"]
 
 
+@pytest.mark.needs("late_finalize")
 @pytest.mark.parametrize("write", ["instant", "buffered"])
 @pytest.mark.parametrize("scenario", ["from_atexit", "from_destructor"])
 def test_finalize_while_the_process_exits(box, scenario, write):

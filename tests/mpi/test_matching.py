@@ -57,6 +57,7 @@ def test_threads_are_paired_where_their_order_is_certain_and_never_wrongly(box):
     assert trace["unmatched_sends"] == trace["unmatched_receives"] == 240 - len(pairs)
 
 
+@pytest.mark.needs("debian")
 def test_every_message_of_scalapack_is_matched(box):
     flavour = "mpich" if has("mpich") else "openmpi"
     [xdlu] = Path("/usr/lib").glob(f"*/scalapack/{flavour}-tests/xdlu")

@@ -112,6 +112,10 @@ _PROBES = {
     "openmpi": (".c", "#include <mpi.h>\nint main(void) { return OMPI_MAJOR_VERSION; }"),
     "cxx": (".cpp", "#include <mpi.h>\nint main() { MPI::Init(); }"),
     "fortran": (".f90", "use mpi\ncall MPI_Init(i)\nend"),
+    # MPICH 5 takes leave of its launcher in an exit handler, and the launcher then kills the ranks
+    # that are still in MPI_Finalize, with or without mpitap.
+    "late_finalize": (".c", "#include <mpi.h>\n#if MPICH_NUMVERSION < 50000000\n"
+                            "int main(void) {}\n#endif"),
     "f08": (".f90", "use mpi_f08\ncall MPI_Init()\nend"),
 }
 

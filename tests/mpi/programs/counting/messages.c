@@ -218,7 +218,9 @@ static void failures(void) {
   print_error("no requests", MPI_Waitall(2, NULL, MPI_STATUSES_IGNORE));
   print_error("root", MPI_Bcast(out, 8, MPI_BYTE, 99, WORLD));
   print_error("no communicator", MPI_Alltoall(out, 8, MPI_BYTE, in, 8, MPI_BYTE, MPI_COMM_NULL));
+#if !defined(MPICH) || MPICH_NUMVERSION < 50000000 /* MPICH 5 itself crashes on this */
   print_error("no type", MPI_Allreduce(out, in, 1, MPI_DATATYPE_NULL, MPI_SUM, WORLD));
+#endif
   if (rank == 0) {
     for (int tag = 0; tag < 3; tag++) MPI_Ssend(out, 16, MPI_BYTE, 1, tag, WORLD);
     return;
