@@ -7,9 +7,8 @@
 enum { MOST_GROUPS = 1000 };
 
 static json_t *group_of(const place_group *group) {
-  return json_pack("{so so ss so so}", "who", json_text(group->who), "count",
-                   page_count(group->count), "state", rank_state_name(group->rank->state), "text",
-                   json_text(group->text), "detail", json_text(group->detail));
+  return json_pack("{so so so so}", "who", json_text(group->who), "count", page_count(group->count),
+                   "text", json_text(group->text), "detail", json_text(group->detail));
 }
 
 json_t *page_places(const profile *model) {

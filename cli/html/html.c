@@ -3,6 +3,7 @@
 void html_set_options(profile_options *options) {
   options->overview_rows = TIMELINE_ROWS;
   options->overview_columns = TIMELINE_SLICES;
+  options->overview_cells = TIMELINE_CELLS;
 }
 
 #if HAVE_JANSSON

@@ -7,7 +7,10 @@
 #include "cli/analyse/profile.h"
 
 /* The most bins along an axis. They keep the page of any run below about 4 MB. */
-enum { RANK_BINS = 320, PEER_BINS = 160, TIMELINE_ROWS = 160, TIMELINE_SLICES = 2000 };
+enum { RANK_BINS = 320, PEER_BINS = 160, TIMELINE_ROWS = 160 };
+
+/* A timeline with few rows spends its cells on time, so that it zooms further. */
+enum { TIMELINE_SLICES = 16000, TIMELINE_CELLS = TIMELINE_ROWS * 2000 };
 
 /* Asks for the parts of the model that only the page draws. Call it before profile_build. */
 void html_set_options(profile_options *options);

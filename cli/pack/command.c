@@ -64,13 +64,10 @@ static bool pack_run(const char *argument, const char *output, bool with_source)
   char *path = output ? copy_text(output)
                       : format_text(RUN_DIRECTORY_PREFIX "%s" PACK_SUFFIX, base_name(source->id));
   bool done = may_write(source, path) && write_file(source, path, with_source);
+  VECTOR_EACH (warning, source->warnings) message("%s", *warning);
   struct stat status;
-  if (done) {
-    VECTOR_EACH (warning, source->warnings) message("%s", *warning);
-    if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode))
-      message("packed %s into %s (%s)", source->path, path,
-              human_bytes((double)status.st_size).text);
-  }
+  if (done && strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode))
+    message("packed %s into %s (%s)", source->path, path, human_bytes((double)status.st_size).text);
   free(path);
   run_close(source);
   return done;

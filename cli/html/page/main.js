@@ -54,8 +54,8 @@ function main() {
   drawFindings(byId("findings"), data, finding => evidenceLink(finding, revealers));
   const sections = ["findings", ...revealers.keys()].map(byId);
   for (const section of sections) section.hidden = false;
-  fill(byId("contents"),
-    sections.map(section => html("a", {href: `#${section.id}`}, titleOf(section))));
+  fill(byId("contents"), sections.map(section =>
+    html("a", {href: `#${section.id}`}, section.dataset.short || titleOf(section))));
 }
 
 main();

@@ -1,5 +1,5 @@
 // Who talks to whom: a heat map of point-to-point traffic between bins of ranks.
-/* global html, fill, choice, Chart, rankAxis, componentSpans, paintInTheme, themeColor */
+/* global html, svg, fill, choice, Chart, rankAxis, componentSpans, paintInTheme, themeColor */
 /* global formatBytes, formatCount, formatRanks, plural */
 /* exported drawPeers */
 "use strict";
@@ -49,6 +49,13 @@ function readPeerCell([index, ...numbers]) {
   return {index, bytes, messages};
 }
 
+// Keeps neighbours of one colour apart, where cells are large enough for that.
+function cellLines(count, side) {
+  const places = Array.from({length: count - 1}, (unused, index) => (index + 1) * side / count);
+  const d = places.map(at => `M${at} 0V${side}M0 ${at}H${side}`).join("");
+  return svg("path", {class: "halo", d});
+}
+
 function drawPeers(section, {peers}) {
   const {bins} = peers;
   const cells = peers.cells.map(readPeerCell);
@@ -59,6 +66,7 @@ function drawPeers(section, {peers}) {
   const spans = componentSpans(bins);
   chart.drawAxes(rankAxis("Receiving rank", bins, 8), rankAxis("Sending rank", bins, 16), false);
   chart.drawComponents(spans, spans);
+  if (bins.length <= 32) chart.plot.append(cellLines(bins.length, side));
 
   let measure = "bytes";
   const scale = html("span", {class: "legend"});

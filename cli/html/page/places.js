@@ -8,7 +8,6 @@ function drawPlaces(section, {places}) {
   const table = new Table(places.groups, [
     column.text("Who", "who"),
     column.count("Ranks", "count", {bar: true}),
-    column.text("State", "state"),
     column.text("Where", ({text, detail}) => `${text} ${detail}`, {draw: where}),
   ], {name: "places"});
   // The odd one out is the one to look at, so the smallest groups come first.

@@ -50,14 +50,20 @@ function drawHead(data) {
   fill(byId("figures"), figures.filter(([, value]) => value !== null).map(drawFigure));
 }
 
-// `evidenceLink` makes the link for a finding.
-function drawFindings(section, {findings}, evidenceLink) {
+// `evidenceLink` makes the link for a finding. Why a job hung matters more than any seconds.
+function drawFindings(section, {findings, places}, evidenceLink) {
+  const diagnoses = places ? places.diagnoses : [];
+  section.append(...diagnoses.slice(0, 2).map(text =>
+    html("p", {class: "alert"}, text, " ", evidenceLink({evidence: "places", row: null}))));
   const items = findings.map(finding => html("li", {},
     html("b", {}, formatSeconds(finding.seconds)),
     html("span", {}, finding.text, " ", evidenceLink(finding))));
-  section.append(items.length === 0 ? html("p", {}, "Nothing stands out.") : html("div", {},
-    html("p", {class: "note"}, "By the time at stake, as a mean over the ranks."),
-    html("ol", {}, items)));
+  if (items.length > 0) {
+    section.append(html("p", {class: "note"}, "By the time at stake, as a mean over the ranks."),
+      html("ol", {}, items));
+  } else if (diagnoses.length === 0) {
+    section.append(html("p", {}, "Nothing stands out."));
+  }
 }
 
 function drawComponents(section, {components}) {

@@ -34,8 +34,8 @@ class Timeline {
     this.command = html("code", {id: "export-command"});
     this.listen();
     paintInTheme(() => this.draw());
-    fill(this.chart.readout, "Drag across a stretch of time to zoom in. Keys: + and \u2212 zoom, " +
-      "[ and ] move, 0 shows all, and the arrows read values.");
+    fill(this.chart.readout, html("span", {class: "help"}, "Drag across a stretch of time to " +
+      "zoom in. Keys: + and \u2212 zoom, [ and ] move, 0 shows all, the arrows read values."));
 
     const measures = {busiest: "its busiest rank", mean: "its mean"};
     section.append(

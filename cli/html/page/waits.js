@@ -17,13 +17,13 @@ function whereColumns(rows, components) {
 
 function drawWaits(section, {waits, components}) {
   const table = new Table(waits, [
-    column.text("Kind", ({kind}) => kind.replace(/_/g, " ")),
+    column.text("Kind", ({kind}) => kind.replace(/_/g, " "), {kind: "text words"}),
     column.seconds("Time", "seconds", {bar: true}),
     column.count("Calls", "calls"),
     column.text("Waiting in", wait => callText(wait.function, wait.place)),
     ...whereColumns(waits, components),
-    column.rank("Most for rank", "cause_rank"),
-    column.text("to reach", wait => callText(wait.cause_function, wait.cause_place)),
+    column.rank("Late rank", "cause_rank"),
+    column.text("Late to", wait => callText(wait.cause_function, wait.cause_place)),
   ], {name: "wait states", sortBy: "Time"});
   section.append(table.element);
   return row => table.reveal(waits[row]);
