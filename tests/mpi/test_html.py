@@ -1,0 +1,361 @@
+"""The HTML report, in a real browser. The page does not depend on the MPI."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+from collections import namedtuple
+
+import pytest
+from selenium.webdriver import ActionChains, Keys
+
+from browser import Browser
+from harness import BUILD, PROGRAMS, line_of, mpiexec, program, wait_until
+
+pytestmark = pytest.mark.once
+
+RING = "reports/ring.c"
+MARKUP = "</script><b>x"
+Sample = namedtuple("Sample", "report file box")
+
+
+def write_page(box, *arguments, name="report.html"):
+    box.mpitap("report", "--format", "html", "-o", name, *arguments)
+    return box.path / name
+
+
+def close_to(value):
+    return pytest.approx(value, rel=1e-6, abs=1e-9)
+
+
+def seconds_in(text):
+    """Every time in a text, as in "1.25 ms"."""
+    units = {"h": 3600, "min": 60, "s": 1, "ms": 1e-3, "\u00b5s": 1e-6, "ns": 1e-9}
+    return [float(value) * units[unit]
+            for value, unit in re.findall(r"([\d.]+)\u00a0(h|min|.?s)\b", text)]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with Browser() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def ring(module_box):
+    """A traced job of two programs, the second of which has markup in its name."""
+    first, second = (program(RING, relink=True, name=name) for name in ("ring", "<img src=x>"))
+    report = module_box.profile(mpiexec(2, first, 0.1, ":", "-n", 1, second, 0.1), "--trace")
+    return Sample(report, write_page(module_box), module_box)
+
+
+@pytest.fixture
+def open_page(browser):
+    """Whatever a test does with a page, that logs nothing and loads nothing but itself."""
+    opened = []
+
+    def open_file(file, **options):
+        opened.append(file.resolve().as_uri())
+        return browser.open(file, **options)
+
+    yield open_file
+    assert browser.console() == []
+    assert browser.requests() == opened[-1:]
+
+
+@pytest.fixture
+def page(open_page, ring):
+    return open_page(ring.file)
+
+
+def test_the_browser_would_show_an_error_and_a_request(browser, tmp_path):
+    (tmp_path / "bad.html").write_text('<img src="absent.png"><script>absent()</script>')
+    browser.open(tmp_path / "bad.html")
+    assert any("absent is not defined" in line for line in browser.console())
+    assert (tmp_path / "absent.png").as_uri() in browser.requests()
+
+
+def test_the_sections_come_in_order(page):
+    assert page.texts("section:not([hidden]) h2") == [
+        "Findings", "Time per rank", "Components", "Regions", "Functions", "Call sites",
+        "Who talks to whom", "Message sizes", "Ranks over time", "Wait states", "Critical path",
+        *["Warnings"] * bool(page.texts("#warnings li")), "Settings and versions"]
+    assert ("trace", "on") in zip(page.texts("#about dt"), page.texts("#about dd"))
+
+
+def test_the_headline_is_the_json_s(page, ring):
+    figures = dict(zip(page.texts("#figures .note"), page.texts("#figures b")))
+    efficiency = ring.report["efficiency"]
+    assert seconds_in(figures["run time"]) == [pytest.approx(ring.report["run"]["seconds"], 0.01)]
+    assert figures["load balance"] == f"{efficiency['load_balance']:.1%}"
+    assert figures["parallel efficiency"] == f"{efficiency['parallel']:.1%}"
+
+
+def test_the_tables_are_the_json_s(page, ring):
+    report = ring.report
+    assert [(row["Function"], row["Calls"], row["Time"] or 0, row["Sent"], row["Received"])
+            for row in page.table("functions")] == [
+        (row["function"], row["calls"], close_to(row["seconds"]), row["bytes_sent"],
+         row["bytes_received"]) for row in report["calls"]]
+    assert [(row["Call site"], row["Calls"], row["Time"] or 0) for row in page.table("sites")] == [
+        (f"ring.c:{row['line']} ({row['caller']})", row["calls"], close_to(row["seconds"]))
+        for row in report["sites"]]
+    assert [(row["Region"], row["Component"], row["Calls"], row["Fastest"], row["Slowest"],
+             row["on rank 2"]) for row in page.table("regions")] == [
+        (" \u203a ".join(row["path"]), row["component"], row["calls"], close_to(row["min_seconds"]),
+         close_to(row["max_seconds"]), row["max_rank"]) for row in report["regions"]]
+    assert [(row["Kind"], row["Time"], row["Late rank"]) for row in page.table("waits")] == [
+        (row["kind"].replace("_", " "), close_to(row["seconds"]), row["caused_by"]["rank"])
+        for row in report["waits"]]
+
+
+def test_the_columns_of_the_ranks_are_as_tall_as_their_times(page, ring):
+    heights = page.script("return [...document.querySelectorAll('#ranks .bin')].map(bin =>"
+                          "[...bin.children].map(part => part.height.baseVal.value))")
+    ranks = ring.report["ranks"]
+    scale = max(map(sum, heights)) / max(rank["seconds"] for rank in ranks)
+    assert [(computing, waiting + communicating) for computing, waiting, communicating in heights] \
+        == [pytest.approx((scale * (rank["seconds"] - rank["mpi_seconds"]),
+                           scale * rank["mpi_seconds"]), abs=0.01) for rank in ranks]
+    assert page.texts("#ranks .borders text") == ["ring", "<img src=x>"]
+    assert page.texts("#ranks .axes .title")[0] == "World rank"
+    assert re.fullmatch(r"Time \(m?s\)", page.texts("#ranks .axes .title")[1])
+
+
+def test_markup_in_names_and_source_stays_text(page):
+    assert MARKUP in page.texts("#regions .box .name")
+    assert f"step \u203a {MARKUP}" in [row["Region"] for row in page.table("regions")]
+    assert page.driver.title.startswith("ring + <img src=x> on 3 ranks")
+    assert any("</script><i>source" in line for line in page.texts("#sites pre span"))
+    assert page.texts("img, i, .box b, td b") == []
+
+
+def test_tables_sort_both_ways_by_click_and_by_key(page):
+    heading = page.labelled("#functions th button", "Calls")
+    heading.click()
+    calls = [row["Calls"] for row in page.table("functions")]
+    assert calls == sorted(calls, reverse=True) and calls[0] == 6 and calls[-1] == 3
+    heading.send_keys(Keys.ENTER)
+    assert [row["Calls"] for row in page.table("functions")] == calls[::-1]
+    assert page.texts("#functions th[aria-sort=ascending]") == ["Calls"]
+    page.labelled("#functions th button", "Function").click()
+    names = [row["Function"] for row in page.table("functions")]
+    assert names == sorted(names, key=str.lower)
+
+
+def test_tables_filter_by_every_word_in_any_case(page, ring):
+    field = page.labelled("#sites input", "")
+    field.send_keys("PASS_ON")
+    assert {row["Function"] for row in page.table("sites")} == {"MPI_Isend", "MPI_Recv", "MPI_Wait"}
+    field.send_keys(" recv")
+    assert [row["Function"] for row in page.table("sites")] == ["MPI_Recv"]
+    assert f"Showing 1 of {len(ring.report['sites'])}." in page.find("#sites").text
+    field.send_keys(" (.*")
+    assert page.table("sites") == []
+
+
+def test_a_site_opens_to_its_source_line(page):
+    line = line_of(RING, "MPI_Recv(")
+    marked = page.find(f"#sites mark[data-line='{line}']")
+    assert not marked.is_displayed()
+    page.labelled("#sites .disclose", f"ring.c:{line} ").click()
+    assert marked.text.strip().startswith("MPI_Recv(in,")
+
+
+def test_source_can_be_left_out(open_page, ring):
+    file = write_page(ring.box, "--no-source", name="bare.html")
+    assert "sizeof in" in ring.file.read_text() and "sizeof in" not in file.read_text()
+    assert len(open_page(file).table("sites")) == len(ring.report["sites"])
+
+
+def test_source_that_was_edited_is_marked_and_missing_source_is_not_shown(open_page, box):
+    source = shutil.copy(PROGRAMS / RING, box.path)
+    built = program(source, relink=True)
+    box.profile(mpiexec(1, built, 0))
+    os.utime(source, (0, built.stat().st_mtime))
+    page = open_page(write_page(box))
+    assert page.texts("#sites pre") and page.texts("#sites .alert") == []
+    os.utime(source, (0, built.stat().st_mtime + 3600))
+    assert "is newer than the program" in open_page(write_page(box)).texts("#sites .alert")[0]
+    os.remove(source)
+    assert open_page(write_page(box)).texts("#sites pre") == []
+
+
+def box_widths(page):
+    """Of the first flame graph, as shares of its width."""
+    return dict(page.script("const boxes = document.querySelector('.boxes');"
+                            "return [...boxes.children].map(box => [box.querySelector('.name')"
+                            ".textContent, box.offsetWidth / boxes.offsetWidth])"))
+
+
+def test_the_flame_graph_zooms_by_click_and_by_key(page, ring):
+    step, solve = (ring.report.region(*path, component="ring")["seconds"]
+                   for path in (["step"], ["step", "solve"]))
+    whole = box_widths(page)
+    assert whole["solve"] / whole["step"] == pytest.approx(solve / step, abs=0.005)
+    page.labelled("#regions .box", "solve").click()
+    assert box_widths(page) == {"ring": 1, "step": 1, "solve": 1}
+    keys = ActionChains(page.driver)
+    keys.send_keys(Keys.ESCAPE).perform()
+    assert box_widths(page)["solve"] == pytest.approx(solve / step, abs=0.005)
+    keys.send_keys(Keys.ARROW_UP, Keys.ENTER).perform()
+    assert box_widths(page) == whole
+
+
+def test_the_flame_graph_shows_the_spread_over_ranks(page):
+    late = page.labelled("#regions .box", "late")
+    assert "spread-3" in late.get_attribute("class")
+    ActionChains(page.driver).move_to_element(late).perform()
+    assert re.match(r"late: mean .* \(rank 1\) to .* \(rank 0\)", page.find(".flame .readout").text)
+
+
+def pixels(page, section):
+    """Rows of (red, green, blue, alpha)."""
+    width, data = page.script(
+        "const canvas = document.querySelector(`#${arguments[0]} canvas`);"
+        "const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');"
+        "copy.drawImage(canvas, 0, 0);"
+        "return [canvas.width, [...new Uint32Array("
+        "copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer)]]", section)
+    data = [tuple(pixel.to_bytes(4, "little")) for pixel in data]
+    return [data[start:start + width] for start in range(0, len(data), width)]
+
+
+def color(page, name):
+    return (*page.script("return themeColor(arguments[0])", name), 255)
+
+
+def test_the_heat_map_goes_by_bytes_or_by_messages(page):
+    # 0 sends 3 x 1000 bytes to 1, 1 sends 2 x 2000 to 2, and 2 sends 1 x 3000 to 0.
+    hottest = color(page, "heat-3")
+    cells = pixels(page, "peers")
+    assert [[bool(cell[3]) for cell in row] for row in cells] == [[0, 1, 0], [0, 0, 1], [1, 0, 0]]
+    assert cells[1][2] == hottest and cells[0][1] == cells[2][0] != hottest
+    page.labelled("#peers label", "messages").click()
+    cells = pixels(page, "peers")
+    assert cells[0][1] == hottest and cells[2][0] == color(page, "heat-0")
+    assert page.find("#peers .readout").text == "rank 0 to rank 1: 3 messages, 2.93 KiB."
+    page.find("#peers svg").send_keys(Keys.ARROW_DOWN, Keys.ARROW_RIGHT)
+    assert page.find("#peers .readout").text == "rank 1 to rank 2: 2 messages, 3.91 KiB."
+
+
+def test_message_sizes_can_be_shown_for_one_function(page):
+    page.labelled("#sizes option", "MPI_Recv").click()
+    ticks = [tick.replace("\u00a0", " ") for tick in page.texts("#sizes .tick.x")]
+    heights = page.script("return [...document.querySelectorAll('#sizes .size')]"
+                          ".map(column => column.height.baseVal.value)")
+    assert {tick: 3 * height / max(heights) for tick, height in zip(ticks, heights) if height} == \
+        pytest.approx({"1 KiB": 3, "2 KiB": 2, "4 KiB": 1})
+
+
+def window(page):
+    words = shlex.split(page.find("#export-command").text)
+    return [float(words[words.index(flag) + 1]) for flag in ("--from", "--to")]
+
+
+def test_the_timeline_shows_who_waited(page, ring):
+    rows = pixels(page, "timeline")
+    start, end = window(page)
+    waiting, computing = color(page, "waiting"), color(page, "computing")
+    for rank in ring.report["ranks"]:
+        line = rows[len(rows) * (2 * rank["rank"] + 1) // 6]
+        shown = [line.count(each) / len(line) * (end - start) for each in (computing, waiting)]
+        assert shown == pytest.approx([rank["seconds"] - rank["mpi_seconds"],
+                                       rank["waiting_seconds"]], abs=0.03 * (end - start))
+
+
+def test_the_timeline_zooms_and_its_command_exports_that_window(page, ring):
+    start, end = window(page)
+    length, whole = end - start, pixels(page, "timeline")
+    area = page.labelled("#timeline .area", "")
+    ActionChains(page.driver).move_to_element(area).click_and_hold() \
+        .move_by_offset(area.size["width"] // 4, 0).release().perform()
+    assert window(page) == pytest.approx([start + length / 2, end - length / 4], abs=length / 100)
+    assert pixels(page, "timeline") != whole
+    ring.box.mpitap(*shlex.split(page.find("#export-command").text)[1:], "-o", "window.pftrace")
+    assert (ring.box.path / "window.pftrace").stat().st_size > 0
+
+    page.find("#timeline svg").send_keys("]]]]]")
+    assert window(page) == pytest.approx([end - length / 4, end], abs=length / 100)
+    page.labelled("#timeline button", "Show all").click()
+    assert window(page) == [start, end]
+    page.labelled("#timeline button", "Zoom in").click()
+    assert window(page) == pytest.approx([start + length / 4, end - length / 4], abs=length / 100)
+
+
+def test_each_finding_links_to_its_evidence(page, ring):
+    findings = ring.report["findings"]
+    assert [text.rsplit(" ", 1)[0] for text in page.texts("#findings li > span")] == [
+        f"{finding['text']} {link.rsplit(' ', 1)[0]}"
+        for finding, link in zip(findings, page.texts("#findings li a"), strict=True)]
+    late = [finding["kind"] for finding in findings].index("late_sender")
+    page.find(f"#findings li:nth-child({late + 1}) a").click()
+    assert "late sender" in page.find("#waits tr.marked").text
+    wait_until(lambda: page.script("const {top} = document.querySelector('tr.marked')"
+                                   ".getBoundingClientRect(); return top > 0 && top < innerHeight"))
+
+
+def test_the_theme_follows_the_system_the_button_and_paper(open_page, ring):
+    page = open_page(ring.file, scheme="dark")
+
+    def look():
+        return page.find("body").value_of_css_property("background-color"), pixels(page, "peers")
+
+    dark = look()
+    page.script("dispatchEvent(new Event('beforeprint'))")
+    paper = look()
+    assert paper[0] == "rgba(255, 255, 255, 1)" != dark[0] and paper[1] != dark[1]
+    page.script("dispatchEvent(new Event('afterprint'))")
+    assert look() == dark
+    page.find("#theme").click()
+    assert look() == paper
+
+
+def test_a_killed_job_shows_where_each_rank_was(open_page, box):
+    job = box.start(mpiexec(3, program(RING, relink=True, name="ring"), 0, "hang"))
+    job.wait_for("slept", 3)
+    # The diagnosis needs a wait of some length, and after the kill that ends at the last heartbeat.
+    wait_until(lambda: all(rank["function"] and rank["seconds"] > 2.5 for rank in json.loads(
+        box.mpitap("status", "--format", "json").stdout)["ranks"][:2]))
+    job.kill()
+    page = open_page(write_page(box))
+    assert "This job did not finish: 3 ranks died." in page.find("#caveats").text
+    assert "rank 2 had not reached" in page.find("#findings .alert").text
+    alone, others = page.table("places")
+    assert alone["Who"] == "rank 2" and "died; was outside MPI" in alone["Where"]
+    assert others["Who"] == "ranks 0-1"
+    assert f"MPI_Barrier at ring.c:{line_of(RING, 'MPI_Barrier')}" in others["Where"]
+    assert page.texts("#warnings li") == box.report()["warnings"]
+
+
+def test_a_choice_of_ranks_is_said(open_page, ring):
+    page = open_page(write_page(ring.box, "--ranks", "1", name="one.html"))
+    assert "The figures cover 1 of 3 ranks." in page.find("#caveats").text
+    assert len(page.texts("#ranks .bin")) == 1
+
+
+def test_one_slow_rank_shows_among_many(open_page, box):
+    box.run([BUILD / "bin/simulate_run", ".", 400])
+    page = open_page(write_page(box))
+    assert len(page.texts("#ranks .bin")) == 200
+    assert page.texts("#ranks .mark text")[0].startswith("rank 250 computes most: 580")
+    assert len(page.table("sites")) == 15
+    page.labelled("#sites .controls button", "Show 185 more").click()
+    assert len(page.table("sites")) == 200
+
+
+def test_a_row_of_several_ranks_shows_its_busiest_or_its_mean(open_page, box):
+    box.run([BUILD / "bin/simulate_trace", ".", 330, 3, 4])
+    page = open_page(write_page(box))
+    computing, ranks = color(page, "computing"), box.report()["ranks"]
+
+    def share_computing():
+        traced = [pixel for row in pixels(page, "timeline") for pixel in row if pixel[3]]
+        return traced.count(computing) / len(traced)
+
+    busiest = share_computing()
+    page.labelled("#timeline label", "its mean").click()
+    assert busiest > share_computing() == pytest.approx(
+        1 - sum(rank["mpi_seconds"] for rank in ranks) / sum(rank["seconds"] for rank in ranks),
+        abs=0.03)
