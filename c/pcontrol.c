@@ -26,7 +26,9 @@ EXPORT int MPI_Pcontrol(const int level, ...) {
   pcontrol(level, name, PCONTROL_C_STRING, caller);
   if (!mpi_is_up()) return MPI_SUCCESS;
   this_thread.inside = STACK_ADDRESS;
+  if (HOOKED) hooks_before_pcontrol(&entry, caller, level, caller != CALLER);
   int error = next(level, second, third, fourth);
+  if (HOOKED) hooks_after(error);
   call_release();
   return error;
 }

@@ -3,7 +3,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/main.c")
 add_library(mpitap_cli STATIC ${sources} "${PROJECT_SOURCE_DIR}/core/settings.c")
 mpitap_source_target(mpitap_cli)
-target_link_libraries(mpitap_cli PUBLIC Threads::Threads m)
+target_link_libraries(mpitap_cli PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
 set_property(SOURCE print/info_command.c PROPERTY COMPILE_DEFINITIONS
              "MPITAP_BUILD=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}, $<CONFIG>\"")
 

@@ -16,7 +16,7 @@ add_library(mpitap::mpitap_static ALIAS mpitap_static)
 target_include_directories(mpitap INTERFACE "${PROJECT_BINARY_DIR}/include")
 target_include_directories(mpitap_static INTERFACE "${PROJECT_BINARY_DIR}/include")
 target_link_options(mpitap INTERFACE "LINKER:--no-as-needed" "$<TARGET_FILE:mpitap>")
-target_link_options(mpitap_static INTERFACE "LINKER:--undefined=mpitap_cxx_layer")
+target_link_options(mpitap_static INTERFACE "LINKER:--undefined=mpitap_cxx_layer,--undefined=MPI_Init")
 target_link_libraries(mpitap_static INTERFACE -pthread ${CMAKE_DL_LIBS})
 
 install(TARGETS mpitap mpitap_static LIBRARY DESTINATION "${mpi_directory}"

@@ -42,7 +42,7 @@ else()
 endif()
 
 set(layers c)
-file(GLOB sources CONFIGURE_DEPENDS core/mpi/*.c c/*.c)
+file(GLOB sources CONFIGURE_DEPENDS core/mpi/*.c core/mpi/plugins/*.c core/mpi/piggyback/*.c c/*.c)
 list(APPEND sources fortran/timers.c)
 
 if(MPI_Fortran_FOUND)
@@ -66,11 +66,12 @@ set(generated "${PROJECT_BINARY_DIR}/generated")
 file(MAKE_DIRECTORY "${generated}")
 list(TRANSFORM layers REPLACE ".+" "${generated}/\\0_wrappers.c" OUTPUT_VARIABLE wrappers)
 list(TRANSFORM layers REPLACE ".+" "${generated}/\\0_twins.c" OUTPUT_VARIABLE twins)
+list(TRANSFORM layers REPLACE ".+" "${generated}/\\0_carriers.c" OUTPUT_VARIABLE carriers)
 list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE mpi_flags)
 list(TRANSFORM MPI_C_COMPILE_DEFINITIONS PREPEND -D OUTPUT_VARIABLE mpi_definitions)
 file(GLOB generator CONFIGURE_DEPENDS cmake/generator/*.py cmake/generator/*.txt)
 add_custom_command(
-  OUTPUT ${wrappers} ${twins} "${generated}/function_table.c"
+  OUTPUT ${wrappers} ${twins} ${carriers} "${generated}/function_table.c"
   COMMAND "${CMAKE_C_COMPILER}" -E ${mpi_flags} ${mpi_definitions} -x c
           "${PROJECT_SOURCE_DIR}/core/mpi/headers.h" -o "${generated}/mpi.i"
   COMMAND Python3::Interpreter -B "${PROJECT_SOURCE_DIR}/cmake/generator/generate.py"
@@ -80,7 +81,7 @@ add_custom_command(
   COMMENT "Generating the wrappers for ${MPITAP_MPI_SONAME}"
   VERBATIM)
 
-add_library(mpitap_layers OBJECT ${wrappers} "${generated}/function_table.c" ${sources})
+add_library(mpitap_layers OBJECT ${wrappers} ${carriers} "${generated}/function_table.c" ${sources})
 target_link_libraries(mpitap_layers PRIVATE MPI::MPI_C)
 target_compile_definitions(mpitap_layers PRIVATE MPITAP_MPI_SONAME="${MPITAP_MPI_SONAME}")
 # With -fexceptions, a wrapper closes its call when an error handler throws through it.
@@ -127,3 +128,5 @@ if(CMAKE_Fortran_COMPILER)
   endif()
   add_dependencies(mpitap mpitap_module)
 endif()
+
+include(Plugins)

@@ -171,3 +171,12 @@ site *site_find(thread *self, const void *entry, const function_info *function,
   if (walk.depth == 0) walk.callers[walk.depth++] = caller;
   return site_at(self, function, through_binding ? BINDING_CXX : binding, walk.callers, walk.depth);
 }
+
+const void *site_user_frame(thread *self, const void *caller, bool is_local) {
+  if (role_of(self, caller) == FRAME_USER) return caller;
+  KEEP_ERRNO;
+  stack_walk walk = {.self = self, .first = caller, .through_binding = true, .wanted = 1};
+  _Unwind_Backtrace(take_frame, &walk);
+  if (walk.housekeeping && is_local) return NULL;
+  return walk.depth ? walk.callers[0] : caller;
+}

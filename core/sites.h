@@ -49,6 +49,10 @@ INLINE bool site_is_cached(const thread *self, const void *entry, const void *ca
 site *site_find(thread *self, const void *entry, const function_info *function,
                 call_binding binding, const void *caller);
 
+/* The return address in the program of a C call that may have come through a binding. Null for a
+ * local call that the binding made for itself. */
+const void *site_user_frame(thread *self, const void *caller, bool is_local);
+
 /* This thread's counterpart of another thread's site. */
 site *site_adopt(thread *self, const site *other);
 

@@ -83,7 +83,6 @@ void thread_follow_switches(thread *self) {
   self->counting = switches.trace_open;
   self->tracing = switches.trace_open && switches.recording && !switches.trace_waiting;
   self->unshared = self->recording && self->counting == self->tracing && !switches.many_threads;
-  self->hooked = switches.hooked;
 }
 
 thread *thread_get(void) {

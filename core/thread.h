@@ -48,7 +48,6 @@ typedef struct thread {
   bool tracing;  /* calls go into the trace */
   bool counting; /* messages are traced, or else counted so that the trace stays in step */
   bool unshared; /* recording, with no pause in a trace, and no other thread is in MPI */
-  bool hooked;
 
   thread_record *record;
   site *site;            /* of the open call */

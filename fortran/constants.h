@@ -6,7 +6,7 @@
 
 #if defined(OPEN_MPI)
 
-extern int mpi_fortran_in_place_;
+extern int mpi_fortran_in_place_, mpi_fortran_bottom_;
 
 INLINE int f08_first_index(void) { return 1; }
 
@@ -15,13 +15,14 @@ INLINE bool mpif_ignores_statuses(const void *statuses) {
   return statuses == MPI_F_STATUSES_IGNORE;
 }
 INLINE bool mpif_is_in_place(const void *buffer) { return buffer == &mpi_fortran_in_place_; }
+INLINE bool mpif_is_bottom(const void *buffer) { return buffer == &mpi_fortran_bottom_; }
 INLINE bool f08_ignores_status(const void *status) { return mpif_ignores_status(status); }
 INLINE bool f08_ignores_statuses(const void *statuses) { return mpif_ignores_statuses(statuses); }
 INLINE bool f08_is_in_place(const void *buffer) { return mpif_is_in_place(buffer); }
 
 #else
 
-extern void *MPIR_F_MPI_IN_PLACE;
+extern void *MPIR_F_MPI_IN_PLACE, *MPIR_F_MPI_BOTTOM;
 extern int
     MPIR_F08_MPI_IN_PLACE; /* NOLINT(readability-redundant-declaration): not in every mpi.h */
 void mpirinitf_(void);
@@ -42,6 +43,11 @@ INLINE bool mpif_ignores_status(const void *status) {
 INLINE bool mpif_ignores_statuses(const void *statuses) {
   learn_addresses();
   return statuses == MPI_F_STATUSES_IGNORE;
+}
+
+INLINE bool mpif_is_bottom(const void *buffer) {
+  learn_addresses();
+  return buffer == MPIR_F_MPI_BOTTOM;
 }
 
 INLINE bool mpif_is_in_place(const void *buffer) { return buffer && buffer == MPIR_F_MPI_IN_PLACE; }

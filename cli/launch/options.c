@@ -72,7 +72,7 @@ static void anchor_plugins(const char *here) {
   unsetenv(variable);
   for (char *entry; (entry = strsep(&rest, ":"));) {
     char *name = trimmed(entry);
-    char *path = strchr(name, '/') ? absolute(name, here) : copy_text(name);
+    char *path = strpbrk(name, "/.") ? absolute(name, here) : copy_text(name);
     if (*path) variable_append(variable, ':', path);
     free(path);
     free(name);

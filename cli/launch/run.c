@@ -11,6 +11,7 @@
 #include "cli/launch/job.h"
 #include "cli/launch/options.h"
 #include "cli/launch/outcome.h"
+#include "cli/launch/plugins.h"
 
 /* Such as 20240301-140509-a1b2c3: sorts by time, and differs between jobs of the same second. */
 static char *new_token(void) {
@@ -48,7 +49,7 @@ int run_command(int argc, char **argv) {
   char *library = build_choose(&facts, options.mpi);
   text_list loader = {0};
   status = STATUS_FAILED;
-  if (library && preload_library(library, facts.sanitized, &loader))
+  if (library && plugins_try(library) && preload_library(library, facts.sanitized, &loader))
     status = run_job(&options, &facts, library, &loader);
   text_list_free(&loader);
   free(library);

@@ -21,6 +21,7 @@ class Action(NamedTuple):
     failure: Sequence[str] = ()
     last: Sequence[str] = ()  # when the call has closed
     operation: str = "NONE"  # a collective_operation
+    arguments: str = ""  # of a collective that moves data: its collective_arguments
 
 
 _SENT = "MESSAGE({count}, {type}, {peer}, {tag}, {comm})"

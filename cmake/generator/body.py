@@ -3,6 +3,7 @@
 from typing import Dict, List, NamedTuple, Sequence
 
 from functions import Function
+from hooks import after_step, before_step
 
 
 class Argument(NamedTuple):
@@ -59,6 +60,39 @@ def _enter(call: Call, name: str) -> str:
     return f"{name}_cold(entry, &TWINS, caller, STACK_ADDRESS)"
 
 
+def _error(call: Call) -> str:
+    if call.error_place:
+        return "*" + call.error_place
+    return "error" if call.result == "int" else "MPI_SUCCESS"
+
+
+def _hook(call: Call, step: str) -> List[str]:
+    return _when("HOOKED", _steps(call, [step]))
+
+
+def _own_error(call: Call) -> List[str]:
+    place = call.error_place
+    return ["MPI_Fint own_error;", f"if (!{place}) {place} = &own_error;"] if place else []
+
+
+def _keep(call: Call) -> str:
+    if call.result == "void":
+        return ""
+    return f"{call.result} {'result' if call.fortran else 'error'} = "
+
+
+def _leave(call: Call) -> str:
+    if call.result == "void":
+        return "return;"
+    return f"return {'result' if call.fortran else 'error'};"
+
+
+def _hooked_local(call: Call) -> List[str]:
+    lines = _own_error(call) + _steps(call, [before_step(call.function)])
+    lines += [f"{_keep(call)}{_forward(call, True)};", after_step(call.function, _error(call))]
+    return _when("HOOKED && counted", [*lines, _leave(call)])
+
+
 def _stand_ins(call: Call) -> List[str]:
     """An ignored status is the one argument that a wrapper replaces, besides an absent error."""
     lines = []
@@ -71,10 +105,7 @@ def _stand_ins(call: Call) -> List[str]:
         lines += _when(
             call.arguments["statuses"].ignored, ["statuses = completion_statuses(self, statuses);"]
         )
-    if call.error_place:
-        lines.append("MPI_Fint own_error;")
-        lines.append(f"if (!{call.error_place}) {call.error_place} = &own_error;")
-    return lines
+    return lines + _own_error(call)
 
 
 def _about(call: Call) -> List[str]:
@@ -89,11 +120,8 @@ def _about(call: Call) -> List[str]:
 
 def _make_the_call(call: Call) -> List[str]:
     action, cold = call.function.action, "" if call.function.hot else "_cold"
-    keep = (
-        "" if call.result == "void" else f"{call.result} {'result' if call.fortran else 'error'} = "
-    )
     lines = [f"call_start{cold}(self);", *_steps(call, action.during)]
-    lines += [f"{keep}{_forward(call, True)};", f"call_stop{cold}(self);"]
+    lines += [f"{_keep(call)}{_forward(call, True)};", f"call_stop{cold}(self);"]
     if call.error_place and (action.success or action.nothing_found or action.last):
         lines.append(f"int error = *{call.error_place};")
     return lines
@@ -101,21 +129,20 @@ def _make_the_call(call: Call) -> List[str]:
 
 def _outcome(call: Call) -> List[str]:
     action, cold = call.function.action, "" if call.function.hot else "_cold"
-    leave = (
-        "return;" if call.result == "void" else f"return {'result' if call.fortran else 'error'};"
-    )
+    leave = _leave(call)
     lines = []
     if action.nothing_found:
         failed = "error == MPI_SUCCESS && " + _steps(call, [action.nothing_found])[0]
-        lines += _when(
-            failed, [*_steps(call, action.after_nothing), "call_close_failed_poll(self);", leave]
-        )
+        nothing = _steps(call, action.after_nothing)
+        nothing += _hook(call, after_step(call.function, "MPI_SUCCESS", found=False))
+        lines += _when(failed, [*nothing, "call_close_failed_poll(self);", leave])
     success, failure = _steps(call, action.success), _steps(call, action.failure)
     if failure:
         lines += ["if (likely(error == MPI_SUCCESS)) {", *indent(success)]
         lines += ["} else {", *indent(failure), "}"]
     else:
         lines += _when("likely(error == MPI_SUCCESS)", success)
+    lines += _hook(call, after_step(call.function, _error(call)))
     lines += [f"call_close{cold}(self);", *_steps(call, action.last)]
     return lines if call.result == "void" else [*lines, leave]
 
@@ -129,8 +156,9 @@ def wrapper_body(call: Call) -> List[str]:
     )
     if action.kind == "LOCAL":
         lines.append(f"LOCAL_CALL counted = {_enter(call, 'call_enter_local')};")
-        return indent([*lines, f"return {_forward(call, True)};"])
+        return indent([*lines, *_hooked_local(call), f"return {_forward(call, True)};"])
     lines.append(f"OPEN_CALL self = {_enter(call, 'call_enter')};")
     lines.append(f"if (unlikely(!self)) return {_forward(call, True)};")
-    lines += _about(call) + _steps(call, action.before) + _stand_ins(call)
+    lines += _about(call) + _steps(call, action.before)
+    lines += _hook(call, before_step(call.function)) + _stand_ins(call)
     return indent(lines + _make_the_call(call) + _outcome(call))

@@ -24,7 +24,7 @@ def emit_c(layer: Layer, routine: Routine, function: Function) -> None:
     ]
     arguments = {role: _argument(role, parameter) for role, parameter in function.roles.items()}
     call = Call(function, name, [p.name for p in parameters], arguments, function.result, False)
-    layer.add_twin(routine)
+    layer.add_routine(routine, function)
     layer.lines += [
         "",
         f"#undef {name}",

@@ -71,7 +71,7 @@ def emit_f08(layer: Layer, routine: Routine, function: Function) -> None:
     call, declared = _call(
         function, "f08ts" if "_f08ts" in routine.symbol else "f08", routine.symbol
     )
-    layer.add_twin(routine)
+    layer.add_routine(routine, function)
     layer.lines += [
         "",
         f"EXPORT {call.result} {routine.symbol}({declared}) {{",
@@ -90,7 +90,7 @@ def emit_mpif(layer: Layer, routine: Routine, function: Function) -> None:
     with_entry = f"({declared}, entry_point *entry, const void *caller)"
     passed = ", ".join(call.passed)
     shared = f"static __attribute__((noinline)) {call.result} {name}_body{with_entry}"
-    layer.add_twin(routine)
+    layer.add_routine(routine, function)
     layer.lines += ["", f"EXPORT {call.result} {name}_({declared});"]
     if function.hot:
         layer.lines += [

@@ -20,6 +20,7 @@ class Function(NamedTuple):
     roles: Dict[str, Parameter]
     action: Action
     hot: bool
+    action_name: str = ""  # as in functions.txt
 
     def about(self) -> Tuple[Optional[str], Optional[str], Optional[str]]:
         """The roles of the handle, the peer and the tag that show in an open call."""
@@ -89,7 +90,8 @@ def _collective_action(name: str, base: str, roles: Sequence[str]) -> Action:
         kind, step = "START", f"account_collective_init({arguments}, {{request}});"
     else:
         kind, step = "START", f"account_icollective(self, {arguments}, {{request}});"
-    return collective(kind, "NEIGHBOR" if among_neighbors else operation, step)
+    action = collective(kind, "NEIGHBOR" if among_neighbors else operation, step)
+    return action._replace(arguments=arguments)
 
 
 def _with_request(action: Action, roles: Sequence[str]) -> Action:
@@ -135,4 +137,4 @@ def describe(name: str, prototype: Optional[Prototype]) -> Function:
     else:
         action = _with_request(ACTIONS[row.action], roles)
     named = {role: parameter for role, parameter in zip(roles, parameters) if role != "_"}
-    return Function(name, prototype.result, parameters, named, action, row.hot)
+    return Function(name, prototype.result, parameters, named, action, row.hot, row.action)

@@ -61,6 +61,7 @@ def main() -> None:
         headers = ["core/mpi/wrapper.h"] + ([] if name == "c" else ["fortran/constants.h"])
         _write(options.output, f"{name}_wrappers.c", layer.wrappers_source(headers))
         _write(options.output, f"{name}_twins.c", layer.twins_source())
+        _write(options.output, f"{name}_carriers.c", layer.carriers_source())
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from typing import Dict, List, Sequence
 
+from carriers import Carriers
 from exports import Routine
 from functions import Function
 
@@ -19,10 +20,12 @@ class Layer:
         self._binding = binding
         self._function_ids = function_ids
         self._twins = first_twins
+        self._carriers = Carriers(name)
         self.lines: List[str] = []
 
-    def add_twin(self, routine: Routine) -> None:
+    def add_routine(self, routine: Routine, function: Function) -> None:
         """Call it for each routine before asking for its entry points."""
+        self._carriers.add(routine, function, self._function_ids[function.name], len(self._twins))
         self._twins.append(routine.twin or "")
 
     def entry_point(self, function: Function, symbol: str) -> str:
@@ -42,13 +45,18 @@ class Layer:
 
     def twins_source(self) -> str:
         """Compiled once for each kind of library, so the wrappers are compiled only once."""
-        lines = [NOTICE, "#ifdef MPITAP_STATIC"]
+        lines = [NOTICE, '#include "core/mpi/twins.h"', "#ifdef MPITAP_STATIC"]
         lines += [f"void {twin}(void);" for twin in self._twins if twin]
         lines.append("static void *const twins[] = {")
         lines += [f"  (void *){twin or 0}," for twin in self._twins]
         lines += ["  0};", "#else", "#define twins 0", "#endif"]
-        lines.append(f"void *const *const {self._name}_twins = twins;")
+        lines.append(f"extern struct carrier *const {self._name}_carrier_table;")
+        fields = f"twins, &{self._name}_carrier_table"
+        lines.append(f"const twin_table {self._name}_twins = {{{fields}}};")
         return "\n".join(lines) + "\n"
+
+    def carriers_source(self) -> str:
+        return "\n".join([NOTICE, *self._carriers.lines()]) + "\n"
 
 
 def function_table_source(functions: Sequence[Function]) -> str:
@@ -70,4 +78,5 @@ def function_table_source(functions: Sequence[Function]) -> str:
             f'{" | ".join(flags) or 0}, "{function.name}"}},'
         )
     lines += ["};", f'_Static_assert({len(functions)} < MOST_FUNCTIONS, "too many functions");']
+    lines.append(f"const uint16_t function_count = {len(functions)};")
     return "\n".join(lines) + "\n"

@@ -70,7 +70,7 @@ function(_mpitap_add_targets prefix build)
                         INTERFACE_LINK_OPTIONS "LINKER:--no-as-needed;${shared}")
   set_target_properties(mpitap::mpitap_static PROPERTIES
                         IMPORTED_LOCATION "${build}/libmpitap.a"
-                        INTERFACE_LINK_OPTIONS "LINKER:--undefined=mpitap_cxx_layer"
+                        INTERFACE_LINK_OPTIONS "LINKER:--undefined=mpitap_cxx_layer,--undefined=MPI_Init"
                         INTERFACE_LINK_LIBRARIES "-pthread;${CMAKE_DL_LIBS}")
 endfunction()
 

@@ -112,6 +112,13 @@ static envelope envelope_of(const collective_arguments *given, const communicato
                     bytes.sent};
 }
 
+envelope collective_describe(const collective_arguments *given, communicator *comm,
+                             uint64_t *received) {
+  volume bytes = volume_of(given, comm);
+  *received = bytes.received;
+  return envelope_of(given, comm, bytes);
+}
+
 /* A communicator that was first seen in this call has not counted it. */
 static uint64_t sequence_of(const communicator *comm) {
   if (comm->record->collectives == 0) comm->record->collectives = 1;

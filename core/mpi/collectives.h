@@ -35,6 +35,10 @@ INLINE void collective_enter(uint64_t handle) {
 /* Takes that back, if the error shows that the call never began. */
 void collective_failed(uint64_t handle, int error);
 
+/* Its root as a world rank, and the bytes that it sends and receives. */
+envelope collective_describe(const collective_arguments *given, communicator *comm,
+                             uint64_t *received);
+
 void account_collective(thread *self, const collective_arguments *given);
 void account_icollective(thread *self, const collective_arguments *given, MPI_Request handle);
 void account_collective_init(const collective_arguments *given, MPI_Request handle);

@@ -37,6 +37,7 @@ static const group *intern(const rank_run *runs, uint32_t run_count) {
   for (uint32_t index = 0; index < run_count; index++) {
     made->run_starts[index] = made->size;
     made->size += runs[index].count;
+    made->has_strangers |= runs[index].first == RANK_UNKNOWN;
   }
   if (run_count == 1) made->regular_size = (uint32_t)made->size;
   map_put(&known, hash, made);

@@ -1,12 +1,18 @@
 #include "core/mpi/lifecycle.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/config.h"
 #include "core/heartbeat.h"
 #include "core/message.h"
 #include "core/mpi/communicators.h"
+#include "core/mpi/piggyback/parcels.h"
+#include "core/mpi/plugins/agreement.h"
+#include "core/mpi/plugins/registry.h"
+#include "core/mpi/plugins/rivals.h"
 #include "core/mpi/sharing.h"
 #include "core/regions.h"
 #include "core/stride.h"
@@ -69,6 +75,8 @@ static void introduce(thread *self, int rank, int size, bool many_threads) {
     say("rank %d of %d records %s in %s (%s)", rank, size,
         switches.trace_open ? "a profile and a trace" : "a profile", store_directory(),
         store_is_buffered() ? "buffered" : "instant");
+  rivals_note();
+  plugins_agree(rank, size);
 }
 
 void world_started(thread *self) {
@@ -103,7 +111,13 @@ bool mpi_is_up(void) {
   return started && !ended;
 }
 
-void mpi_save(void) { store_flush(FLUSH_VISIBLE); }
+void mpi_save(void) {
+  if (!world_is_up && session_count == 0) {
+    plugins_finalize();
+    if (piggyback_size) parcels_let_go();
+  }
+  store_flush(FLUSH_VISIBLE);
+}
 
 void world_ending(void) {
   if (!world_is_up) return;
@@ -126,6 +140,25 @@ void mpi_aborting(int code) {
   if (switches.disabled || !process_is_attached()) return;
   this_process->abort_code = code;
   process_end(PROCESS_ABORTED);
+}
+
+void mpi_stop_job(const char *format, ...) {
+  char text[2048];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(text, sizeof text, format, arguments);
+  va_end(arguments);
+  say_once("stop", "%s", text);
+  mpi_aborting(1);
+  usleep(200000); /* the end of the job must not cut off the rank that speaks */
+  if (world_is_up) PMPI_Abort(MPI_COMM_WORLD, 1);
+  _exit(1);
+}
+
+void mpi_keep_progress(void) {
+  int found;
+  if (world_is_up)
+    PMPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
 }
 
 #ifdef MPI_SESSION_NULL

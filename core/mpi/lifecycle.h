@@ -31,6 +31,12 @@ void session_ended(int error);
 
 void mpi_aborting(int code);
 
+/* Says why, and aborts. Only what a plugin asks for may lead here. */
+_Noreturn void mpi_stop_job(const char *format, ...) PRINTF(1);
+
+/* For a wait outside MPI: lets it finish what other ranks may be waiting for. */
+void mpi_keep_progress(void);
+
 /* A new group of all world ranks, which the caller frees; MPI_GROUP_NULL if there is none. */
 MPI_Group world_group(void);
 

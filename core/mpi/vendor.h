@@ -19,12 +19,14 @@ typedef MPI_Status __attribute__((aligned(4))) any_status;
 #if defined(OPEN_MPI)
 
 #define FROM_FORTRAN(kind, handle) PMPI_##kind##_f2c(handle)
+#define TO_FORTRAN(kind, handle) PMPI_##kind##_c2f(handle)
 /* After an error, its Fortran layer copies back neither statuses nor requests. */
 enum { FORTRAN_REPORTS_FAILURES = false, ISENDRECV_FILLS_STATUS = true };
 
 INLINE uint32_t handle_hash(uint64_t key) { return (uint32_t)(key >> 7); }
 INLINE uint32_t request_hash(uint64_t key) { return handle_hash(key); }
 INLINE uint64_t status_bytes(const any_status *status) { return status->_ucount; }
+INLINE void status_set_bytes(any_status *status, uint64_t bytes) { status->_ucount = bytes; }
 INLINE bool status_cancelled(const any_status *status) { return status->_cancelled; }
 
 #elif defined(MPICH)
@@ -38,6 +40,7 @@ INLINE bool status_cancelled(const any_status *status) { return status->_cancell
 #define FROM_FORTRAN_Session(handle) ((MPI_Session)(handle))
 #define FROM_FORTRAN_Type(handle) ((MPI_Datatype)(handle))
 #define FROM_FORTRAN_Win(handle) ((MPI_Win)(handle))
+#define TO_FORTRAN(kind, handle) ((MPI_Fint)(handle)) /* but not for a file */
 enum { FORTRAN_REPORTS_FAILURES = true, ISENDRECV_FILLS_STATUS = false };
 
 INLINE uint32_t handle_hash(uint64_t key) { return (uint32_t)(key + (key >> 26) * 21); }
@@ -45,6 +48,10 @@ INLINE uint32_t request_hash(uint64_t key) { return (uint32_t)key; }
 INLINE uint64_t status_bytes(const any_status *status) {
   return (uint64_t)((uint32_t)status->count_hi_and_cancelled >> 1) << 32 |
          (uint32_t)status->count_lo;
+}
+INLINE void status_set_bytes(any_status *status, uint64_t bytes) {
+  status->count_lo = (int)bytes;
+  status->count_hi_and_cancelled = (int)(bytes >> 32 << 1) | (status->count_hi_and_cancelled & 1);
 }
 INLINE bool status_cancelled(const any_status *status) {
   return status->count_hi_and_cancelled & 1;

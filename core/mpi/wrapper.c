@@ -8,6 +8,10 @@
 
 #include "core/message.h"
 #include "core/mpi/company.h"
+#include "core/mpi/piggyback/carriers.h"
+#include "core/mpi/piggyback/parcels.h"
+#include "core/mpi/plugins/loading.h"
+#include "core/mpi/plugins/rivals.h"
 
 /* An MPI need not export every Fortran spelling, or any but the profiling ones. */
 static void *next_fortran(const char *symbol) {
@@ -37,12 +41,15 @@ static void *next_definition(const entry_point *entry) {
 void *entry_resolve(entry_point *entry, const twin_table *twins) {
   KEEP_ERRNO;
   check_company();
-  void *next = *twins ? (*twins)[entry->twin] : next_definition(entry);
+  plugins_load_configured();
+  rivals_check_start();
+  void *next = twins->routines ? twins->routines[entry->twin] : next_definition(entry);
   if (!next) {
     /* Without mpitap, the dynamic loader would have ended the program here, with this status. */
     say("the program calls %s, which its MPI library does not have", entry->symbol);
     _Exit(127);
   }
+  if (piggyback_size) next = carrier_divert(*twins->carriers, entry->twin, next);
   POKE(entry->next, next);
   return next;
 }
@@ -78,5 +85,6 @@ void call_close_cold(thread *self) { call_close(self); }
 void call_abandon(thread *self) {
   call_stop(self);
   completion_end(self);
+  if (HOOKED) hooks_after(MPI_ERR_UNKNOWN);
   call_close(self);
 }

@@ -5,7 +5,9 @@
 #include "core/mpi/collectives.h"
 #include "core/mpi/completion.h"
 #include "core/mpi/lifecycle.h"
+#include "core/mpi/plugins/hooks.h"
 #include "core/mpi/transfers.h"
+#include "core/mpi/twins.h"
 
 /* One exported symbol. Its name is held in place so that it needs no relocation. */
 typedef struct entry_point {
@@ -18,10 +20,7 @@ typedef struct entry_point {
 
 /* Generated. */
 extern HIDDEN const function_info function_table[];
-
-/* A layer's profiling twins (PMPI_Send, pmpi_send_) in the static library, and null in the shared
- * one, where a call goes to the next definition of its symbol. */
-typedef void *const *twin_table;
+extern HIDDEN const uint16_t function_count;
 
 COLD void *entry_resolve(entry_point *entry, const twin_table *twins);
 

@@ -1,0 +1,88 @@
+"""A layer's table of carriers, which core/mpi/piggyback/carriers.h explains."""
+
+import re
+from typing import List, Optional, Tuple
+
+from exports import Routine
+from functions import Function
+
+_WORK_BY_ACTION = {
+    **dict.fromkeys(["send", "isend", "send_init"], "send"),
+    **dict.fromkeys(["receive", "irecv", "receive_init"], "receive"),
+    **dict.fromkeys(["sendrecv", "isendrecv", "isendrecv_replace"], "sendrecv"),
+    **dict.fromkeys(["probe", "iprobe", "mprobe", "improbe"], "probe"),
+    **dict.fromkeys(["mrecv", "imrecv"], "matched"),
+    **dict.fromkeys(["start", "startall"], "start"),
+    **{verb + many: "completion" for verb in ("wait", "test") for many in ("", "all", "any", "some")},
+    "request_free": "request_free",
+}
+
+# Functions whose arguments matter only here.
+_BY_NAME = {
+    "Request_get_status": ("completion", "request flag status"),
+    "Request_get_status_all": ("completion", "count requests flag statuses"),
+    "Request_get_status_any": ("completion", "count requests index flag status"),
+    "Request_get_status_some": ("completion", "count requests done indices statuses"),
+    "Buffer_attach": ("attach", "buffer count"),
+    "Buffer_detach": ("detach", "buffer count"),
+    "Comm_attach_buffer": ("attach", "_ buffer count"),
+    "Comm_detach_buffer": ("detach", "_ buffer count"),
+    "Session_attach_buffer": ("attach", "_ buffer count"),
+    "Session_detach_buffer": ("detach", "_ buffer count"),
+}
+
+
+def _work_and_roles(function: Function) -> Optional[Tuple[str, List[str]]]:
+    short = re.sub(r"^MPI_|_c$", "", function.name)
+    if function.parameters is None:
+        return None
+    if short in _BY_NAME:
+        return _BY_NAME[short][0], _BY_NAME[short][1].split()
+    if function.action_name not in _WORK_BY_ACTION:
+        return None
+    return _WORK_BY_ACTION[function.action_name], [p.name for p in function.parameters]
+
+
+def _flags(function: Function) -> str:
+    holds = {
+        "LARGE": function.name.endswith("_c"),
+        "PERSISTENT": function.action_name.endswith("_init"),
+        "PEEKS": "_get_status" in function.name,
+        "BY_VALUE": function.name == "MPI_Request_get_status",
+    }
+    return " | ".join("CARRIER_" + flag for flag in holds if holds[flag]) or "0"
+
+
+class Carriers:
+    def __init__(self, layer: str) -> None:
+        self._layer = layer
+        self._stand_ins: List[str] = []
+        self._rows: List[str] = []
+
+    def add(self, routine: Routine, function: Function, function_id: int, twin: int) -> None:
+        found = _work_and_roles(function)
+        if not found:
+            return
+        work, roles = found
+        if self._layer != "c":
+            roles = [*roles, "ierror"]
+        if "_f08ts" in routine.symbol:
+            work = "through_c"
+        name, words = "carry_" + routine.symbol, [f"w{index}" for index in range(len(roles))]
+        self._stand_ins += [
+            f"static int {name}({', '.join('word ' + each for each in words)}) {{",
+            f"  return carry(&{self._layer}_carriers[{len(self._rows)}], "
+            f"(word[MOST_WORDS]){{{', '.join(words)}}});",
+            "}",
+        ]
+        places = [f"[AT_{role.upper()}] = {at}" for at, role in enumerate(roles, 1) if role != "_"]
+        self._rows.append(
+            f"  {{(void *){name}, 0, carry_{work}, &{self._layer}_dialect, {function_id}, {twin}, "
+            f"{_flags(function)},\n   {{{', '.join(places)}}}}},"
+        )
+
+    def lines(self) -> List[str]:
+        table = f"carrier {self._layer}_carriers[]"
+        top = ['#include "core/mpi/piggyback/carriers.h"', "", f"extern HIDDEN {table};"]
+        end = ["  {0}};", f"carrier *const {self._layer}_carrier_table = {self._layer}_carriers;"]
+        return [*top, *self._stand_ins, f"{table} = {{", *self._rows, *end]

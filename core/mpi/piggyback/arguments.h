@@ -1,0 +1,80 @@
+/* Reads and replaces the arguments of a carried call, in any binding. */
+#ifndef MPITAP_CORE_MPI_PIGGYBACK_ARGUMENTS_H
+#define MPITAP_CORE_MPI_PIGGYBACK_ARGUMENTS_H
+
+#include "core/mpi/piggyback/carriers.h"
+#include "core/mpi/piggyback/parcels.h"
+
+struct carried_call {
+  const carrier *how;
+  word *words;
+  const char *function;
+  bool fortran;
+  /* What Fortran's replaced arguments point to. */
+  union {
+    MPI_Fint small;
+    MPI_Count large;
+  } numbers[AT_RECEIVE_TYPE + 1];
+  any_status own_status;
+};
+
+INLINE bool has(const carried_call *call, argument_role role) { return call->how->at[role]; }
+
+INLINE word *place_of(const carried_call *call, argument_role role) {
+  return &call->words[call->how->at[role] - 1];
+}
+
+INLINE void *pointer_at(const carried_call *call, argument_role role) {
+  return (void *)*place_of(call, role);
+}
+
+INLINE int int_at(const carried_call *call, argument_role role) {
+  return call->fortran ? *(MPI_Fint *)pointer_at(call, role) : (int)*place_of(call, role);
+}
+
+INLINE int64_t count_at(const carried_call *call, argument_role role) {
+  if (!(call->how->flags & CARRIER_LARGE)) return int_at(call, role);
+  return call->fortran ? *(MPI_Count *)pointer_at(call, role) : (int64_t)*place_of(call, role);
+}
+
+/* A handle that C passes by value, and number `index` of those that it passes by address. */
+#define HANDLE_AT(call, role, kind, type) \
+  ((call)->fortran ? FROM_FORTRAN(kind, int_at(call, role)) : (type)*place_of(call, role))
+#define HANDLE_IN(call, role, kind, type, index)                                     \
+  ((call)->fortran ? FROM_FORTRAN(kind, ((MPI_Fint *)pointer_at(call, role))[index]) \
+                   : ((type *)pointer_at(call, role))[index])
+
+INLINE void replace_count(carried_call *call, argument_role role, int64_t count) {
+  if (call->how->flags & CARRIER_LARGE) {
+    call->numbers[role].large = count;
+  } else {
+    call->numbers[role].small = (MPI_Fint)count;
+  }
+  *place_of(call, role) = call->fortran ? (word)&call->numbers[role] : (word)count;
+}
+
+INLINE void replace_type(carried_call *call, argument_role role, MPI_Datatype type) {
+  if (call->fortran) call->numbers[role].small = TO_FORTRAN(Type, type);
+  *place_of(call, role) = call->fortran ? (word)&call->numbers[role] : (word)type;
+}
+
+/* The one status, which is the call's own if the program ignores it. */
+INLINE any_status *status_of(carried_call *call) {
+  if (call->how->dialect->ignores_status(pointer_at(call, AT_STATUS)))
+    *place_of(call, AT_STATUS) = (word)&call->own_status;
+  return pointer_at(call, AT_STATUS);
+}
+
+/* Makes the call, and gives its error code. */
+INLINE int forward(const carried_call *call) {
+  typedef int routine(word, word, word, word, word, word, word, word, word, word, word, word, word);
+  const word *w = call->words;
+  int error = ((routine *)PEEK(call->how->next))(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7],
+                                                 w[8], w[9], w[10], w[11], w[12]);
+  return call->fortran ? int_at(call, AT_IERROR) : error;
+}
+
+/* MPI_Message and MPI_Request may have the same values. */
+#define MESSAGE_KEY(handle) (HANDLE_KEY(handle) | (uint64_t)1 << 63)
+
+#endif

@@ -1,0 +1,201 @@
+#include "core/mpi/piggyback/parcels.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/mpi/datatypes.h"
+#include "core/mpi/lifecycle.h"
+#include "core/mpi/plugins/hooks.h"
+
+/* Up to this size, two more copies cost less than a datatype that is not contiguous. */
+enum { LARGEST_COPY = 64 << 10, PLAIN_TYPE_SLOTS = 64 };
+
+/* Shows whether the start of a truncated message came through. */
+static const uint64_t nothing_yet = 0x9b1e6c53f0a7d248;
+
+size_t piggyback_size;
+
+static struct rider {
+  const mpitap_plugin *plugin;
+  size_t offset, end;
+} riders[MOST_PLUGINS];
+static int rider_count;
+
+void parcels_prepare(void) {
+  size_t size = 0;
+  for (const mpitap_plugin *plugin = plugins; plugin < plugins + plugin_count; plugin++) {
+    if (!plugin->piggyback_size) continue;
+    riders[rider_count] = (struct rider){plugin, size, size + (plugin->piggyback_size + 7) / 8 * 8};
+    size = riders[rider_count++].end;
+  }
+  piggyback_size = size;
+}
+
+void *piggyback_allocate(size_t size) {
+  void *memory = malloc(size);
+  if (!memory) mpi_stop_job("there is no memory for %zu bytes that piggybacking needs", size);
+  return memory;
+}
+
+static bool is_predefined(MPI_Datatype type) {
+  int combiner = MPI_UNDEFINED;
+#if MPI_VERSION >= 4
+  MPI_Count integers, addresses, counts, types;
+  PMPI_Type_get_envelope_c(type, &integers, &addresses, &counts, &types, &combiner);
+#else
+  int integers, addresses, types;
+  PMPI_Type_get_envelope(type, &integers, &addresses, &types, &combiner);
+#endif
+  return combiner == MPI_COMBINER_NAMED;
+}
+
+/* Whether its bytes lie in memory as they travel. A derived type without gaps may still reorder. */
+static bool is_plain(MPI_Datatype type) {
+  static uint64_t known[PLAIN_TYPE_SLOTS];
+  uint64_t *slot = &known[handle_hash(HANDLE_KEY(type)) % PLAIN_TYPE_SLOTS];
+  if (likely(PEEK(*slot) == HANDLE_KEY(type))) return true;
+  MPI_Aint lower, extent;
+  if (!is_predefined(type) || PMPI_Type_get_extent(type, &lower, &extent) != MPI_SUCCESS ||
+      (uint64_t)extent != datatype_bytes(1, type))
+    return false;
+  POKE(*slot, HANDLE_KEY(type));
+  return true;
+}
+
+/* The type counts from `wire`, so no binding's MPI_BOTTOM is needed. */
+static void join(parcel *made, const void *buffer, int64_t count, MPI_Datatype type) {
+  MPI_Datatype types[] = {MPI_BYTE, type};
+  MPI_Aint distance = (MPI_Aint)((uintptr_t)buffer - (uintptr_t)made->wire);
+#if MPI_VERSION >= 4
+  int error = PMPI_Type_create_struct_c(2, (MPI_Count[]){(MPI_Count)piggyback_size, count},
+                                        (MPI_Count[]){0, distance}, types, &made->type);
+#else
+  int error = PMPI_Type_create_struct(2, (int[]){(int)piggyback_size, (int)count},
+                                      (MPI_Aint[]){0, distance}, types, &made->type);
+#endif
+  if (error != MPI_SUCCESS || PMPI_Type_commit(&made->type) != MPI_SUCCESS)
+    mpi_stop_job("MPI cannot make the datatype that piggybacking needs");
+  made->count = 1;
+}
+
+/* MPICH 4.0's MPI_Isendrecv drops a reference to the derived type that it sends. */
+static bool type_is_unsafe(const parcel *which) {
+  return which->flags & PARCEL_BLIND && which->flags & PARCEL_SENDS;
+}
+
+bool parcel_wrap(parcel *made, void *buffer, int64_t count, MPI_Datatype type) {
+  bool has_type = type != MPI_DATATYPE_NULL && HANDLE_KEY(type);
+  if (unlikely(count < 0 || (count > 0 && !has_type))) return false;
+  uint64_t bytes = count ? datatype_bytes(count, type) : 0;
+  bool plain = !bytes || is_plain(type);
+  if (unlikely(plain && bytes && !buffer)) return false;
+  bool copied = plain && bytes <= (type_is_unsafe(made) ? INT_MAX - piggyback_size : LARGEST_COPY);
+  size_t size = piggyback_size + (copied ? bytes : 0);
+  made->wire = likely(size <= sizeof made->small) ? made->small : piggyback_allocate(size);
+  made->count = (int)size;
+  made->type = MPI_BYTE;
+  made->data = plain && bytes ? buffer : NULL;
+  if (copied && bytes) made->flags |= PARCEL_COPIED;
+  made->bytes = bytes;
+  made->outgoing = NULL;
+  if (!copied) join(made, buffer, count, type);
+  return true;
+}
+
+void parcel_unwrap(parcel *which) {
+  if (which->type != MPI_BYTE && !type_is_unsafe(which)) PMPI_Type_free(&which->type);
+  if (which->wire != which->small) free(which->wire);
+}
+
+void parcel_destroy(parcel *which) {
+  if (which->outgoing) parcel_destroy(which->outgoing);
+  parcel_unwrap(which);
+  free(which);
+}
+
+/* Where the program is, and in which binding, comes from the call that is open. */
+INLINE mpitap_call describe(const parcel *which, const char *function, mpitap_kind kind,
+                            address other, uint64_t bytes) {
+  const mpitap_call *open = &this_hooks.call;
+  int peer = group_world_rank(which->peers, other.rank);
+  int tag = other.tag == MPI_ANY_TAG ? MPITAP_ANY_TAG : other.tag;
+  bool sent = kind == MPITAP_SEND;
+  return (mpitap_call){.size = sizeof *open,
+                       .function = function,
+                       .binding = open->binding ? open->binding : "c",
+                       .region = open->region ? open->region : "",
+                       .caller = open->caller,
+                       .value = NULL,
+                       .data = which->data,
+                       .bytes = bytes,
+                       .bytes_sent = sent ? bytes : 0,
+                       .bytes_received = sent ? 0 : bytes,
+                       .seconds = 0,
+                       .kind = kind,
+                       .starts = false,
+                       .rank = this_process->rank,
+                       .error = MPI_SUCCESS,
+                       .peer = peer,
+                       .tag = tag,
+                       .source = sent ? MPITAP_NO_PEER : peer,
+                       .source_tag = sent ? MPITAP_NO_TAG : tag,
+                       .level = 0,
+                       .recording = PEEK(switches.recording),
+                       .comm = which->comm,
+                       .op = MPI_OP_NULL};
+}
+
+void parcel_start(parcel *which, const char *function) {
+  which->flags = (which->flags | PARCEL_ACTIVE) & ~PARCEL_DELIVERED;
+  if (which->flags & PARCEL_COPIED && which->flags & (PARCEL_SENDS | PARCEL_PREFILLED))
+    memcpy(which->wire + piggyback_size, which->data, which->bytes);
+  if (which->flags & PARCEL_SENDS) {
+    mpitap_call call = describe(which, function, MPITAP_SEND, which->to, which->bytes);
+    for (const struct rider *rider = riders; rider < riders + rider_count; rider++) {
+      memset(which->wire + rider->end - 8, 0, 8);
+      rider->plugin->pack(&call, which->wire + rider->offset);
+    }
+  } else {
+    memcpy(which->wire, &nothing_yet, sizeof nothing_yet);
+  }
+  if (which->flags & PARCEL_RECEIVES)
+    memcpy(&which->untouched, which->wire, sizeof which->untouched);
+}
+
+bool parcel_has_arrived(const parcel *which) {
+  return which->flags & PARCEL_RECEIVES &&
+         memcmp(&which->untouched, which->wire, sizeof which->untouched) != 0;
+}
+
+void status_correct(any_status *status) {
+  uint64_t bytes = status_bytes(status);
+  if (bytes >= piggyback_size) status_set_bytes(status, bytes - piggyback_size);
+}
+
+static void unpack(parcel *which, const char *function, address from, uint64_t bytes, int error) {
+  which->flags |= PARCEL_DELIVERED;
+  if (which->flags & PARCEL_COPIED) memcpy(which->data, which->wire + piggyback_size, bytes);
+  mpitap_call call = describe(which, function, MPITAP_RECEIVE, from, bytes);
+  call.error = error;
+  for (const struct rider *rider = riders; rider < riders + rider_count; rider++) {
+    rider->plugin->unpack(&call, which->wire + rider->offset);
+  }
+}
+
+void parcel_deliver(parcel *which, const char *function, any_status *status, int error) {
+  if (!(which->flags & PARCEL_RECEIVES)) return;
+  bool told = status && !(which->flags & PARCEL_BLIND), whole = told && error == MPI_SUCCESS;
+  if (unlikely(error != MPI_SUCCESS) && error_class(error) != MPI_ERR_TRUNCATE) return;
+  if (unlikely(whole && status_cancelled(status))) return;
+  if (unlikely(whole && status_bytes(status) < piggyback_size))
+    mpi_stop_job(
+        "%s on rank %d got a message without the piggybacked bytes from rank %d; it was sent "
+        "through PMPI or by a plugin, and must be received in the same way",
+        function, this_process->rank, group_world_rank(which->peers, status->MPI_SOURCE));
+  if (status) status_correct(status);
+  if (which->flags & PARCEL_DELIVERED || (error != MPI_SUCCESS && !parcel_has_arrived(which)))
+    return;
+  unpack(which, function, told ? (address){status->MPI_SOURCE, status->MPI_TAG} : which->from,
+         whole ? status_bytes(status) : which->bytes, error);
+}

@@ -1,0 +1,78 @@
+#include "core/mpi/plugins/rivals.h"
+
+#include <ctype.h>
+#include <dlfcn.h>
+#include <link.h>
+#include <stdio.h>
+
+#include "core/message.h"
+#include "core/mpi/wrapper.h"
+
+/* The linker's bounds of the code of the object that this copy is in. */
+extern HIDDEN const char __ehdr_start[], __etext[];
+
+static bool in_scope(const function_info *function, rival_scope scope) {
+  if (scope == RIVAL_OF_ANY) return true;
+  if (scope == RIVAL_OF_START) return function->kind == FUNCTION_INIT;
+  return function->kind >= FUNCTION_SEND && function->kind <= FUNCTION_POLL &&
+         function->operation == OPERATION_NONE;
+}
+
+/* `twin` is the symbol with its P. Null unless the first definition is some tool's. */
+static const char *file_in_front(const char *twin) {
+  const char *address = dlsym(RTLD_DEFAULT, twin + 1);
+  if (!address || (address >= __ehdr_start && address < __etext)) return NULL;
+  Dl_info first, profiling;
+  const ElfW(Sym) *symbol = NULL;
+  /* A program that takes a function's address may export a stub, which is no definition. */
+  if (!dladdr1(address, &first, (void **)&symbol, RTLD_DL_SYMENT) || !symbol ||
+      symbol->st_shndx == SHN_UNDEF)
+    return NULL;
+  /* MPI's own comes first where a static mpitap is not among the program's dynamic symbols. */
+  bool is_mpi =
+      !dladdr(dlsym(RTLD_DEFAULT, twin), &profiling) || profiling.dli_fbase == first.dli_fbase;
+  return is_mpi ? NULL : first.dli_fname;
+}
+
+bool rival_find(rival_scope scope, rival *found) {
+  KEEP_ERRNO;
+  found->file = NULL;
+  for (uint16_t id = 0; id < function_count && !found->file; id++) {
+    if (!in_scope(&function_table[id], scope)) continue;
+    char twin[sizeof function_table->name + 2];
+    found->function = function_table[id].name;
+    int length = snprintf(twin, sizeof twin, "P%s", found->function);
+    found->file = file_in_front(twin);
+    if (found->file) break;
+    for (int at = 0; at < length; at++) twin[at] = (char)tolower((unsigned char)twin[at]);
+    twin[length] = '_';
+    twin[length + 1] = '\0';
+    found->file = file_in_front(twin);
+  }
+  dlerror();
+  return found->file != NULL;
+}
+
+void rivals_note(void) {
+  rival front;
+  if (rival_find(RIVAL_OF_ANY, &front))
+    process_note(NULL,
+                 "%s defines %s in front of mpitap; the calls that it passes straight to PMPI are "
+                 "not counted",
+                 front.file, front.function);
+}
+
+void rivals_check_start(void) {
+  static bool said;
+  int running = false;
+  rival front;
+  if (switches.disabled || process_is_attached() || PEEK(said)) return;
+  PMPI_Initialized(&running);
+  if (!running || !rival_find(RIVAL_OF_START, &front)) return;
+  POKE(said, true);
+  say_once(
+      "rival",
+      "this job is not profiled: %s defines %s in front of mpitap, and did not pass it on; preload "
+      "or link that tool after libmpitap",
+      front.file, front.function);
+}
