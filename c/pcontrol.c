@@ -24,10 +24,9 @@ EXPORT int MPI_Pcontrol(const int level, ...) {
   if (pcontrol_unwrap) pcontrol_unwrap(&name, &caller, STACK_ADDRESS);
   call_release();
   pcontrol(level, name, PCONTROL_C_STRING, caller);
-  if (!mpi_is_up()) return MPI_SUCCESS;
   this_thread.inside = STACK_ADDRESS;
   if (HOOKED) hooks_before_pcontrol(&entry, caller, level, caller != CALLER);
-  int error = next(level, second, third, fourth);
+  int error = mpi_is_up() ? next(level, second, third, fourth) : MPI_SUCCESS;
   if (HOOKED) hooks_after(error);
   call_release();
   return error;

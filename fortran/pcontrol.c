@@ -15,10 +15,9 @@ INLINE void obey_and_forward(entry_point *entry, const twin_table *twins, const 
   call_release();
   /* Older compilers pass the length as 32 bits, and leave junk above them. */
   pcontrol(*level, entry->binding == BINDING_F08 ? NULL : name, (uint32_t)length, caller);
-  if (!mpi_is_up()) return;
   this_thread.inside = STACK_ADDRESS;
   if (HOOKED) hooks_before_pcontrol(entry, caller, *level, false);
-  next(level, name, length);
+  if (mpi_is_up()) next(level, name, length);
   if (HOOKED) hooks_after(MPI_SUCCESS);
   call_release();
 }
