@@ -4,11 +4,10 @@ import json
 
 import pytest
 
-from harness import PROGRAMS, program
+from bindings import BINDING_NAMES, fortran_program
+from harness import program
 
-FORTRAN = {"mpif": ["-DMPIF"], "module": ["-DMODULE"], "f08": ["-DF08"]}
-REPORTED_AS = {"c": "c", "cxx": "cxx", "mpif": "fortran", "module": "fortran", "f08": "f08"}
-_NEEDS = {"cxx": ["cxx"], "mpif": ["fortran"], "module": ["fortran"], "f08": ["f08"]}
+_NEEDS = {"cxx": ["cxx"], "mpif.h": ["fortran"], "use-mpi": ["fortran"], "mpi_f08": ["f08"]}
 
 # The calls of brief.c on its two ranks, but for the barrier that it makes with recording off.
 BRIEF_CALLS = {"MPI_Init": 2, "MPI_Comm_rank": 2, "MPI_Comm_split": 2, "MPI_Send": 3, "MPI_Recv": 1,
@@ -23,14 +22,12 @@ def in_bindings(*cases):
         *(need for binding in case for need in _NEEDS.get(binding, [])))) for case in cases]
 
 
-BINDINGS = in_bindings(*REPORTED_AS)
+BINDINGS = in_bindings(*BINDING_NAMES)
 
 
 def built(stem, binding, **options):
-    if binding in FORTRAN:
-        flags = [*FORTRAN[binding], f"-I{PROGRAMS}/plugins", "-ffree-line-length-none",
-                 "-fallow-argument-mismatch", "-w"]
-        return program(f"plugins/{stem}.F90", flags=flags, **options)
+    if binding not in ("c", "cxx"):
+        return fortran_program(binding, f"plugins/{stem}.F90", **options)
     return program(f"plugins/{stem}.{'cpp' if binding == 'cxx' else 'c'}", **options)
 
 

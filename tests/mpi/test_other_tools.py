@@ -22,13 +22,13 @@ def preloaded(executable, *libraries):
     return mpiexec(2, "env", "LD_PRELOAD=" + ":".join(map(str, libraries)), executable)
 
 
-@pytest.mark.parametrize("binding", in_bindings("c", "cxx", "mpif", "f08"))
+@pytest.mark.parametrize("binding", in_bindings("c", "cxx", "mpif.h", "mpi_f08"))
 def test_a_tool_behind_sees_what_it_sees_alone(box, binding):
     tools = [tool()]
-    if binding == "mpif":
+    if binding == "mpif.h":
         tools.append(program("plugins/other_fortran_tool.c", shared=True))
     alone = seen(box.run(preloaded(built("brief", binding), *tools)))
-    assert alone or binding == "f08"  # Open MPI's mpi_f08 does not pass through C
+    assert alone or binding == "mpi_f08"  # Open MPI's mpi_f08 does not pass through C
     assert seen(box.run(preloaded(built("brief", binding), LIBRARY, *tools))) == alone
     report = box.report()
     assert {name: report.calls(name) for name in BRIEF_CALLS} == BRIEF_CALLS

@@ -25,11 +25,12 @@ def test_every_checksum_arrives_with_its_message_in_random_traffic(box, seed, ra
 
 
 # (tag, bytes) of each message of modes.F90.
-MODES = [(1, 120000), (2, 20), (3, 40), (4, 0), (5, 28), (5, 28), (6, 24), (7, 32), (8, 36), (9, 20)]
+MODES = [(1, 120000), (2, 20), (3, 40), (4, 0), (5, 28), (5, 28), (6, 24), (7, 32), (8, 36),
+         (9, 20)]
 
 
-@pytest.mark.parametrize("first, second",
-                         in_bindings(("mpif", "c"), ("module", "f08"), ("f08", "mpif")))
+@pytest.mark.parametrize("first, second", in_bindings(
+    ("mpif.h", "c"), ("use-mpi", "mpi_f08"), ("mpi_f08", "mpif.h")))
 def test_each_kind_of_call_carries_between_bindings(box, first, second):
     command = mpiexec(1, built("modes", first), ":", "-n", 1, built("modes", second))
     report = box.profile(command, "--plugin", rider(64))

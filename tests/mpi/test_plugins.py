@@ -5,8 +5,9 @@ import shutil
 
 import pytest
 
+from bindings import BINDING_NAMES
 from harness import COMPILERS, PREFIX, PROGRAMS, mpiexec, program
-from plugin_tools import BINDINGS, BRIEF_CALLS, REPORTED_AS, built, describer, events, pick
+from plugin_tools import BINDINGS, BRIEF_CALLS, built, describer, events, pick
 
 NO_PEER, ANY_PEER, ANY_TAG, NO_TAG = -1, -2, -1, -2
 OTHER, LOCAL, SEND, RECEIVE, SENDRECV, _, COMPLETION, COLLECTIVE, _, _, PCONTROL = range(11)
@@ -33,7 +34,7 @@ BEFORE = [
 AFTER = [*BEFORE[:3], ("MPI_Recv", RECEIVE, "other", 0, 7, 64), *BEFORE[4:]]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="use-mpi")
 def counter(module_box):
     """Built as a user would: in a directory of its own, against the install."""
     shutil.copy(PROGRAMS / "plugins/count.c", module_box.path)
@@ -48,9 +49,9 @@ def test_a_ten_line_plugin_counts_the_calls_of_the_report(box, counter, binding)
     report = box.profile(mpiexec(2, built("brief", binding)), "--plugin", "count.so",
                          "--pcontrol", "ipm")
     seen = collections.Counter(tuple(line.split()[1:]) for line in report.job.stdout.splitlines())
-    assert seen.pop(("MPI_Pcontrol", REPORTED_AS[binding])) == 4
+    assert seen.pop(("MPI_Pcontrol", BINDING_NAMES[binding])) == 4
     assert seen == {(row["function"], row["binding"]): row["calls"] for row in report["calls"]}
-    assert seen["MPI_Send", REPORTED_AS[binding]] == 3
+    assert seen["MPI_Send", BINDING_NAMES[binding]] == 3
 
 
 @pytest.mark.parametrize("binding", BINDINGS)
@@ -75,7 +76,8 @@ def test_plugins_nest_in_order_and_may_choose_their_functions(box):
     rows = events(box)[1]
     assert pick(rows, "plugin", "hook", function="MPI_Barrier") == [
         ("outer", "before"), ("inner", "before"), ("inner", "after"), ("outer", "after")]
-    assert pick(rows, "function", plugin="inner", hook="before") == [("MPI_Send",), ("MPI_Barrier",)]
+    assert pick(rows, "function", plugin="inner", hook="before") == [
+        ("MPI_Send",), ("MPI_Barrier",)]
     assert pick(rows[-4:], "plugin", "hook") == [
         ("outer", "before"), ("inner", "finalize"), ("outer", "finalize"), ("outer", "after")]
 

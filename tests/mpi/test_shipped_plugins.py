@@ -44,7 +44,7 @@ def test_check_lets_correct_collectives_pass(box):
     ("root", "root", [("MPI_Reduce", "root")] * 2),
     ("operation", "operation", [("MPI_Allreduce", "operation")] * 2),
     ("size", "size", [("MPI_Gather", "size")] * 2),
-    ("later", "size", [("MPI_Ibcast", "later")] * 2)])
+    ("later", "operation", [("MPI_Iallreduce", "later")] * 2)])
 def test_check_stops_at_a_disagreement_with_each_ranks_line(box, case, fact, calls):
     job = box.mpitap("run", "--plugin", "check", *mpiexec(2, program("plugins/disagrees.c"), case),
                      status=None)
@@ -58,12 +58,13 @@ def test_check_stops_at_a_disagreement_with_each_ranks_line(box, case, fact, cal
 @pytest.mark.needs("debian")
 @pytest.mark.parametrize("plugin", ["lamport", "check"])
 def test_xdlu_passes_its_own_checks(box, plugin):
-    [xdlu] = Path("/usr/lib").glob(f"*/scalapack/{'mpich' if has('mpich') else 'openmpi'}-tests/xdlu")
+    mpi = "mpich" if has("mpich") else "openmpi"
+    [xdlu] = Path("/usr/lib").glob(f"*/scalapack/{mpi}-tests/xdlu")
     (box.path / "LU.dat").write_text(INPUT)
     report = box.profile(mpiexec(2, xdlu), "--plugin", plugin)
     assert re.search(r" [1-9]\d* tests completed and passed", report.job.stdout)
     assert " 0 tests completed and failed" in report.job.stdout
-    assert f"{report['run']['settings']['plugins']}" == plugin
+    assert report["run"]["settings"]["plugins"] == plugin
     if plugin == "lamport":
         messages = sum(messages for messages, _ in report.peers().values())
         assert messages <= max(clocks(report.job).values()) <= 2 * messages

@@ -2,8 +2,9 @@
 
 import pytest
 
+from bindings import BINDING_NAMES
 from harness import LIBRARY, PREFIX, CompileError, mpiexec, program
-from plugin_tools import BRIEF_CALLS, REPORTED_AS, built, in_bindings
+from plugin_tools import BRIEF_CALLS, built, in_bindings
 
 LAMPORT = LIBRARY.resolve().parent / "plugins/lamport.so"
 
@@ -24,19 +25,19 @@ def check_run(box, executable, binding, absent):
     report = box.report()
     assert {name: report.calls(name) for name in BRIEF_CALLS} == BRIEF_CALLS
     assert report.bytes("MPI_Recv") == (0, 64)
-    assert binding == "cxx" or report.calls("MPI_Send", binding=REPORTED_AS[binding]) == 3
+    assert binding == "cxx" or report.calls("MPI_Send", binding=BINDING_NAMES[binding]) == 3
     assert not any("in front" in warning for warning in report["warnings"])
     assert job.stderr.count(" ends at 6") == 2
 
 
-@pytest.mark.parametrize("binding", in_bindings("c", "cxx", "mpif", "f08"))
+@pytest.mark.parametrize("binding", in_bindings("c", "cxx", "mpif.h", "mpi_f08"))
 def test_the_archive_works_with_a_shared_mpi(box, binding):
     absent = ["libmpitap"] + (["fort", "mpifh"] if binding == "c" else [])
     check_run(box, built("brief", binding, libs=archive(box)), binding, absent)
 
 
 @pytest.mark.needs("mpich", "debian")
-@pytest.mark.parametrize("binding", in_bindings("c", "cxx", "mpif", "f08"))
+@pytest.mark.parametrize("binding", in_bindings("c", "cxx", "mpif.h", "mpi_f08"))
 def test_the_archive_works_with_mpichs_archives(box, binding):
     own = {"c": [], "cxx": ["-lmpichcxx"]}.get(binding, ["-lmpichfort"])
     beneath = [flag for flag in flags_of(box, "mpich") if flag != "-lmpich"]

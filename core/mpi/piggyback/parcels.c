@@ -63,6 +63,13 @@ static bool is_plain(MPI_Datatype type) {
   return true;
 }
 
+/* Not through the cache of sizes: a binding may have made the type, and will free it unseen. */
+static uint64_t derived_bytes(int64_t count, MPI_Datatype type) {
+  MPI_Count size = 0;
+  PMPI_Type_size_x(type, &size);
+  return (uint64_t)count * (uint64_t)size;
+}
+
 /* The type counts from `wire`, so no binding's MPI_BOTTOM is needed. */
 static void join(parcel *made, const void *buffer, int64_t count, MPI_Datatype type) {
   MPI_Datatype types[] = {MPI_BYTE, type};
@@ -87,8 +94,8 @@ static bool type_is_unsafe(const parcel *which) {
 bool parcel_wrap(parcel *made, void *buffer, int64_t count, MPI_Datatype type) {
   bool has_type = type != MPI_DATATYPE_NULL && HANDLE_KEY(type);
   if (unlikely(count < 0 || (count > 0 && !has_type))) return false;
-  uint64_t bytes = count ? datatype_bytes(count, type) : 0;
-  bool plain = !bytes || is_plain(type);
+  bool plain = !count || is_plain(type);
+  uint64_t bytes = !count ? 0 : plain ? datatype_bytes(count, type) : derived_bytes(count, type);
   if (unlikely(plain && bytes && !buffer)) return false;
   bool copied = plain && bytes <= (type_is_unsafe(made) ? INT_MAX - piggyback_size : LARGEST_COPY);
   size_t size = piggyback_size + (copied ? bytes : 0);

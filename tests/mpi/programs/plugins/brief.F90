@@ -1,6 +1,10 @@
 ! The calls of brief.c.
-program brief
 #include "binding.inc"
+program brief
+  USE_MPI
+  implicit none
+  INCLUDE_MPI
+  integer :: ierr
   integer :: rank, numbers(64), more(64)
   double precision :: total
   HANDLE(MPI_Comm) :: reversed

@@ -42,7 +42,7 @@ int main(int argc, char **argv) {
   if (!strcmp(what, "operation")) MPI_Allreduce(out, in, 1, MPI_INT, op, WORLD);    /* operation */
   if (!strcmp(what, "size")) MPI_Gather(out, 2, MPI_INT, in, 3, MPI_INT, 0, WORLD); /* size */
   if (!strcmp(what, "later")) {
-    MPI_Ibcast(out, 2 + rank, MPI_INT, 0, WORLD, &request); /* later */
+    MPI_Iallreduce(out, in, 1, MPI_INT, op, WORLD, &request); /* later */
     MPI_Wait(&request, MPI_STATUS_IGNORE);
   }
   MPI_Finalize();
