@@ -19,7 +19,8 @@ static double size_of(const change *row) {
 
 static int largest_first(const void *a, const void *b) {
   const change *one = a, *other = b;
-  int order = COMPARE(size_of(other), size_of(one));
+  int order = COMPARE(one->outside_window, other->outside_window);
+  if (!order) order = COMPARE(size_of(other), size_of(one));
   return order ? order : strcmp(one->name, other->name);
 }
 
@@ -130,6 +131,7 @@ static void add_functions(comparison *result, int side, table *keys) {
   VECTOR_EACH (each, result->runs[side]->calls) {
     change *row = row_for(&result->functions, keys, each->function, strlen(each->function));
     row->name = each->function;
+    row->outside_window = !in_window(each->kind);
     add_calls(&row->runs[side], result->runs[side], &each->total);
   }
 }
@@ -142,6 +144,7 @@ static void add_sites(comparison *result) {
       const site_profile *site = side == BEFORE ? pair->before : pair->after;
       if (!site) continue;
       row->name = site->function;
+      row->outside_window = !in_window(site->kind);
       row->runs[side].site = site;
       add_calls(&row->runs[side], result->runs[side], &site->total);
     }

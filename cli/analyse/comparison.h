@@ -23,12 +23,13 @@ typedef struct change {
   const char *name;          /* of the function, region or component */
   const char *component;     /* of a region */
   VECTOR(const char *) path; /* of a region, from the outermost in */
+  bool outside_window;       /* MPI_Init and MPI_Finalize, which are no part of the run time */
   measure runs[2];
   double seconds, mpi_seconds, max_work_seconds; /* after less before */
   double share;                                  /* of the time before; NAN if there was none */
 } change;
 
-typedef VECTOR(change) change_list; /* largest change first, slower or faster */
+typedef VECTOR(change) change_list; /* largest change first, but `outside_window` last */
 
 typedef struct comparison {
   const profile *runs[2];

@@ -60,6 +60,12 @@ def test_the_text_leads_with_the_verdict_and_the_region(box, fast, slow):
         slow.slept - fast.slept, abs=0.03)
 
 
+def test_calls_outside_the_run_time_come_last(box, fast, slow):
+    result = diff_json(box, fast, slow)
+    for table in ("calls", "sites"):
+        assert {row["function"] for row in result[table][-2:]} == {"MPI_Init", "MPI_Finalize"}
+
+
 def test_moved_lines_are_the_same_sites(box, fast, slow):
     sites = diff_json(box, fast, slow)["sites"]
     assert len(sites) == len(fast.report["sites"])
