@@ -178,7 +178,9 @@ static void add_blame(job_status *job, const blame *search, const bool *marked, 
   for (size_t n = 0; n < job->ranks.count; n++) {
     if (!marked[n]) continue;
     rank_list_add(&culprits, job->ranks.items[n].rank, job->ranks.items[n].rank);
-    certain &= job->ranks.items[n].state_certain || search->sought != FATE_DIED;
+    /* In a job that is over, the order of deaths rests on the clocks of different nodes. */
+    if (search->sought == FATE_DIED)
+      certain &= job->ranks.items[n].state_certain && isinf(search->seen_at);
   }
   text_builder text;
   FILE *out = text_begin(&text);
