@@ -228,8 +228,10 @@ static int write_block(block *piece) {
   if (header.kind == BLOCK_TRACE && piece->written > TRACE_TAIL)
     from = (piece->written - TRACE_TAIL) & ~(size_t)7;
   size_t size = header.used - from;
-  uint64_t *copy = store_allocate(size + 8);
-  if (!copy) return 0;
+  /* Without memory the file must still learn of that loss, and of how the process ended. */
+  static uint64_t spare[LARGEST_BLOCK_SIZE / 8]; /* under flush_lock */
+  uint64_t *allocated = store_allocate(size + 8), *copy = allocated ? allocated : spare;
+  if (!allocated && size + 8 > sizeof spare) return 0;
   copy_live(copy, piece, from);
   /* A long piece of trace is certainly new, and not worth hashing. */
   uint64_t hash = from + TRACE_TAIL + 8 < header.used && header.kind == BLOCK_TRACE
@@ -244,7 +246,7 @@ static int write_block(block *piece) {
     piece->written = header.used;
     piece->written_hash = hash;
   }
-  free(copy);
+  free(allocated);
   return error;
 }
 
