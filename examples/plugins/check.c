@@ -113,12 +113,11 @@ static void stop(const mpitap_call *call, const char *fact) {
   MPI_Abort(MPI_COMM_WORLD, 1);
 }
 
-/* Frees the comparison and returns 1, unless it is not over and `wait` is 0. */
-static int conclude(comparison *open, int wait) {
-  int over = 1;
+/* Frees the comparison and returns 1, unless it is not over. */
+static int conclude(comparison *open) {
+  int over;
   MPI_Status statuses[2];
-  if (wait) MPI_Waitall(2, open->requests, statuses);
-  if (!wait) MPI_Testall(2, open->requests, &over, statuses);
+  MPI_Testall(2, open->requests, &over, statuses);
   if (!over) return 0;
   for (int fact = 0; fact < FACTS; fact++) {
     if (open->most[0][fact] != -open->most[1][fact]) stop(&open->call, fact_names[fact]);
@@ -128,16 +127,23 @@ static int conclude(comparison *open, int wait) {
   return 1;
 }
 
-static void conclude_pending(int wait) {
+static void conclude_pending(void) {
   pthread_mutex_lock(&pending_mutex);
   for (comparison **link = &pending; *link;) {
     comparison *next = (*link)->next;
-    if (conclude(*link, wait)) {
+    if (conclude(*link)) {
       *link = next;
     } else {
       link = &(*link)->next;
     }
   }
+  pthread_mutex_unlock(&pending_mutex);
+}
+
+static void postpone(comparison *open) {
+  pthread_mutex_lock(&pending_mutex);
+  open->next = pending;
+  pending = open;
   pthread_mutex_unlock(&pending_mutex);
 }
 
@@ -155,11 +161,10 @@ static void compare(const mpitap_call *call, MPI_Comm comm) {
   for (int fact = 0; fact < FACTS; fact++) open->most[1][fact] = -facts[fact];
   MPI_Iallreduce(MPI_IN_PLACE, open->most, 2 * FACTS, MPI_INT64_T, MPI_MAX, comm, open->requests);
   MPI_Iallreduce(MPI_IN_PLACE, &open->surplus, 1, MPI_INT64_T, MPI_SUM, comm, open->requests + 1);
-  if (conclude(open, !call->starts)) return;
-  pthread_mutex_lock(&pending_mutex);
-  open->next = pending;
-  pending = open;
-  pthread_mutex_unlock(&pending_mutex);
+  /* A non-blocking call goes ahead in any case, so that the others come back from their waits. */
+  if (call->starts) postpone(open);
+  /* A rank that has found an earlier fault will not join this comparison. */
+  while (!call->starts && !conclude(open)) conclude_pending();
 }
 
 static void before(const mpitap_call *call) {
@@ -169,10 +174,12 @@ static void before(const mpitap_call *call) {
 }
 
 static void after(const mpitap_call *call) {
-  if (call->kind == MPITAP_COMPLETION || call->kind == MPITAP_COLLECTIVE) conclude_pending(0);
+  if (call->kind == MPITAP_COMPLETION || call->kind == MPITAP_COLLECTIVE) conclude_pending();
 }
 
-static void finalize(void) { conclude_pending(1); }
+static void finalize(void) {
+  while (pending) conclude_pending();
+}
 
 int mpitap_plugin_init(mpitap_plugin *plugin) {
   plugin->before = before;

@@ -34,7 +34,7 @@ BEFORE = [
 AFTER = [*BEFORE[:3], ("MPI_Recv", RECEIVE, "other", 0, 7, 64), *BEFORE[4:]]
 
 
-@pytest.fixture(scope="use-mpi")
+@pytest.fixture(scope="module")
 def counter(module_box):
     """Built as a user would: in a directory of its own, against the install."""
     shutil.copy(PROGRAMS / "plugins/count.c", module_box.path)

@@ -8,8 +8,20 @@
 #include "core/message.h"
 #include "core/mpi/wrapper.h"
 
-/* The linker's bounds of the code of the object that this copy is in. */
-extern HIDDEN const char __ehdr_start[], __etext[];
+/* The linker's name for the start of the object that this copy is in. */
+extern HIDDEN const ElfW(Ehdr) __ehdr_start;
+
+/* dladdr would tell too, but it searches all symbols each time. */
+static bool is_in_this_object(const void *address) {
+  const ElfW(Phdr) *segments = (const void *)((const char *)&__ehdr_start + __ehdr_start.e_phoff);
+  uintptr_t first = UINTPTR_MAX, end = 0;
+  for (const ElfW(Phdr) *each = segments; each < segments + __ehdr_start.e_phnum; each++) {
+    if (each->p_type != PT_LOAD) continue;
+    if (first == UINTPTR_MAX) first = each->p_vaddr;
+    end = each->p_vaddr + each->p_memsz;
+  }
+  return (uintptr_t)address - (uintptr_t)&__ehdr_start < end - first;
+}
 
 static bool in_scope(const function_info *function, rival_scope scope) {
   if (scope == RIVAL_OF_ANY) return true;
@@ -21,7 +33,7 @@ static bool in_scope(const function_info *function, rival_scope scope) {
 /* `twin` is the symbol with its P. Null unless the first definition is some tool's. */
 static const char *file_in_front(const char *twin) {
   const char *address = dlsym(RTLD_DEFAULT, twin + 1);
-  if (!address || (address >= __ehdr_start && address < __etext)) return NULL;
+  if (!address || is_in_this_object(address)) return NULL;
   Dl_info first, profiling;
   const ElfW(Sym) *symbol = NULL;
   /* A program that takes a function's address may export a stub, which is no definition. */
