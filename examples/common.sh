@@ -46,5 +46,5 @@ build() {
     cmake -S . -B "$directory" "${options[@]}" -DMPI_C_COMPILER="$mpicc" \
       -DMPI_CXX_COMPILER="$mpicxx" -DMPI_Fortran_COMPILER="$mpif90" \
       -DMPIEXEC_EXECUTABLE="$mpiexec" "$@" && cmake --build "$directory" -j "$(nproc)"
-  } >"$log" 2>&1 || { tail -n 100 "$log" >&2 && return 1; }
+  } >"$log" 2>&1 || { grep -Ev '^\[[0-9/ %]+\]' "$log" | tail -n 100 >&2 && return 1; }
 }

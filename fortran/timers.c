@@ -2,6 +2,7 @@
 #include "core/api.h"
 #include "core/mpitap.h"
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is being declared. */
 #define ALIAS(name, routine) EXPORT __typeof__(routine) name __attribute__((alias(#routine)));
 
 /* A Fortran 77 subroutine. Its bare name belongs to C. */

@@ -108,7 +108,8 @@ trace_overview overview_end(overview *bins) {
       bins->rows.items,         allocate(count, sizeof *result.cells)};
   for (size_t index = 0; index < count; index++) {
     const cell_times *times = &bins->cells[index];
-    float one = (float)bins->width, all = one * (float)result.rows[index / bins->columns].ranks;
+    size_t row = index / bins->columns;
+    float one = (float)bins->width, all = one * (float)result.rows[row].ranks;
     result.cells[index] = (overview_cell){
         (float)times->doing[DOING_COMPUTING] / all, (float)times->doing[DOING_WAITING] / all,
         (float)times->doing[DOING_COMMUNICATING] / all, (float)times->most_computing / one};

@@ -5,9 +5,9 @@
 #include "core/process.h"
 #include "core/store.h"
 
-EXPORT int dlclose(void *library) {
+EXPORT int dlclose(void *handle) {
   int (*next)(void *) = (int (*)(void *))dlsym(RTLD_NEXT, "dlclose");
-  int error = next(library);
+  int error = next(handle);
   if (!PEEK(this_process) || switches.disabled) return error;
   STORE_LOCKED;
   POKE(switches.unloads, switches.unloads + 1);

@@ -88,7 +88,7 @@ class FakeTrace : public FakeRun {
   const profile &analyse();
   // Runs the matcher alone, and sets `counts`.
   std::set<Pair> match();
-  std::string exported_text(const char *ranks = nullptr, double from = 0, double to = 1e6);
+  std::string exported_text(const char *chosen = nullptr, double from = 0, double to = 1e6);
 
   // "late_sender 2 s in MPI_Recv for 0 at MPI_Send", longest first.
   std::vector<std::string> waits() const;
