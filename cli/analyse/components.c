@@ -123,14 +123,30 @@ static bool check_server_names(const component_collector *collector, const profi
   return true;
 }
 
+/* Ranks without a record still have their places: those that --components lists, and else those
+ * between two ranks of one component. `last` is the component's previous rank, or null. */
+static int place_in_component(const profile_options *options, const rank_profile *rank,
+                              const rank_profile *last, bool follows_last) {
+  VECTOR_EACH (choice, options->components) {
+    if (!rank_list_contains(&choice->ranks, rank->rank)) continue;
+    int place = 0;
+    VECTOR_EACH (range, choice->ranks) {
+      if (rank->rank <= range->last) return place + rank->rank - range->first;
+      place += range->last - range->first + 1;
+    }
+  }
+  if (!last) return 0;
+  return last->component_rank + (follows_last ? rank->rank - last->rank : 1);
+}
+
 uint32_t *components_finish(component_collector *collector, census *everyone, profile *model,
                             bool *refused) {
   uint32_t count = table_count(collector->cohorts);
   uint32_t *component_of = allocate(count, sizeof *component_of);
   const cohort **groups = allocate(count, sizeof *groups);
-  int *sizes = allocate(count, sizeof *sizes);
+  const rank_profile **last = allocate(count, sizeof *last);
   VECTOR_EACH (rank, *everyone) {
-    if (!sizes[rank->cohort]) {
+    if (!last[rank->cohort]) {
       const cohort *group = table_value(collector->cohorts, rank->cohort);
       component_of[rank->cohort] = (uint32_t)model->components.count;
       groups[model->components.count] = group;
@@ -138,7 +154,10 @@ uint32_t *components_finish(component_collector *collector, census *everyone, pr
           .name = table_text(model->texts, group->name), .server = group->server};
     }
     rank->row.component = component_of[rank->cohort];
-    rank->row.component_rank = sizes[rank->cohort]++;
+    bool follows_last = rank > everyone->items && rank[-1].cohort == rank->cohort;
+    rank->row.component_rank =
+        place_in_component(collector->options, &rank->row, last[rank->cohort], follows_last);
+    last[rank->cohort] = &rank->row;
     rank_list_add(&model->components.items[rank->row.component].members, rank->row.rank,
                   rank->row.rank);
   }
@@ -153,6 +172,6 @@ uint32_t *components_finish(component_collector *collector, census *everyone, pr
   table_destroy(collector->cohorts);
   free(collector);
   free((void *)groups);
-  free(sizes);
+  free((void *)last);
   return component_of;
 }

@@ -29,6 +29,11 @@ static const char *innermost(region_path path) {
   return path.count ? path.items[path.count - 1] : NULL;
 }
 
+static uint32_t component_of(const profile *model, const trace_process *process) {
+  const rank_profile *rank = profile_rank(model, process->rank);
+  return rank ? rank->component : NO_ID;
+}
+
 /* ---- Wait states ---- */
 
 typedef enum wait_grouping { BY_SITE, BY_REGION, BY_COMPONENT } wait_grouping;
@@ -113,7 +118,9 @@ static path_profile path_part(timeline *line, const activity *what, const trace_
       path,           what->component, .mean_seconds = NAN};
 }
 
-static void add_to_path(profile *model, table *regions, const activity *what, bool in_mpi) {
+/* `ranks` is how many traced ranks the activity's work was summed over. */
+static void add_to_path(profile *model, table *regions, const activity *what, int ranks,
+                        bool in_mpi) {
   trace_profile *trace = &model->trace;
   double seconds = time_seconds(in_mpi ? what->path_mpi : what->path_work);
   if (seconds <= 0) return;
@@ -121,7 +128,7 @@ static void add_to_path(profile *model, table *regions, const activity *what, bo
   *part = path_part(trace->timeline, what, what->site ? what->site : &no_site);
   part->in_mpi = in_mpi;
   part->seconds = seconds;
-  if (!in_mpi) part->mean_seconds = 1e-9 * what->work / trace->ranks;
+  if (!in_mpi) part->mean_seconds = 1e-9 * what->work / ranks;
   trace->path_seconds += seconds;
   trace->path_mpi_seconds += in_mpi ? seconds : 0;
 
@@ -135,10 +142,17 @@ static void add_to_path(profile *model, table *regions, const activity *what, bo
 static void fill_path(profile *model, const replay_result *sums) {
   trace_profile *trace = &model->trace;
   table *regions = table_create(0);
-  VECTOR_EACH (what, sums->activities) {
-    add_to_path(model, regions, *what, false);
-    add_to_path(model, regions, *what, true);
+  table *traced = table_create(sizeof(int)); /* ranks, by component */
+  VECTOR_EACH (process, trace->timeline->processes) {
+    uint32_t component = component_of(model, process);
+    ++*(int *)table_at(traced, &component, sizeof component);
   }
+  VECTOR_EACH (what, sums->activities) {
+    int ranks = *(int *)table_at(traced, &(*what)->component, sizeof(uint32_t));
+    add_to_path(model, regions, *what, ranks, false);
+    add_to_path(model, regions, *what, ranks, true);
+  }
+  table_destroy(traced);
   table_destroy(regions);
   VECTOR_EACH (process, trace->timeline->processes) {
     trace_time time = sums->ranks[process->id].on_path;
@@ -196,10 +210,7 @@ void analyse_trace(profile *model, const profile_options *options) {
   timeline *line = model->trace.timeline = timeline_open(model->source);
   if (line->processes.count == 0) return;
   uint32_t *components = allocate(line->processes.count, sizeof *components);
-  VECTOR_EACH (process, line->processes) {
-    const rank_profile *rank = profile_rank(model, process->rank);
-    components[process->id] = rank ? rank->component : NO_ID;
-  }
+  VECTOR_EACH (process, line->processes) components[process->id] = component_of(model, process);
   overview *bins = NULL;
   if (options && options->overview_rows && options->overview_columns)
     bins = overview_start(line, components, options->overview_rows, options->overview_columns,

@@ -120,7 +120,7 @@ static void fill_component(cell *row, const profile *model, const void *item) {
   const component_profile *component = item;
   const load_profile *load = &component->load;
   put_text(row, "name", component->name);
-  put_count(row, "ranks", rank_list_size(&component->members));
+  put_count(row, "ranks", (uint64_t)load->ranks);
   put_own_text(row, "world_ranks", rank_list_text(&component->members, 0));
   put_flag(row, "server", component->server);
   put_figure(row, "seconds", load->seconds);

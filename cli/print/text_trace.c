@@ -103,13 +103,16 @@ void print_waits(page *sheet, const profile *model, size_t most) {
   free(shown.items);
 }
 
-static void print_path_ranks(page *sheet, const trace_profile *trace) {
+static void print_path_ranks(page *sheet, const profile *model) {
+  const trace_profile *trace = &model->trace;
   text_builder line;
   FILE *out = text_begin(&line);
   for (size_t index = 0; index < trace->path_ranks.count && index < MOST_PATH_RANKS; index++) {
     const path_rank *part = &trace->path_ranks.items[index];
-    fprintf(out, "%srank %d (%s)", index ? ", " : "", part->rank,
+    char *rank = profile_rank_label(model, part->rank);
+    fprintf(out, "%srank %s for %s", index ? ", " : "", rank,
             human_percent(part->seconds / trace->path_seconds).text);
+    free(rank);
   }
   if (trace->path_ranks.count > MOST_PATH_RANKS)
     fprintf(out, " and %zu more", trace->path_ranks.count - MOST_PATH_RANKS);
@@ -150,7 +153,7 @@ static void print_path_table(page *sheet, const profile *model, const path_profi
 void print_critical_path(page *sheet, const profile *model) {
   const trace_profile *trace = &model->trace;
   if (model->critical_path.count == 0) return;
-  print_path_ranks(sheet, trace);
+  print_path_ranks(sheet, model);
   if (model->regions.count)
     print_path_table(sheet, model, trace->path_regions.items, trace->path_regions.count, false);
   print_path_table(sheet, model, model->critical_path.items, model->critical_path.count, true);

@@ -285,6 +285,12 @@ TEST_F(Coupled, ProgramsWithOneNameAreToldApart) {
   EXPECT_THAT(names(), ElementsAre("atm#1", "atm#2", "/bin/oce", "/other/oce"));
 }
 
+TEST_F(Coupled, ARankWithoutARecordKeepsItsPlaceInItsComponent) {
+  ranks.erase(ranks.begin() + 1);
+  EXPECT_EQ(analyse().ranks.items[1].rank, 2);
+  EXPECT_EQ(model->ranks.items[1].component_rank, 2);
+}
+
 TEST_F(Coupled, ASelectionStillKnowsWhomItWaitsFor) {
   rank_list_add(&options.ranks, 5, 5);
   EXPECT_EQ(analyse().ranks.count, 1U);

@@ -45,6 +45,16 @@ TEST_F(CriticalPath, FollowsTheRanksThatWereWaitedFor) {
   EXPECT_EQ(seconds_by_rank(), (std::map<int, double>{{0, 5}, {1, 7}, {2, 8}}));
 }
 
+TEST_F(CriticalPath, ComparesWorkWithTheMeanOfItsOwnComponent) {
+  start(4, 10);
+  ranks[0].text(TEXT_COMPONENT, "ocean");
+  for (int rank = 0; rank < 4; rank++)
+    on(rank).collective(OPERATION_BARRIER, 0).call("MPI_Barrier", rank == 0 ? 8 : 2, 10);
+  analyse();
+  EXPECT_EQ(parts().front(), "8 s before MPI_Barrier");
+  EXPECT_DOUBLE_EQ(model->critical_path.items[0].mean_seconds, 8);
+}
+
 TEST_F(CriticalPath, TakesInAReceiverThatIsKnownOnlyLater) {
   start(2, 20);
   on(0).send(1).call("MPI_Send", 1, 7);
