@@ -270,12 +270,26 @@ static int write_blocks(void) {
   return error;
 }
 
+static _Thread_local bool flushing __attribute__((tls_model("initial-exec")));
+
+static void begin_flush(void) {
+  flushing = true;
+  pthread_mutex_lock(&flush_lock);
+}
+
+static void end_flush(void) {
+  pthread_mutex_unlock(&flush_lock);
+  flushing = false;
+}
+
 void store_flush(flush_depth depth) {
   KEEP_ERRNO;
   if (!file.header || (depth == FLUSH_STRAYS && !PEEK(has_strays))) return;
-  pthread_mutex_lock(&flush_lock);
+  /* A signal handler that exits or aborts may have interrupted this very thread in here. */
+  if (flushing || store_is_held()) return;
+  begin_flush();
   int error = write_blocks();
-  pthread_mutex_unlock(&flush_lock);
+  end_flush();
   bool sync = depth == FLUSH_DURABLE || (depth == FLUSH_VISIBLE && file.on_network);
   if (!error && sync && fdatasync(file.descriptor) != 0 && errno != EINVAL) error = errno;
   if (error) store_lose(LOST_FILE_SPACE, error);
@@ -293,13 +307,13 @@ static int release_trace_block(arena *owner) {
     STORE_LOCKED;
     piece = *trace_link(owner->block);
   }
-  pthread_mutex_lock(&flush_lock);
+  begin_flush();
   int error = piece->offset && !piece->mapped ? write_blocks() : 0;
   {
     STORE_LOCKED;
     *trace_link(owner->block) = piece->older;
   }
-  pthread_mutex_unlock(&flush_lock);
+  end_flush();
   munmap(piece->header, piece->header->size);
   free(piece);
   owner->block = NULL;

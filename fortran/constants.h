@@ -50,7 +50,10 @@ INLINE bool mpif_is_bottom(const void *buffer) {
   return buffer == MPIR_F_MPI_BOTTOM;
 }
 
-INLINE bool mpif_is_in_place(const void *buffer) { return buffer && buffer == MPIR_F_MPI_IN_PLACE; }
+INLINE bool mpif_is_in_place(const void *buffer) {
+  learn_addresses();
+  return buffer == MPIR_F_MPI_IN_PLACE;
+}
 INLINE bool f08_ignores_status(const void *status) { return status == MPI_F08_STATUS_IGNORE; }
 INLINE bool f08_ignores_statuses(const void *statuses) {
   return statuses == MPI_F08_STATUSES_IGNORE;

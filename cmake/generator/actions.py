@@ -118,9 +118,19 @@ def _completes(kind: str, requests: str, success: str, nothing_found: str = "") 
     )
 
 
+def _restarts(requests: str) -> Action:
+    return Action(
+        "START",
+        tracked=True,
+        before=["completion_begin(self, " + requests + ", false);"],
+        success=["account_start(self, " + requests + ");"],
+        failure=["completion_end(self);"],
+    )
+
+
 _REQUESTS = {
-    "start": _starts("account_start(self, " + _ONE + ");"),
-    "startall": _starts("account_start(self, " + _MANY + ");"),
+    "start": _restarts(_ONE),
+    "startall": _restarts(_MANY),
     "wait": _completes("WAIT_ALL", _ONE, "complete_waited(self, {status});"),
     "waitall": _completes("WAIT_ALL", _MANY, _ALL_WAITED),
     "waitany": _completes("WAIT_ANY", _MANY, _ANY),

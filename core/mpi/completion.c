@@ -280,9 +280,13 @@ void account_start(thread *self, request_list list) {
   uint64_t ticks = self->ticks;
   if (list.count > 1) self->ticks /= (uint64_t)list.count; /* each message's share, for the sizes */
   TABLES_LOCKED;
-  for (int index = 0; index < list.count; index++) {
-    request *entry = *request_link(request_key_at(list, index));
+  for (int index = 0; (size_t)index < self->scratch_used; index++) {
+    watched *slot = &watched_of(self)[index];
+    active_entry(slot);
+    request *entry = slot->entry;
     if (!entry || !(entry->flags & IS_PERSISTENT)) continue;
+    /* Open MPI replaces a request whose last message it is still sending. */
+    entry->handle = request_key_at(list, index);
     switch (entry->role) {
       case ROLE_SEND: start_send(self, entry, request_envelope(entry)); break;
       case ROLE_RECEIVE: start_receive(self, entry, request_envelope(entry)); break;
@@ -291,6 +295,7 @@ void account_start(thread *self, request_list list) {
     }
   }
   self->ticks = ticks;
+  put_back(self);
 }
 
 void account_cancel(thread *self, MPI_Request handle) {

@@ -147,10 +147,10 @@ void completion_begin_message(thread *self, MPI_Message handle);
 void complete_message(thread *self, const any_status *status); /* null after an error */
 void continue_message(thread *self, MPI_Request handle);
 
-/* For MPI_Request_free, after completion_begin. */
+/* For MPI_Request_free and MPI_Start, after completion_begin. */
 void complete_freed(thread *self);
-
 void account_start(thread *self, request_list list);
+
 void account_cancel(thread *self, MPI_Request handle);
 
 #endif

@@ -12,7 +12,7 @@ typedef struct group {
   int32_t size;
   uint32_t id;
   bool has_strangers; /* members outside MPI_COMM_WORLD */
-  uint64_t hash; /* of the members; the same on all ranks */
+  uint64_t hash;      /* of the members; the same on all ranks */
   const group_record *record;
   int32_t run_starts[];
 } group;

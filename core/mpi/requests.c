@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+/* A program that never waits for its small sends must not use up the room of all other tables. */
+enum { MOST_REQUESTS = 1 << 18 };
+
 request *request_buckets[REQUEST_BUCKETS];
 request *spare_requests;
 
@@ -9,6 +12,17 @@ static request *newest;
 
 static request *create(void) {
   STORE_LOCKED;
+  static uint32_t count;
+  if (count == MOST_REQUESTS)
+    process_note(NULL,
+                 "more than %d requests were pending, or were never waited for; what later ones "
+                 "received is not counted",
+                 MOST_REQUESTS);
+  if (count >= MOST_REQUESTS) {
+    count = MOST_REQUESTS + 1;
+    return NULL;
+  }
+  count++;
   request *entry = store_is_full() ? NULL : store_allocate(sizeof *entry);
   request_record *record =
       entry ? store_record(&process_arena, RECORD_REQUEST, sizeof *record) : NULL;

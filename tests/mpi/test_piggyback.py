@@ -99,3 +99,10 @@ def test_piggybacking_without_a_run_directory_ends_the_job(box):
                   env={"MPITAP_PLUGINS": "lamport", "MPITAP_OUTPUT": box.path / "file/below"})
     assert job.returncode != 0
     assert "cannot agree on lamport (8 bytes) without a run directory" in job.stderr
+
+
+@pytest.mark.parametrize("settings", [(), ("--plugin", "lamport")])
+def test_a_request_that_mpi_replaces_when_it_restarts_is_still_followed(box, settings):
+    report = box.profile(mpiexec(2, program("plugins/restarts.c")), *settings)
+    assert report.bytes("MPI_Start") == (4 * 8192 * 4, 0)
+    assert report.peers()[0, 1] == (4, 4 * 8192 * 4)

@@ -22,12 +22,23 @@ static parcel *find(MPI_Request request, parcel *(*look)(uint64_t handle)) {
   return look(HANDLE_KEY(request));
 }
 
+/* Open MPI replaces a persistent request whose last message it is still sending. */
 int carry_start(carried_call *call) {
-  for (int index = 0, count = request_count(call); index < count; index++) {
-    parcel *found = find(request_at(call, index), parcel_find);
+  int count = request_count(call);
+  parcel *few[FEW], **taken = count > FEW ? piggyback_allocate((size_t)count * sizeof *few) : few;
+  for (int index = 0; index < count; index++) {
+    parcel *found = taken[index] = find(request_at(call, index), parcel_take);
     if (found && !(found->flags & PARCEL_ACTIVE)) parcel_start(found, call->function);
   }
-  return forward(call);
+  int error = forward(call);
+  TABLES_LOCKED;
+  for (int index = 0; index < count; index++) {
+    if (!taken[index]) continue;
+    taken[index]->handle = HANDLE_KEY(request_at(call, index));
+    parcel_put(taken[index]);
+  }
+  if (taken != few) free((void *)taken);
+  return error;
 }
 
 int carry_request_free(carried_call *call) {

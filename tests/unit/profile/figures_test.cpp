@@ -286,7 +286,8 @@ TEST_F(Coupled, ProgramsWithOneNameAreToldApart) {
 }
 
 TEST_F(Coupled, ARankWithoutARecordKeepsItsPlaceInItsComponent) {
-  ranks.erase(ranks.begin() + 1);
+  ranks[1].record.rank = 6;
+  ranks[1].text(TEXT_PROGRAM, "/bin/other");
   EXPECT_EQ(analyse().ranks.items[1].rank, 2);
   EXPECT_EQ(model->ranks.items[1].component_rank, 2);
 }
