@@ -13,7 +13,8 @@ _WORK_BY_ACTION = {
     **dict.fromkeys(["probe", "iprobe", "mprobe", "improbe"], "probe"),
     **dict.fromkeys(["mrecv", "imrecv"], "matched"),
     **dict.fromkeys(["start", "startall"], "start"),
-    **{verb + many: "completion" for verb in ("wait", "test") for many in ("", "all", "any", "some")},
+    **dict.fromkeys(["wait", "waitall", "waitany", "waitsome"], "completion"),
+    **dict.fromkeys(["test", "testall", "testany", "testsome"], "completion"),
     "request_free": "request_free",
 }
 

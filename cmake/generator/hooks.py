@@ -1,4 +1,4 @@
-"""The steps with which a wrapper describes its call to plugins; actions.py explains the notation."""
+"""The steps by which a wrapper describes its call to plugins, in the notation of actions.py."""
 
 from functions import Function
 
