@@ -25,7 +25,7 @@ EXPORT int MPI_Pcontrol(const int level, ...) {
   call_release();
   pcontrol(level, name, PCONTROL_C_STRING, caller);
   this_thread.inside = STACK_ADDRESS;
-  if (HOOKED) hooks_before_pcontrol(&entry, caller, level, caller != CALLER);
+  if (HOOKED) hooks_before_pcontrol(HOOK_ENTRY(&entry), caller, level, caller != CALLER);
   int error = mpi_is_up() ? next(level, second, third, fourth) : MPI_SUCCESS;
   if (HOOKED) hooks_after(error);
   call_release();

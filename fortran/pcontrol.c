@@ -16,7 +16,7 @@ INLINE void obey_and_forward(entry_point *entry, const twin_table *twins, const 
   /* Older compilers pass the length as 32 bits, and leave junk above them. */
   pcontrol(*level, entry->binding == BINDING_F08 ? NULL : name, (uint32_t)length, caller);
   this_thread.inside = STACK_ADDRESS;
-  if (HOOKED) hooks_before_pcontrol(entry, caller, *level, false);
+  if (HOOKED) hooks_before_pcontrol(HOOK_ENTRY(entry), caller, *level, false);
   if (mpi_is_up()) next(level, name, length);
   if (HOOKED) hooks_after(MPI_SUCCESS);
   call_release();

@@ -33,6 +33,7 @@ class Call(NamedTuple):
     fortran: bool
     error_place: str = ""  # the parameter that takes the error code, if there is one
     first_index: str = "0"
+    caller: str = "CALLER"  # for hooks; reading it anew saves the wrapper a register
 
 
 def indent(lines: Sequence[str]) -> List[str]:
@@ -88,7 +89,7 @@ def _leave(call: Call) -> str:
 
 
 def _hooked_local(call: Call) -> List[str]:
-    lines = _own_error(call) + _steps(call, [before_step(call.function)])
+    lines = _own_error(call) + _steps(call, [before_step(call.function, call.caller)])
     lines += [f"{_keep(call)}{_forward(call, True)};", after_step(call.function, _error(call))]
     return _when("HOOKED && counted", [*lines, _leave(call)])
 
@@ -160,5 +161,5 @@ def wrapper_body(call: Call) -> List[str]:
     lines.append(f"OPEN_CALL self = {_enter(call, 'call_enter')};")
     lines.append(f"if (unlikely(!self)) return {_forward(call, True)};")
     lines += _about(call) + _steps(call, action.before)
-    lines += _hook(call, before_step(call.function)) + _stand_ins(call)
+    lines += _hook(call, before_step(call.function, call.caller)) + _stand_ins(call)
     return indent(lines + _make_the_call(call) + _outcome(call))

@@ -87,6 +87,7 @@ def emit_mpif(layer: Layer, routine: Routine, function: Function) -> None:
     """The spellings share a body. If it is hot, the one that today's compilers use inlines it."""
     name = routine.symbol
     call, declared = _call(function, "mpif", name + "_")
+    call = call._replace(caller="caller")
     with_entry = f"({declared}, entry_point *entry, const void *caller)"
     passed = ", ".join(call.passed)
     shared = f"static __attribute__((noinline)) {call.result} {name}_body{with_entry}"

@@ -1,4 +1,7 @@
-"""The steps by which a wrapper describes its call to plugins, in the notation of actions.py."""
+"""The steps with which a wrapper describes its call to plugins, in the notation of actions.py.
+
+In the tables, @ stands for the two arguments that say where the call came from.
+"""
 
 from functions import Function
 
@@ -8,17 +11,17 @@ _ENVELOPE = "{comm}, {peer}, {tag}"
 
 
 def _sendrecv(room: str) -> str:
-    return f"_sendrecv(entry, caller, {_ENVELOPE}, {_BYTES}, {{source}}, {{receive_tag}}, {room})"
+    return f"_sendrecv(@, {_ENVELOPE}, {_BYTES}, {{source}}, {{receive_tag}}, {room})"
 
 
 def _transfer(peer: str, sent: str, received: str) -> str:
-    return f"_transfer(entry, caller, {{handle.key}}, {peer}, {sent}, {received})"
+    return f"_transfer(@, {{handle.key}}, {peer}, {sent}, {received})"
 
 
-_SEND = f"_send(entry, caller, {_ENVELOPE}, {_BYTES})"
-_RECEIVE = f"_receive(entry, caller, {_ENVELOPE}, {_BYTES})"
-_PROBE = f"_probe(entry, caller, {_ENVELOPE})"
-_MATCHED = "_matched(entry, caller)"
+_SEND = f"_send(@, {_ENVELOPE}, {{count}}, {{type}})"
+_RECEIVE = f"_receive(@, {_ENVELOPE}, {{count}}, {{type}})"
+_PROBE = f"_probe(@, {_ENVELOPE})"
+_MATCHED = "_matched(@)"
 _BY_ACTION = {
     **dict.fromkeys(["send", "isend", "send_init"], _SEND),
     **dict.fromkeys(["receive", "irecv", "receive_init"], _RECEIVE),
@@ -47,17 +50,17 @@ def _communicator(function: Function) -> str:
     return "{handle.raw} ? {handle} : MPI_COMM_NULL" if handle.is_pointer else "{handle}"
 
 
-def before_step(function: Function) -> str:
+def before_step(function: Function, caller: str) -> str:
     roles = function.roles
     if function.action.arguments:
         op = "{op}" if "op" in roles else "MPI_OP_NULL"
-        rest = f"_collective(entry, caller, {function.action.arguments}, {op})"
+        rest = f"_collective(@, {function.action.arguments}, {op})"
     elif "source" in roles:
         separate = "receive_count" in roles
         rest = _sendrecv("hooks_bytes({receive_count}, {receive_type})" if separate else _BYTES)
     else:
-        rest = _BY_ACTION.get(function.action_name, f"(entry, caller, {_communicator(function)})")
-    return f"hooks_before{rest};"
+        rest = _BY_ACTION.get(function.action_name, f"(@, {_communicator(function)})")
+    return f"hooks_before{rest};".replace("@", f"HOOK_ENTRY(entry), {caller}")
 
 
 def after_step(function: Function, error: str, found: bool = True) -> str:

@@ -14,7 +14,7 @@
 #include "core/config.h"
 #include "core/mpi/lifecycle.h"
 #include "core/mpi/piggyback/parcels.h"
-#include "core/mpi/plugins/registry.h"
+#include "core/mpi/plugins/hooks.h"
 #include "core/mpi/plugins/rivals.h"
 
 enum { CHILDREN = 32, TERMS_SIZE = MOST_PLUGINS * 128, LONGEST_NAP_US = 100000 };
@@ -123,6 +123,7 @@ static void meet(meeting *ours) {
 
 void plugins_agree(int rank, int size) {
   plugins_close();
+  this_hooks.call.rank = rank; /* for the `after` of the call that is starting MPI */
   if (!plugin_count) return;
   meeting ours = {.rank = rank,
                   .size = size,

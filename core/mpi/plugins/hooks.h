@@ -10,23 +10,34 @@
 
 typedef struct hook_state {
   mpitap_call call;
-  const group *peers; /* whom the ranks in its status name */
-  uint8_t open;       /* the plugins that have yet to see its end */
-  bool plain;         /* messages are now a plugin's or MPI's own, and carry nothing */
+  const group *peers;            /* whom the ranks in its status name */
+  const mpitap_plugin *only;     /* in place of `open`, if there is just one */
+  uint8_t open;                  /* the plugins that have yet to see its end */
+  bool plain;                    /* messages are now a plugin's or MPI's own, and carry nothing */
+  int saved_errno, *errno_place; /* null before the thread's first hook */
+  double tick_seconds;
+  uint64_t tick_known_until;
   mpitap_value values[MOST_PLUGINS];
 } hook_state;
 
 extern HIDDEN _Thread_local hook_state this_hooks __attribute__((tls_model("initial-exec")));
 
-struct entry_point;
+/* By value, so that a wrapper need keep nothing in a register for its hooks. */
+typedef struct hook_entry {
+  uint16_t function, binding;
+} hook_entry;
+
+#define HOOK_ENTRY(entry) ((hook_entry){(entry)->function, (entry)->binding})
 
 /* The first two arguments of each `before`. */
-#define HOOK_SITE const struct entry_point *entry, const void *caller
+#define HOOK_SITE hook_entry entry, const void *caller
 
 /* MPI has not yet vouched for any handle. */
 void hooks_before(HOOK_SITE, MPI_Comm comm);
-void hooks_before_send(HOOK_SITE, MPI_Comm comm, int peer, int tag, uint64_t bytes);
-void hooks_before_receive(HOOK_SITE, MPI_Comm comm, int peer, int tag, uint64_t room);
+void hooks_before_send(HOOK_SITE, MPI_Comm comm, int peer, int tag, int64_t count,
+                       MPI_Datatype type);
+void hooks_before_receive(HOOK_SITE, MPI_Comm comm, int peer, int tag, int64_t count,
+                          MPI_Datatype type);
 void hooks_before_sendrecv(HOOK_SITE, MPI_Comm comm, int peer, int tag, uint64_t bytes, int source,
                            int source_tag, uint64_t room);
 void hooks_before_probe(HOOK_SITE, MPI_Comm comm, int peer, int tag);

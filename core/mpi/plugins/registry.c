@@ -39,6 +39,7 @@ static bool wants(const mpitap_plugin *plugin, const char *function) {
 
 static void classify_functions(void) {
   for (uint16_t id = 0; id < function_count; id++) {
+    hooks_of[id].name = function_table[id].name;
     hooks_of[id].kind = kind_of(&function_table[id]);
     hooks_of[id].starts = function_table[id].kind == FUNCTION_START;
     if (strcmp(function_table[id].name, "MPI_Pcontrol") == 0) pcontrol_function = id;
@@ -50,7 +51,9 @@ static void switch_on(int number) {
   if (number == 0) classify_functions();
   for (uint16_t id = 0; id < function_count; id++) {
     if (!wants(&plugins[number], function_table[id].name)) continue;
+    bool alone = !hooks_of[id].wanted && !plugins[number].communicates;
     if (plugins[number].communicates) POKE(hooks_of[id].waits, true);
+    PUBLISH(hooks_of[id].only, alone ? &plugins[number] : NULL);
     PUBLISH(hooks_of[id].wanted, hooks_of[id].wanted | 1 << number);
   }
   PUBLISH(plugin_count, number + 1);

@@ -18,10 +18,11 @@ extern HIDDEN int plugin_count;
 
 /* What hooks need to know of a function, by its id. */
 typedef struct function_hooks {
-  uint8_t wanted; /* a bit for each plugin */
-  uint8_t kind;   /* an mpitap_kind */
-  bool starts;
-  bool waits; /* one of those plugins communicates */
+  const mpitap_plugin *only; /* if just one plugin wants it, and that one does not wait */
+  const char *name;
+  int kind, starts; /* as in mpitap_call */
+  uint8_t wanted;   /* a bit for each plugin */
+  bool waits;       /* one of those plugins communicates */
 } function_hooks;
 
 extern HIDDEN function_hooks hooks_of[MOST_FUNCTIONS];
