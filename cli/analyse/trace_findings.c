@@ -45,7 +45,9 @@ static const char *awaited(const wait_profile *wait) {
 }
 
 static void add_wait_finding(profile *model, const wait_profile *wait, double mean_seconds) {
-  const char *summed = wait->ranks > 1 ? profile_text(model, " (over %d ranks)", wait->ranks) : "";
+  const char *summed = wait->ranks > 1 ? profile_text(model, " (over %s ranks)",
+                                                      human_count((uint64_t)wait->ranks).text)
+                                       : "";
   double share = wait->cause_seconds / wait->seconds;
   const char *rest = share >= 0.9 ? ""
                                   : profile_text(model, " (%s of it; the rest for others)",
