@@ -146,8 +146,8 @@ static _Unwind_Reason_Code take_frame(struct _Unwind_Context *context, void *dat
   if (walk->through_binding && walk->depth == 0 && walk->skipped < MOST_BINDING_FRAMES) {
     frame_role role = role_of(walk->self, address);
     walk->housekeeping |= role == FRAME_BINDING_OWN;
-    walk->skipped += role != FRAME_USER;
-    if (role != FRAME_USER) return _URC_NO_REASON;
+    walk->skipped += role >= FRAME_BINDING;
+    if (role >= FRAME_BINDING) return _URC_NO_REASON;
   }
   walk->callers[walk->depth++] = address;
   return walk->depth < walk->wanted ? _URC_NO_REASON : _URC_END_OF_STACK;
@@ -156,7 +156,9 @@ static _Unwind_Reason_Code take_frame(struct _Unwind_Context *context, void *dat
 site *site_find(thread *self, const void *entry, const function_info *function,
                 call_binding binding, const void *caller) {
   if (!self->recording) return self->sink;
-  bool through_binding = binding == BINDING_C && role_of(self, caller) != FRAME_USER;
+  frame_role role = binding == BINDING_C ? role_of(self, caller) : FRAME_USER;
+  bool through_binding = role >= FRAME_BINDING;
+  if (role != FRAME_USER) binding = BINDING_CXX;
   size_t wanted = (size_t)config_number(SETTING_CALLERS);
   if (!through_binding && wanted == 1) {
     unsigned slot = site_slot_of(caller);
@@ -169,7 +171,7 @@ site *site_find(thread *self, const void *entry, const function_info *function,
   _Unwind_Backtrace(take_frame, &walk);
   if (walk.housekeeping && function->kind == FUNCTION_LOCAL) return NULL;
   if (walk.depth == 0) walk.callers[walk.depth++] = caller;
-  return site_at(self, function, through_binding ? BINDING_CXX : binding, walk.callers, walk.depth);
+  return site_at(self, function, binding, walk.callers, walk.depth);
 }
 
 const void *site_user_frame(thread *self, const void *caller, bool is_local) {

@@ -26,6 +26,7 @@ struct site {
 /* How a return address relates to a binding that is written on top of the C one. */
 typedef enum frame_role {
   FRAME_USER,
+  FRAME_USER_JUMP,  /* the user's call of a method that jumped to C, and so left no frame */
   FRAME_BINDING,    /* a method that the user called, or one that it called */
   FRAME_BINDING_OWN /* the binding's housekeeping */
 } frame_role;

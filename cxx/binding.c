@@ -22,7 +22,9 @@ static frame_role role_of(const void *address) {
   const char *file = where.dli_fname ? basename(where.dli_fname) : "";
   /* Code without a name in the bindings' library is its static constructors. */
   if (!where.dli_sname && after(file, "libmpi") && strstr(file, "cxx")) return FRAME_BINDING_OWN;
-  return where.dli_sname ? method_role(where.dli_sname) : method_role_at((const char *)address - 1);
+  frame_role role =
+      where.dli_sname ? method_role(where.dli_sname) : method_role_at((const char *)address - 1);
+  return role == FRAME_USER && method_was_called(address) ? FRAME_USER_JUMP : role;
 }
 
 /* Whether `candidate` is a va_list, not yet read, of a function with one named integer. Such a list

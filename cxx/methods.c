@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/peek.h"
+
 typedef struct method {
   struct method *next;
   uintptr_t start, size;
@@ -97,4 +99,27 @@ frame_role method_role_at(const void *address) {
     if ((uintptr_t)address - each->start < each->size) return each->role;
   }
   return FRAME_USER;
+}
+
+/* If the instruction at `at` is `opcode` and a 32-bit offset, the address that it names; or NULL.
+ */
+static const char *operand_of(const char *at, const char *opcode) {
+  char code[8];
+  int32_t offset;
+  size_t length = strlen(opcode), size = length + sizeof offset;
+  if (peek_text(code, at, size) != size || memcmp(code, opcode, length) != 0) return NULL;
+  memcpy(&offset, code + length, sizeof offset);
+  return at + size + offset;
+}
+
+bool method_was_called(const void *address) {
+  const char *stub = NULL;
+#if defined(__x86_64__)
+  if (cxx_comm_world) stub = operand_of((const char *)address - 5, "\xe8"); /* call */
+#endif
+  const char *slot = stub ? operand_of(stub, "\xff\x25") : NULL; /* jmp *slot(%rip) */
+  const void *callee;
+  Dl_info where;
+  return slot && peek_text((char *)&callee, slot, sizeof callee) == sizeof callee &&
+         dladdr(callee, &where) && where.dli_sname && method_role(where.dli_sname) != FRAME_USER;
 }

@@ -11,4 +11,8 @@ frame_role method_role(const char *symbol);
  * FRAME_USER if the file is stripped. Safe to use from any thread. */
 frame_role method_role_at(const void *address);
 
+/* Whether the instruction before the return address called a method in a shared library. It knows
+ * x86-64's calls through the procedure linkage table, and says false of any other. */
+bool method_was_called(const void *address);
+
 #endif
