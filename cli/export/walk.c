@@ -50,14 +50,17 @@ void export_walk(const export_choice *choice, const rank_list *ranks, event_sink
       ranks->count ? timeline_process(choice->line, ranks->items[0].first) : NULL;
   if (first) first_thread = first->threads[0].id;
 
+  bool failed = false;
   for (const trace_event *event; (event = merge_next(stream)) && event->entered <= choice->to;) {
     size_t index = event->thread->id - first_thread;
     while (threads.count <= index) *VECTOR_ADD(threads) = (thread_regions){0};
-    if (!take_event(&pass, &threads.items[index], event)) break;
+    failed = !take_event(&pass, &threads.items[index], event);
+    if (failed) break;
   }
   VECTOR_EACH (regions, threads) {
-    show_open_regions(&pass, regions);
-    while (regions->shown > 0) tell_edge(&pass, regions, EVENT_LEAVE, --regions->shown, choice->to);
+    if (!failed) show_open_regions(&pass, regions);
+    while (!failed && regions->shown > 0)
+      tell_edge(&pass, regions, EVENT_LEAVE, --regions->shown, choice->to);
     free(regions->open.items);
   }
   free(threads.items);
