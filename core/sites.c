@@ -160,7 +160,8 @@ site *site_find(thread *self, const void *entry, const function_info *function,
   bool through_binding = role >= FRAME_BINDING;
   if (role != FRAME_USER) binding = BINDING_CXX;
   size_t wanted = (size_t)config_number(SETTING_CALLERS);
-  if (!through_binding && wanted == 1) {
+  if (role == FRAME_USER_JUMP && wanted == 1) return site_at(self, function, binding, &caller, 1);
+  if (role == FRAME_USER && wanted == 1) {
     unsigned slot = site_slot_of(caller);
     self->site_keys[slot] = (struct site_slot){caller, entry};
     return self->sites[slot] = site_at(self, function, binding, &caller, 1);
@@ -174,8 +175,12 @@ site *site_find(thread *self, const void *entry, const function_info *function,
   return site_at(self, function, binding, walk.callers, walk.depth);
 }
 
+bool site_is_through_binding(thread *self, const void *caller) {
+  return role_of(self, caller) != FRAME_USER;
+}
+
 const void *site_user_frame(thread *self, const void *caller, bool is_local) {
-  if (role_of(self, caller) == FRAME_USER) return caller;
+  if (role_of(self, caller) < FRAME_BINDING) return caller;
   KEEP_ERRNO;
   stack_walk walk = {.self = self, .first = caller, .through_binding = true, .wanted = 1};
   _Unwind_Backtrace(take_frame, &walk);

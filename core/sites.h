@@ -50,6 +50,9 @@ INLINE bool site_is_cached(const thread *self, const void *entry, const void *ca
 site *site_find(thread *self, const void *entry, const function_info *function,
                 call_binding binding, const void *caller);
 
+/* Whether a C call with this return address came through a binding. Such a site is never cached. */
+bool site_is_through_binding(thread *self, const void *caller);
+
 /* The return address in the program of a C call that may have come through a binding. Null for a
  * local call that the binding made for itself. */
 const void *site_user_frame(thread *self, const void *caller, bool is_local);

@@ -113,7 +113,7 @@ static __attribute__((noinline)) void fire_slowly(hook_state *state, hook_entry 
   state->open = ACQUIRE(hooks->wanted);
   if (entry.binding == BINDING_C && self->record && !is_in_program(self, call->caller)) {
     const void *user = site_user_frame(self, call->caller, call->kind == MPITAP_LOCAL);
-    if (user != call->caller) call->binding = binding_names[BINDING_CXX];
+    if (site_is_through_binding(self, call->caller)) call->binding = binding_names[BINDING_CXX];
     if (!user) state->open = 0;
     call->caller = user;
   }
