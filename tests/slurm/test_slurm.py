@@ -89,7 +89,8 @@ def test_a_requeued_job_keeps_its_first_run(box, where):
     job = submit(box, f"srun mpitap exec {where}; echo ran; [ $SLURM_RESTART_COUNT ] || sleep 60")
     wait_until(lambda: "ran" in job.output)
     job.ask("scontrol", "requeue", job.id)
-    job.reaches("PENDING").ask("scontrol", "update", f"JobId={job.id}", "StartTime=now")
+    # Slurm refuses a restart within the second in which it revoked the job's credential.
+    job.reaches("PENDING").ask("scontrol", "update", f"JobId={job.id}", "StartTime=now+2")
     job.reaches("COMPLETED")
     assert [box.report(run).calls("MPI_Barrier") for run in box.runs()] == [2, 2]
 
