@@ -25,10 +25,14 @@ INLINE void call_count(site *where) {
 
 INLINE void call_release(void) { this_thread.inside = 0; }
 
+/* Here and in the accounts, loads come before stores: a processor that does not speculate past
+ * stores holds each load until the addresses of all earlier ones are known. */
 INLINE void call_open(thread *self, site *where) {
+  thread_record *record = self->record;
+  uint32_t id = where->id;
   call_count(where);
   self->site = where;
-  self->record->site = where->id;
+  record->site = id;
 }
 
 /* The arguments that say what the call waits for, as the program gave them. */
@@ -58,11 +62,14 @@ INLINE void call_end(thread_record *record) {
 
 INLINE void call_close(thread *self) {
   thread_record *record = self->record;
-  const site *where = self->site;
-  where->record->ticks += self->ticks;
-  if (likely(self->recording)) self->region_record->mpi_ticks += self->ticks;
-  record->left_at = self->left_at;
-  if (self->tracing) trace_call(self, where->id, record->entered_at, self->left_at);
+  region_record *in_region = self->region_record;
+  site_record *counts = self->site->record;
+  uint64_t ticks = self->ticks, left = self->left_at;
+  bool recording = self->recording, tracing = self->tracing;
+  record->left_at = left;
+  if (likely(recording)) in_region->mpi_ticks += ticks;
+  counts->ticks += ticks;
+  if (tracing) trace_call(self, self->site->id, record->entered_at, left);
   call_end(record);
 }
 

@@ -65,6 +65,7 @@ typedef enum record_type {
   RECORD_GROUP,
   RECORD_COMMUNICATOR,
   RECORD_REQUEST,
+  RECORD_PRIVATE, /* the recorder's working data, which readers skip */
   /* In a thread's blocks. RECORD_THREAD comes first. */
   RECORD_THREAD = 32,
   RECORD_SITE,

@@ -15,12 +15,19 @@ INLINE unsigned size_class_of(uint64_t bytes) {
   return bytes ? 64 - (unsigned)__builtin_clzll(2 * bytes - 1) : 0;
 }
 
-INLINE void tally_size(thread *self, const site *where, uint64_t bytes, uint64_t ticks) {
+INLINE size_record *size_tally(thread *self, const site *where, uint64_t bytes) {
   unsigned size_class = size_class_of(bytes);
   size_record *record = where->sizes[size_class];
-  if (unlikely(!record)) record = size_tally_add(self, where, size_class);
+  return likely(record) ? record : size_tally_add(self, where, size_class);
+}
+
+INLINE void count_size(size_record *record, uint64_t ticks) {
   record->calls++;
   record->ticks += ticks;
+}
+
+INLINE void tally_size(thread *self, const site *where, uint64_t bytes, uint64_t ticks) {
+  count_size(size_tally(self, where, bytes), ticks);
 }
 
 INLINE peer_record *peer_tally(thread *self, int32_t rank) {

@@ -164,15 +164,15 @@ static request *add_request(const communicator *comm, envelope call, volume byte
   entry->bytes_received = bytes.received;
   entry->group = comm->members->id;
   entry->remote_group = comm->is_inter ? comm->peers->id : NO_ID;
-  entry->record->sequence = sequence_of(comm);
+  entry->record.sequence = sequence_of(comm);
   return entry;
 }
 
 void start_collective(thread *self, request *entry) {
-  if (entry->flags & IS_PERSISTENT) entry->record->sequence++;
+  if (entry->flags & IS_PERSISTENT) entry->record.sequence++;
   request_activate(self, entry, ROLE_COLLECTIVE);
   count(self, TRACE_ICOLLECTIVE, request_envelope(entry), entry->bytes_received,
-        entry->record->sequence);
+        entry->record.sequence);
   if (self->tracing) entry->traced = trace_new_request(self);
 }
 
@@ -191,7 +191,7 @@ void account_collective_init(const collective_arguments *given, MPI_Request hand
   request *entry = add_request(comm, envelope_of(given, comm, bytes), bytes, handle);
   if (!entry) return;
   entry->flags = IS_PERSISTENT;
-  entry->record->sequence = (entry->record->sequence + 1) << 32;
+  entry->record.sequence = (entry->record.sequence + 1) << 32;
 }
 
 void collective_failed(uint64_t handle, int error) {

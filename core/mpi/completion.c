@@ -38,7 +38,7 @@ INLINE void put_back(thread *self) {
   for (size_t index = self->scratch_used; index-- > 0;) {
     request *entry = slots[index].entry;
     if (!entry) continue;
-    entry->record->waiter = 0;
+    entry->record.waiter = 0;
     request_insert(entry);
   }
   self->scratch_used = 0;
@@ -65,8 +65,8 @@ INLINE const site *starting_site(thread *self, const request *entry) {
 }
 
 INLINE void retire(request *entry) {
-  PUBLISH(entry->record->kind, REQUEST_NONE);
-  entry->record->waiter = 0;
+  PUBLISH(entry->record.kind, REQUEST_NONE);
+  entry->record.waiter = 0;
   if (unlikely(entry->flags & IS_PERSISTENT)) {
     entry->flags = IS_PERSISTENT;
     request_insert(entry);
@@ -79,7 +79,7 @@ INLINE void retire(request *entry) {
 /* The bytes count if the call that started the receive did. */
 static void finish_receive(thread *self, const request *entry, const any_status *status,
                            uint64_t share) {
-  const request_record *record = entry->record;
+  const request_record *record = &entry->record;
   int32_t source =
       record->peer == RANK_ANY ? group_world_rank(entry->peers, status->MPI_SOURCE) : record->peer;
   envelope message = {record->communicator, source, status->MPI_TAG, status_bytes(status)};
@@ -87,7 +87,7 @@ static void finish_receive(thread *self, const request *entry, const any_status 
   peer_record *peer = peer_tally(self, source);
   peer->ticks += share;
   if (where->id != NO_ID) {
-    count_received(where, peer, message.bytes);
+    count_received(where->record, peer, message.bytes);
     tally_size(self, where, message.bytes, entry->ticks);
   }
   if (is_traced(self, entry)) {
@@ -111,7 +111,7 @@ static void finish_cancelled(thread *self, const request *entry) {
   const site *where = starting_site(self, entry);
   if (entry->role == ROLE_SEND && where->record->bytes_sent >= entry->bytes_sent &&
       where->id != NO_ID) {
-    peer_record *peer = peer_tally(self, entry->record->peer);
+    peer_record *peer = peer_tally(self, entry->record.peer);
     where->record->bytes_sent -= entry->bytes_sent;
     peer->bytes_sent -= peer->messages_sent ? entry->bytes_sent : 0;
     peer->messages_sent -= peer->messages_sent != 0;
@@ -129,7 +129,7 @@ static void finish_blindly(thread *self, const request *entry, uint64_t share) {
   const site *where = starting_site(self, entry);
   peer_record *peer = peer_tally(self, assumed.peer);
   peer->ticks += share;
-  if (where->id != NO_ID) count_received(where, peer, assumed.bytes);
+  if (where->id != NO_ID) count_received(where->record, peer, assumed.bytes);
   abandon(self, entry);
 }
 
@@ -155,7 +155,7 @@ static void finish(thread *self, watched *slot, const any_status *status, uint64
     team_tally(self, entry->group, entry->remote_group)->ticks += share;
     if (is_traced(self, entry)) trace_done(self, entry->traced, OUTCOME_COMPLETED);
   } else if (entry->role != ROLE_OTHER) {
-    peer_tally(self, entry->record->peer)->ticks += share;
+    peer_tally(self, entry->record.peer)->ticks += share;
     if (is_traced(self, entry)) trace_done(self, entry->traced, OUTCOME_COMPLETED);
   }
   slot->entry = NULL;
@@ -226,7 +226,7 @@ void completion_begin_message(thread *self, MPI_Message handle) {
   self->scratch_used = 1;
   request *entry = request_take(HANDLE_KEY(handle));
   *watched_of(self) = (watched){0, entry};
-  if (entry) entry->record->waiter = thread_number(self) + 1;
+  if (entry) entry->record.waiter = thread_number(self) + 1;
 }
 
 /* The receive belongs to the open call from here on, not to the probe. */
@@ -271,8 +271,9 @@ static void start_partitioned(thread *self, request *entry) {
   request_activate(self, entry, entry->role);
   if (!self->recording) return;
   peer_record *peer = peer_tally(self, message.peer);
-  if (entry->role == ROLE_PARTITIONED_SEND) count_sent(self->site, peer, message.bytes);
-  if (entry->role == ROLE_PARTITIONED_RECEIVE) count_received(self->site, peer, message.bytes);
+  if (entry->role == ROLE_PARTITIONED_SEND) count_sent(self->site->record, peer, message.bytes);
+  if (entry->role == ROLE_PARTITIONED_RECEIVE)
+    count_received(self->site->record, peer, message.bytes);
   tally_size(self, self->site, message.bytes, self->ticks);
 }
 

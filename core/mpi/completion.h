@@ -45,9 +45,9 @@ INLINE void completion_take(thread *self, request_list list, bool waits) {
   for (int index = 0; index < list.count; index++) {
     request *entry = request_take(request_key_at(list, index));
     slots[index] = (watched){0, entry};
-    if (!entry) continue;
-    if (waits) entry->record->waiter = waiter;
+    if (unlikely(!entry)) continue;
     owned += entry->owner == self ? 1 : NOT_ALL_OWNED;
+    if (waits) entry->record.waiter = waiter;
   }
   self->scratch_owned = owned;
 }
@@ -88,15 +88,17 @@ INLINE uint64_t share_of(const thread *self, size_t count) {
 /* False, with nothing done, if it needs the long way after all. */
 INLINE bool finish_owned(thread *self, request *entry, const any_status *status, uint64_t share) {
   peer_record *peer = entry->peer;
-  request_record *record = entry->record;
+  request_record *record = &entry->record;
   const bool tracing = self->tracing;
   if (tracing && unlikely(entry->traced.thread == NO_ID)) return false;
   if (entry->role == ROLE_RECEIVE) {
     if (unlikely(status_cancelled(status))) return false;
     const site *where = entry->site;
     uint64_t bytes = status_bytes(status);
-    tally_size(self, where, bytes, entry->ticks);
-    count_received(where, peer, bytes);
+    uint64_t ticks = entry->ticks;
+    size_record *size = size_tally(self, where, bytes);
+    count_received(where->record, peer, bytes);
+    count_size(size, ticks);
     if (tracing) {
       envelope message = {record->communicator, record->peer, status->MPI_TAG, bytes};
       self->trace.cursor =

@@ -25,13 +25,13 @@ void account_sendrecv(thread *self, message_arguments sent, int source, const an
   uint64_t share = self->ticks >> (sends && receives);
   if (sends) {
     const route *way = route_to(self, sent.comm, sent.peer);
-    if (self->recording) count_sent(self->site, way->peer, bytes_sent);
+    if (self->recording) count_sent(self->site->record, way->peer, bytes_sent);
     if (self->recording) way->peer->ticks += share;
     if (self->counting) trace_blocking(self, SENT, envelope_by(way, sent.tag, bytes_sent));
   }
   if (receives) {
     const route *way = route_to(self, sent.comm, status->MPI_SOURCE);
-    if (self->recording) count_received(self->site, way->peer, bytes_received);
+    if (self->recording) count_received(self->site->record, way->peer, bytes_received);
     if (self->recording) way->peer->ticks += share;
     if (self->counting)
       trace_blocking(self, RECEIVED, envelope_by(way, status->MPI_TAG, bytes_received));
@@ -43,7 +43,7 @@ void account_sendrecv(thread *self, message_arguments sent, int source, const an
 
 void start_send(thread *self, request *entry, envelope message) {
   if (self->recording) {
-    count_sent(self->site, peer_tally(self, message.peer), message.bytes);
+    count_sent(self->site->record, peer_tally(self, message.peer), message.bytes);
     tally_size(self, self->site, message.bytes, self->ticks);
   }
   if (entry) request_activate(self, entry, ROLE_SEND);

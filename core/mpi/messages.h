@@ -32,14 +32,14 @@ INLINE envelope envelope_by(const route *way, int tag, uint64_t bytes) {
   return (envelope){way->communicator, way->world_rank, tag, bytes};
 }
 
-INLINE void count_sent(const site *where, peer_record *peer, uint64_t bytes) {
-  where->record->bytes_sent += bytes;
+INLINE void count_sent(site_record *counts, peer_record *peer, uint64_t bytes) {
+  counts->bytes_sent += bytes;
   peer->messages_sent++;
   peer->bytes_sent += bytes;
 }
 
-INLINE void count_received(const site *where, peer_record *peer, uint64_t bytes) {
-  where->record->bytes_received += bytes;
+INLINE void count_received(site_record *counts, peer_record *peer, uint64_t bytes) {
+  counts->bytes_received += bytes;
   peer->messages_received++;
   peer->bytes_received += bytes;
 }
@@ -62,7 +62,7 @@ INLINE void account_send(thread *self, message_arguments given) {
     const site *where = self->site;
     peer_record *peer = way->peer;
     tally_size(self, where, bytes, ticks);
-    count_sent(where, peer, bytes);
+    count_sent(where->record, peer, bytes);
     peer->ticks += ticks;
   }
   if (self->counting) trace_blocking(self, SENT, envelope_by(way, given.tag, bytes));
@@ -76,7 +76,7 @@ INLINE void account_receive(thread *self, int source, MPI_Comm comm, const any_s
     const site *where = self->site;
     peer_record *peer = way->peer;
     tally_size(self, where, bytes, self->ticks);
-    count_received(where, peer, bytes);
+    count_received(where->record, peer, bytes);
     peer->ticks += waited;
   }
   if (self->counting) trace_blocking(self, RECEIVED, envelope_by(way, status->MPI_TAG, bytes));
@@ -98,14 +98,32 @@ INLINE bool request_is_simple(const thread *self) {
   return likely(self->unshared) && likely(spare_requests);
 }
 
+/* What request_add and request_activate do, less what an owned entry never needs. */
 INLINE void start_simply(thread *self, request_role role, peer_record *peer, envelope message,
                          MPI_Request handle) {
-  request *entry = spare_requests;
-  spare_requests = entry->next;
-  request_fill(entry, HANDLE_KEY(handle), role, NULL, message);
+  request *entry = spare_requests, *next_spare = entry->next;
+  request **bucket = request_bucket(HANDLE_KEY(handle)), *first = *bucket;
+  request_record *record = &entry->record;
+  site *where = self->site;
+  uint32_t thread = where->thread, site_id = where->id;
+  uint64_t ticks = self->ticks;
+  spare_requests = next_spare;
+  entry->handle = HANDLE_KEY(handle);
+  entry->next = first;
+  entry->site = where;
   entry->owner = self;
   entry->peer = peer;
-  request_activate(self, entry, role);
+  entry->role = (uint8_t)role;
+  entry->traced.thread = NO_ID;
+  if (role == ROLE_SEND) entry->bytes_sent = message.bytes;
+  if (role == ROLE_RECEIVE) entry->ticks = ticks;
+  *bucket = entry;
+  record->communicator = message.communicator;
+  record->peer = message.peer;
+  record->tag = message.tag;
+  record->thread = thread;
+  record->site = site_id;
+  PUBLISH(record->kind, role);
   if (!self->tracing) return;
   self->trace.cursor = trace_envelope(self, role == ROLE_SEND ? TRACE_ISEND : TRACE_POST, message);
   entry->traced = trace_new_request(self);
@@ -122,9 +140,12 @@ INLINE void account_isend(thread *self, message_arguments given, MPI_Request han
   if (unlikely(!request_is_simple(self))) return account_isend_slowly(self, message, handle);
   const site *where = self->site;
   peer_record *peer = way->peer;
+  size_record *size = size_tally(self, where, bytes);
+  site_record *counts = where->record;
+  uint64_t ticks = self->ticks;
   start_simply(self, ROLE_SEND, peer, message, handle);
-  tally_size(self, where, bytes, self->ticks);
-  count_sent(where, peer, bytes);
+  count_sent(counts, peer, bytes);
+  count_size(size, ticks);
 }
 
 /* A post keeps the bytes of the last detail, so that the trace need not say that they changed. */

@@ -1,9 +1,7 @@
 #include "core/mpi/requests.h"
 
-#include <stdlib.h>
-
 /* A program that never waits for its small sends must not use up the room of all other tables. */
-enum { MOST_REQUESTS = 1 << 18 };
+enum { MOST_REQUESTS = 1 << 17 };
 
 request *request_buckets[REQUEST_BUCKETS];
 request *spare_requests;
@@ -23,15 +21,13 @@ static request *create(void) {
     return NULL;
   }
   count++;
-  request *entry = store_is_full() ? NULL : store_allocate(sizeof *entry);
-  request_record *record =
-      entry ? store_record(&process_arena, RECORD_REQUEST, sizeof *record) : NULL;
-  if (!record) {
-    free(entry);
-    return NULL;
-  }
+  request *entry =
+      store_is_full() ? NULL : store_record(&process_arena, RECORD_REQUEST, sizeof *entry);
+  if (!entry) return NULL;
+  entry->record.header.size = sizeof entry->record;
+  entry->rest = (record_header){RECORD_PRIVATE, sizeof *entry - sizeof entry->record};
   store_publish(&process_arena);
-  entry->record = record;
+  store_publish(&process_arena);
   entry->older = newest;
   return newest = entry;
 }

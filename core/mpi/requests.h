@@ -25,10 +25,12 @@ enum request_flags {
   HAS_EMPTY_STATUS = 1 << 3 /* its status will not say what arrived */
 };
 
+/* It lies in the store as two records, since following a pointer to the first is slow. */
 typedef struct request {
+  request_record record; /* holds the communicator, the peer and the tag */
+  record_header rest;
   uint64_t handle;
   struct request *next;
-  request_record *record; /* holds the communicator, the peer and the tag */
   site *site;
   /* The thread that may complete it the short way, if it is a plain, recorded send or receive with
    * one peer; else null. */
@@ -84,7 +86,7 @@ INLINE void request_release(request *entry) {
 
 INLINE void request_fill(request *entry, uint64_t handle, request_role role, const group *peers,
                          envelope message) {
-  request_record *record = entry->record;
+  request_record *record = &entry->record;
   entry->handle = handle;
   request_insert(entry);
   entry->owner = NULL;
@@ -100,13 +102,13 @@ INLINE void request_fill(request *entry, uint64_t handle, request_role role, con
 request *request_add(uint64_t handle, request_role role, const group *peers, envelope message);
 
 INLINE envelope request_envelope(const request *entry) {
-  const request_record *record = entry->record;
+  const request_record *record = &entry->record;
   return (envelope){record->communicator, record->peer, record->tag, entry->bytes_sent};
 }
 
 /* Marks it as started by the open call. */
 INLINE void request_activate(thread *self, request *entry, request_role role) {
-  request_record *record = entry->record;
+  request_record *record = &entry->record;
   site *where = self->site;
   entry->site = where;
   entry->ticks = self->ticks;
@@ -116,6 +118,6 @@ INLINE void request_activate(thread *self, request *entry, request_role role) {
   PUBLISH(record->kind, role < ROLE_OTHER ? (uint32_t)role : REQUEST_OTHER);
 }
 
-INLINE bool request_is_active(const request *entry) { return entry->record->kind != REQUEST_NONE; }
+INLINE bool request_is_active(const request *entry) { return entry->record.kind != REQUEST_NONE; }
 
 #endif
