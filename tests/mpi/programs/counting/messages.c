@@ -259,6 +259,7 @@ static void error_handler(void) {
 #define TIMES_8(statement) \
   statement statement statement statement statement statement statement statement
 
+/* NOLINTNEXTLINE(readability-function-size): each of the 512 sends is a call site of its own. */
 static void errno_and_statuses(void) {
   int size;
   MPI_Status status;
