@@ -7,19 +7,13 @@ pytest.register_assert_rewrite("harness", "users")
 
 import toolchain  # noqa: E402
 from harness import Sandbox  # noqa: E402
+from sandboxes import box  # noqa: E402, F401
 from users import BUILDS, CMAKE  # noqa: E402
 
 
 def pytest_sessionstart():
     """The harness reads reports with the command of its own install."""
     toolchain.install()
-
-
-@pytest.fixture
-def box(tmp_path):
-    sandbox = Sandbox(tmp_path)
-    yield sandbox
-    sandbox.close()
 
 
 @pytest.fixture(scope="session")

@@ -1,13 +1,11 @@
-"""Fixtures, and the choice of the tests that fit the build's MPI. See docs/testing.md."""
+"""The choice of the tests that fit the build's MPI. See docs/testing.md."""
 
 import os
 
 import pytest
 
-pytest.register_assert_rewrite("harness")
-
-import toolchain  # noqa: E402
-from harness import Sandbox  # noqa: E402
+import toolchain
+from sandboxes import box, module_box  # noqa: F401
 
 
 def pytest_addoption(parser):
@@ -41,18 +39,3 @@ def pytest_sessionfinish(session, exitstatus):
         session.exitstatus = pytest.ExitCode.OK
     if os.environ.get("TEST_NO_SKIPS") and {"skipped", "xfailed"} & outcomes.keys():
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
-
-
-@pytest.fixture
-def box(tmp_path):
-    sandbox = Sandbox(tmp_path)
-    yield sandbox
-    sandbox.close()
-
-
-@pytest.fixture(scope="module")
-def module_box(tmp_path_factory):
-    """One sandbox for a whole file, for a job that several tests look at."""
-    sandbox = Sandbox(tmp_path_factory.mktemp("module"))
-    yield sandbox
-    sandbox.close()

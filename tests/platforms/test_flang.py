@@ -3,20 +3,9 @@ The MPI's modules do not fit flang, so this goes as far as mpif.h."""
 
 from pathlib import Path
 
-import pytest
-
-import toolchain
-from harness import PREFIX, RELINK, Sandbox, line_of, mpiexec
+from harness import PREFIX, RELINK, line_of, mpiexec
 
 HERE = Path(__file__).parent
-
-
-@pytest.fixture
-def box(tmp_path):
-    toolchain.install()
-    sandbox = Sandbox(tmp_path)
-    yield sandbox
-    sandbox.close()
 
 
 def profile(box, *sources):
