@@ -36,13 +36,16 @@ class Mpitap(CMakePackage):
 
     def cmake_args(self):
         mpi = self.spec["mpi"]
-        return [
+        arguments = [
             self.define("MPI_C_COMPILER", mpi.mpicc),
             self.define("MPI_CXX_COMPILER", mpi.mpicxx),
-            self.define("MPI_Fortran_COMPILER", mpi.mpifc),
             self.define_from_variant("MPITAP_WITH_LIBDW", "libdw"),
             self.define_from_variant("MPITAP_WITH_JANSSON", "json"),
             self.define_from_variant("MPITAP_WITH_OTF2", "otf2"),
             self.define_from_variant("MPITAP_WITH_PROTOBUF_C", "perfetto"),
             self.define_from_variant("MPITAP_WITH_ZSTD", "pack"),
         ]
+        # An MPI without Fortran has no mpifc.
+        if not mpi.satisfies("~fortran"):
+            arguments.append(self.define("MPI_Fortran_COMPILER", mpi.mpifc))
+        return arguments
