@@ -6,7 +6,6 @@
 
 typedef struct gathering {
   const profile_options *options;
-  component_collector *components;
   call_collector *calls;
   region_collector *regions;
   partner_collector *partners;
@@ -32,14 +31,12 @@ static void gather_process(void *context, size_t worker, const process_view *pro
   gathering *all = context;
   const process_record *record = &process->record;
   const rank_list *selection = &all->options->ranks;
-  sample from = {.process = process, .worker = worker};
-  components_add(all->components, &from);
+  cohort_id cohort = roster_add(all->model->roster, process);
+  sample from = {process, worker, cohort.number, cohort.server};
   rank_facts facts = {
       .row = {.rank = process->rank, .state = process->state},
       .cohort = from.cohort,
-      .order = (uint64_t)!record->window_opened_at << 63 |
-               (uint64_t) !!(record->flags & PROCESS_WITHOUT_MPI) << 62 |
-               process->node->index << 32 | process->number,
+      .precedence = process_precedence(process),
       .selected = !selection->count || rank_list_contains(selection, process->rank),
       .server = from.server,
       .traced = record->flags & PROCESS_TRACED,
@@ -68,7 +65,7 @@ static void gather_process(void *context, size_t worker, const process_view *pro
 static int by_rank(const void *left, const void *right) {
   const rank_facts *a = left, *b = right;
   return a->row.rank != b->row.rank ? COMPARE(a->row.rank, b->row.rank)
-                                    : COMPARE(a->order, b->order);
+                                    : COMPARE(a->precedence, b->precedence);
 }
 
 const rank_facts *census_find(const census *everyone, int rank) {
@@ -119,6 +116,17 @@ static void find_missing_ranks(const census *everyone, profile *model) {
   rank_list_free(&repeated);
 }
 
+static void list_components(census *everyone, profile *model) {
+  const roster *names = model->roster;
+  VECTOR_EACH (each, names->components)
+    *VECTOR_ADD(model->components) =
+        (component_profile){.name = each->name, .members = &each->members, .server = each->server};
+  VECTOR_EACH (rank, *everyone) {
+    rank->row.component = names->component_of[rank->cohort];
+    rank->row.component_rank = roster_find(names, rank->row.rank)->component_rank;
+  }
+}
+
 static void list_ranks(const census *everyone, profile *model) {
   run_facts *facts = &model->run;
   table *hosts = table_create(0);
@@ -148,21 +156,20 @@ static void list_ranks(const census *everyone, profile *model) {
 /* False, with a message, if the options make no sense for this run. */
 static bool finish_gathering(gathering *all) {
   profile *model = all->model;
-  bool refused = false;
+  bool accepted = roster_finish(model->roster);
   VECTOR_SORT(all->everyone, by_rank);
   model->run.complete = true;
   find_missing_ranks(&all->everyone, model);
-  uint32_t *component_of = components_finish(all->components, &all->everyone, model, &refused);
+  list_components(&all->everyone, model);
   list_ranks(&all->everyone, model);
   load_analyse(&all->everyone, all->options->cores, model);
   warnings_finish(all->warnings, model);
   calls_finish(all->calls, model);
-  regions_finish(all->regions, component_of, model);
-  partners_finish(all->partners, &all->everyone, component_of, model);
+  regions_finish(all->regions, model);
+  partners_finish(all->partners, &all->everyone, model);
   VECTOR_EACH (rank, all->everyone) free(rank->links.items);
   free(all->everyone.items);
-  free(component_of);
-  return !refused;
+  return accepted;
 }
 
 static bool names_real_ranks(const profile *model, const char *option, const rank_list *ranks) {
@@ -174,10 +181,10 @@ static bool names_real_ranks(const profile *model, const char *option, const ran
 }
 
 static bool check_selection(const profile *model, const profile_options *options) {
-  VECTOR_EACH (choice, options->components) {
+  VECTOR_EACH (choice, options->division.components) {
     if (!names_real_ranks(model, "--components", &choice->ranks)) return false;
   }
-  if (!names_real_ranks(model, "--servers", &options->server_ranks)) return false;
+  if (!names_real_ranks(model, "--servers", &options->division.server_ranks)) return false;
   if (!model->ranks.count)
     message("none of the ranks in --ranks was recorded; the run has ranks 0-%d",
             model->run.ranks - 1);
@@ -202,12 +209,12 @@ profile *profile_build(run *source, const profile_options *options) {
   profile *model = allocate(1, sizeof *model);
   model->source = source;
   model->texts = table_create(0);
+  model->roster = roster_create(&options->division);
   model->run.id = source->id;
   model->run.path = source->path;
 
   size_t workers = run_worker_count(source);
   gathering all = {.options = options,
-                   .components = components_create(options),
                    .calls = calls_create(workers),
                    .regions = regions_create(workers),
                    .partners = partners_create(workers),

@@ -111,7 +111,9 @@ static uint32_t shared_site(call_collector *collector, uint32_t name, const call
   row->function = table_key(collector->names, name, NULL);
   row->kind = *(function_kind *)table_value(collector->names, name);
   row->place = path->places[0];
-  for (size_t i = 1; i < path->count; i++) *VECTOR_ADD(row->callers) = path->places[i];
+  const code_place **callers = allocate(path->count - 1, sizeof *callers);
+  for (size_t i = 1; i < path->count; i++) callers[i - 1] = path->places[i];
+  row->callers = (caller_list){callers, path->count - 1};
   return number;
 }
 
@@ -276,7 +278,8 @@ static int compare_sizes(const void *left, const void *right) {
 static void find_share(const profile *model, function_kind kind, call_totals *total) {
   double seconds = total->seconds - total->server_seconds;
   total->mean_seconds = ratio(seconds, model->load.ranks);
-  total->share = in_window(kind) ? ratio(seconds, model->load.seconds) : NAN;
+  total->share =
+      in_window(kind) && kind != FUNCTION_LOCAL ? ratio(seconds, model->load.seconds) : NAN;
 }
 
 void calls_finish(call_collector *collector, profile *model) {

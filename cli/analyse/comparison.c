@@ -75,17 +75,13 @@ static void add_components(comparison *result, int side, table *keys) {
 
 /* A region is known by its name and its parent's row, or else its component. */
 static change *region_row(change_list *rows, table *keys, uint32_t parent_row,
-                          const char *component, const char *name) {
-  char *key = format_text("%u %zu %s%s", parent_row, strlen(component), component, name);
+                          const char *component, const region_profile *region) {
+  char *key = format_text("%u %zu %s%s", parent_row, strlen(component), component, region->name);
   change *row = row_for(rows, keys, key, strlen(key));
   free(key);
-  if (row->name) return row;
-  row->name = name;
+  row->name = region->name;
   row->component = component;
-  if (parent_row != NO_ID) {
-    VECTOR_EACH (above, rows->items[parent_row].path) *VECTOR_ADD(row->path) = *above;
-  }
-  *VECTOR_ADD(row->path) = name;
+  row->path = region->path;
   return row;
 }
 
@@ -96,16 +92,16 @@ static void add_regions(comparison *result, int side, table *keys) {
   for (size_t index = 0; index < model->regions.count; index++) {
     const region_profile *region = &model->regions.items[index];
     uint32_t parent_row = region->parent == NO_ID ? NO_ID : row_of[region->parent];
-    change *row = region_row(rows, keys, parent_row, common_name(result, side, region->component),
-                             region->name);
+    change *row =
+        region_row(rows, keys, parent_row, common_name(result, side, region->component), region);
     row_of[index] = (uint32_t)(row - rows->items);
     double ranks = fmax(1, region->ranks);
     row->runs[side] = (measure){
         .present = true,
         .ranks = region->ranks,
         .calls = (double)region->calls / ranks,
-        .seconds = region->self_seconds / ranks,
-        .mpi_seconds = region->mpi_seconds / ranks,
+        .seconds = region->mean_self_seconds,
+        .mpi_seconds = region->mean_mpi_seconds,
         .total_seconds = region->mean_seconds,
         .max_seconds = region->max_seconds,
         .max_work_seconds = region->max_work_seconds,
@@ -223,7 +219,6 @@ comparison compare_profiles(const profile *before, const profile *after) {
 }
 
 void comparison_free(comparison *result) {
-  VECTOR_EACH (row, result->regions) free(row->path.items);
   VECTOR_EACH (text, result->warnings) free(*text);
   free(result->regions.items);
   free(result->functions.items);

@@ -20,10 +20,10 @@ typedef struct measure {
 } measure;
 
 typedef struct change {
-  const char *name;          /* of the function, region or component */
-  const char *component;     /* of a region */
-  VECTOR(const char *) path; /* of a region, from the outermost in */
-  bool outside_window;       /* MPI_Init and MPI_Finalize, which are no part of the run time */
+  const char *name;      /* of the function, region or component */
+  const char *component; /* of a region */
+  region_path path;      /* of a region */
+  bool outside_window;   /* MPI_Init and MPI_Finalize, which are no part of the run time */
   measure runs[2];
   double seconds, mpi_seconds, max_work_seconds; /* after less before */
   double share;                                  /* of the time before; NAN if there was none */

@@ -26,7 +26,7 @@ typedef struct peer_link {
 typedef struct rank_facts {
   rank_profile row;
   uint32_t cohort;
-  uint64_t order; /* decides between two records of one rank */
+  uint64_t precedence;
   bool selected, server, traced, whole;
   int world_size, cores;
   int64_t started_ns;
@@ -47,33 +47,26 @@ double open_call_seconds(const process_view *process, const thread_view *thread)
 /* ranks.c: the times of one rank. */
 void rank_measure(const process_view *process, rank_facts *facts);
 
+/* cost.c: the seconds that mpitap itself has probably added to a rank. */
+double estimate_cost(const process_view *process);
+
 /* calls.c: functions, sites and sizes. They need the model's `load`. */
 typedef struct call_collector call_collector;
 call_collector *calls_create(size_t workers);
 void calls_add(call_collector *collector, const sample *from);
 void calls_finish(call_collector *collector, profile *model);
 
-/* regions.c. `component_of` is by cohort. */
+/* regions.c */
 typedef struct region_collector region_collector;
 region_collector *regions_create(size_t workers);
 void regions_add(region_collector *collector, const sample *from);
-void regions_finish(region_collector *collector, const uint32_t *component_of, profile *model);
+void regions_finish(region_collector *collector, profile *model);
 
 /* partners.c: who talks to whom, and which component waits for which. */
 typedef struct partner_collector partner_collector;
 partner_collector *partners_create(size_t workers);
 void partners_add(partner_collector *collector, const sample *from, rank_facts *facts);
-void partners_finish(partner_collector *collector, const census *everyone,
-                     const uint32_t *component_of, profile *model);
-
-/* components.c. It takes every process, and sets the sample's cohort and whether it is a server.
- * Its finish numbers the ranks within their components, and gives `component_of` to the caller.
- * It sets `refused`, and says why, if the options name a component that is not there. */
-typedef struct component_collector component_collector;
-component_collector *components_create(const profile_options *options);
-void components_add(component_collector *collector, sample *from);
-uint32_t *components_finish(component_collector *collector, census *everyone, profile *model,
-                            bool *refused);
+void partners_finish(partner_collector *collector, const census *everyone, profile *model);
 
 /* warnings.c: what the ranks' records lack, and their notes. */
 typedef struct warning_collector warning_collector;

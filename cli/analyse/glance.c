@@ -5,10 +5,6 @@
 
 enum { GLANCED_NODES = 8 };
 
-static int by_rank(const void *a, const void *b) {
-  return COMPARE(((const process_view *)a)->rank, ((const process_view *)b)->rank);
-}
-
 static void add_process(run_glance *seen, const process_view *process) {
   static const int severity[] = {
       [RANK_FINISHED] = 0, [RANK_RUNNING] = 1, [RANK_DIED] = 2, [RANK_ABORTED] = 3};
@@ -26,22 +22,22 @@ static void add_process(run_glance *seen, const process_view *process) {
 bool run_take_glance(run *source, run_glance *seen) {
   size_t nodes = source->node_names.count, looks = nodes < GLANCED_NODES ? nodes : GLANCED_NODES;
   *seen = (run_glance){.started_ns = INT64_MAX, .state = RANK_FINISHED};
-  table *names = table_create(0);
+  roster *names = roster_create(NULL);
   for (size_t look = 0; look < looks; look++) {
     node_view *node = run_read_node(source, look ? look * (nodes - 1) / (looks - 1) : 0);
     if (!node) continue;
-    VECTOR_SORT(node->processes, by_rank);
     VECTOR_EACH (process, node->processes) {
       add_process(seen, process);
-      table_text(names, process_component_name(process));
+      roster_add(names, process);
     }
     node_close(node);
   }
+  roster_finish(names);
   text_builder programs;
   FILE *out = text_begin(&programs);
-  for (uint32_t i = 0; i < table_count(names); i++)
-    fprintf(out, "%s%s", i ? " + " : "", (const char *)table_key(names, i, NULL));
+  VECTOR_EACH (each, names->components)
+    fprintf(out, "%s%s", each > names->components.items ? " + " : "", each->name);
   seen->programs = text_end(&programs);
-  table_destroy(names);
+  roster_destroy(names);
   return seen->ranks > 0;
 }

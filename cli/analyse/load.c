@@ -4,7 +4,7 @@
 /* A load_profile in the making. */
 typedef struct load_sum {
   load_profile load;
-  double most_outside, least_outside;
+  double most_outside, least_outside, thread_mpi_seconds;
 } load_sum;
 
 static void add_rank(load_sum *sum, uint32_t index, double seconds, double mpi_seconds) {
@@ -28,6 +28,7 @@ static load_profile load_of(const load_sum *sum) {
   load_profile load = sum->load;
   load.mpi_share = ratio(load.mpi_seconds, load.seconds);
   load.mean_outside_seconds = ratio(load.seconds - load.mpi_seconds, load.ranks);
+  load.mean_thread_mpi_seconds = ratio(sum->thread_mpi_seconds, load.ranks);
   load.load_balance = ratio(load.mean_outside_seconds, sum->most_outside);
   load.communication = ratio(sum->most_outside, load.longest_seconds);
   load.parallel = ratio(load.mean_outside_seconds, load.longest_seconds);
@@ -89,7 +90,7 @@ void load_analyse(const census *everyone, int cores, profile *model) {
     add_progress(&model->components.items[row->component].throughput, rank);
     if (rank->server) continue;
     add_rank(&job, i, row->seconds, row->mpi_seconds);
-    job.load.thread_mpi_seconds += row->thread_mpi_seconds;
+    job.thread_mpi_seconds += row->thread_mpi_seconds;
     add_phases(&setup, &rest, i, rank);
   }
   model->load = load_of(&job);

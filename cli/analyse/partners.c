@@ -192,8 +192,7 @@ static int longest_first(const void *left, const void *right) {
                                   : COMPARE(a->component, b->component);
 }
 
-static void list_waits(const partner_collector *collector, const census *everyone,
-                       const uint32_t *component_of, profile *model) {
+static void list_waits(const partner_collector *collector, const census *everyone, profile *model) {
   table *waits = table_create(sizeof(double));
   VECTOR_EACH (rank, *everyone) {
     VECTOR_EACH (link, rank->links) {
@@ -205,7 +204,7 @@ static void list_waits(const partner_collector *collector, const census *everyon
     for (uint32_t i = 0; i < table_count(*teams); i++) {
       size_t size;
       const team_key *key = table_key(*teams, i, &size);
-      charge_team(waits, everyone, key, size, component_of[key->cohort],
+      charge_team(waits, everyone, key, size, model->roster->component_of[key->cohort],
                   *(double *)table_value(*teams, i));
     }
   }
@@ -220,10 +219,9 @@ static void list_waits(const partner_collector *collector, const census *everyon
   table_destroy(waits);
 }
 
-void partners_finish(partner_collector *collector, const census *everyone,
-                     const uint32_t *component_of, profile *model) {
+void partners_finish(partner_collector *collector, const census *everyone, profile *model) {
   list_peers(everyone, model);
-  if (model->components.count > 1) list_waits(collector, everyone, component_of, model);
+  if (model->components.count > 1) list_waits(collector, everyone, model);
   VECTOR_EACH (teams, collector->teams) table_destroy(*teams);
   free((void *)collector->teams.items);
   free(collector);

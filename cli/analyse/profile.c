@@ -1,27 +1,17 @@
 #include "cli/analyse/profile.h"
 
-#include <string.h>
-
-#include "cli/support/text.h"
+#include "cli/analyse/rank_names.h"
 
 void profile_options_free(profile_options *options) {
   rank_list_free(&options->ranks);
-  rank_list_free(&options->server_ranks);
-  text_list_free(&options->server_names);
-  VECTOR_EACH (choice, options->components) {
-    free(choice->name);
-    rank_list_free(&choice->ranks);
-  }
-  free(options->components.items);
+  roster_options_free(&options->division);
 }
 
 void profile_destroy(profile *model) {
   if (!model) return;
-  VECTOR_EACH (component, model->components) {
-    rank_list_free(&component->members);
-    free(component->waits_for.items);
-  }
+  VECTOR_EACH (component, model->components) free(component->waits_for.items);
   VECTOR_EACH (site, model->sites) free((void *)site->callers.items);
+  VECTOR_EACH (region, model->regions) free((void *)region->path.items);
   rank_list_free(&model->run.missing_ranks);
   free((void *)model->run.settings.items);
   free(model->ranks.items);
@@ -36,6 +26,7 @@ void profile_destroy(profile *model) {
   free(model->findings.items);
   free((void *)model->warnings.items);
   trace_profile_free(&model->trace);
+  roster_destroy(model->roster);
   table_destroy(model->texts);
   free(model);
 }
@@ -51,32 +42,10 @@ rank_profile *profile_rank(const profile *model, int rank) {
   return bsearch(&rank, rows, model->ranks.count, sizeof *rows, compare_rank);
 }
 
-char *profile_rank_label(const profile *model, int rank) {
-  const rank_profile *row = profile_rank(model, rank);
-  if (!row || model->components.count < 2) return format_text("%d", rank);
-  return format_text("%d (%s %d)", rank, model->components.items[row->component].name,
-                     row->component_rank);
-}
-
-static void print_path(FILE *out, const profile *model, const region_profile *region) {
-  if (region->parent != NO_ID) {
-    print_path(out, model, &model->regions.items[region->parent]);
-    fputc('/', out);
-  }
-  fputs(region->name, out);
-}
-
-char *profile_region_path(const profile *model, const region_profile *region) {
-  text_builder path;
-  print_path(text_begin(&path), model, region);
-  return text_end(&path);
-}
+char *profile_rank_label(const profile *model, int rank) { return rank_label(model->roster, rank); }
 
 static const char *keep_text(profile *model, const char *format, va_list arguments) {
-  char *text = format_text_list(format, arguments);
-  const char *kept = table_text(model->texts, text);
-  free(text);
-  return kept;
+  return table_take_text(model->texts, format_text_list(format, arguments));
 }
 
 const char *profile_text(profile *model, const char *format, ...) {

@@ -9,22 +9,15 @@
 #include <math.h>
 #include "cli/analyse/trace_profile.h"
 
-#include "cli/read/run.h"
+#include "cli/read/roster.h"
 #include "cli/support/rank_list.h"
 #include "cli/support/table.h"
 
 /* ---- What the user asks for. All zero asks for the whole run. ---- */
 
-typedef struct component_choice {
-  char *name;
-  rank_list ranks;
-} component_choice;
-
 typedef struct profile_options {
   rank_list ranks; /* empty: all */
-  VECTOR(component_choice) components;
-  rank_list server_ranks;
-  text_list server_names;
+  roster_options division;
   int cores;       /* of the job, if the ranks' own count is not to be used */
   bool skip_trace; /* leave out wait states and the critical path */
   /* The most that the overview of a trace may have; 0 for no overview. */
@@ -70,7 +63,7 @@ typedef struct call_totals {
   double seconds;
   double server_seconds; /* the part of `seconds` that servers spent */
   /* The rest as a mean over the other ranks, and as a share of their time; that is NAN for
-   * MPI_Init and MPI_Finalize. */
+   * MPI_Init, MPI_Finalize and calls that are not timed. */
   double mean_seconds, share;
 } call_totals;
 
@@ -84,8 +77,8 @@ typedef struct function_profile {
 typedef struct site_profile {
   const char *function;
   function_kind kind;
-  const code_place *place;            /* never NULL */
-  VECTOR(const code_place *) callers; /* with --callers: the frames beyond `place`, outwards */
+  const code_place *place; /* never NULL */
+  caller_list callers;
   call_totals total;
   int ranks;          /* that called it */
   double max_seconds; /* one rank's total */
@@ -107,14 +100,17 @@ typedef struct peer_profile {
 /* A region's time on a rank is that of its slowest thread there; calls are those of all threads. */
 typedef struct region_profile {
   const char *name;
-  uint32_t parent; /* index into `regions`, or NO_ID */
-  uint32_t depth;  /* 0 without a parent */
+  region_path path; /* ends with `name` */
+  uint32_t parent;  /* index into `regions`, or NO_ID */
+  uint32_t depth;   /* 0 without a parent */
   uint32_t component;
   int ranks; /* that entered it; the mean, minimum and maximum are over those */
   uint64_t calls;
   double seconds, self_seconds;
   double mpi_seconds; /* with its children's */
-  double mean_seconds, min_seconds, max_seconds;
+  double mpi_share;   /* of `seconds`; 0 without any */
+  double mean_seconds, mean_self_seconds, mean_mpi_seconds;
+  double min_seconds, max_seconds;
   int min_rank, max_rank;
   double work_seconds, max_work_seconds; /* self time outside MPI: the sum, and one rank's */
   int max_work_rank;
@@ -125,8 +121,8 @@ typedef struct region_profile {
 typedef struct load_profile {
   int ranks;
   double seconds, mpi_seconds;
-  double longest_seconds;    /* T: one rank's */
-  double thread_mpi_seconds; /* of threads other than the main ones */
+  double longest_seconds;         /* T: one rank's */
+  double mean_thread_mpi_seconds; /* of a rank's threads other than the main one */
   double mpi_share;
   double parallel, load_balance, communication;
   double mean_outside_seconds;
@@ -146,7 +142,7 @@ typedef struct throughput {
 
 typedef struct component_profile {
   const char *name;
-  rank_list members;
+  const rank_list *members;
   bool server;
   bool seems_server; /* it idles in MPI as a server does, but was not named as one */
   load_profile load;
@@ -178,13 +174,14 @@ typedef struct finding {
 
 typedef struct profile {
   struct run *source;
+  struct roster *roster; /* of all ranks, selected or not */
   run_facts run;
   load_profile load; /* of all ranks but servers */
   phase_profile phases;
   struct throughput throughput;
   coupling_profile coupling;
   VECTOR(rank_profile) ranks;           /* recorded and selected, by rank */
-  VECTOR(component_profile) components; /* by lowest rank; at least one */
+  VECTOR(component_profile) components; /* as in the roster; at least one */
   VECTOR(function_profile) calls;       /* longest first */
   VECTOR(site_profile) sites;           /* longest first */
   VECTOR(size_profile) sizes;           /* by function, then size */
@@ -212,8 +209,10 @@ rank_profile *profile_rank(const profile *model, int rank);
 /* "51", or in a coupled job "51 (ocean 3)". The caller frees. */
 char *profile_rank_label(const profile *model, int rank);
 
-/* "outer/inner". The caller frees. */
-char *profile_region_path(const profile *model, const region_profile *region);
+/* NULL for an index that is no component's. */
+static inline const char *component_name(const profile *model, uint32_t index) {
+  return index < model->components.count ? model->components.items[index].name : NULL;
+}
 
 /* Time in MPI_Init and MPI_Finalize is outside the window, and so no share of the run. */
 static inline bool in_window(function_kind kind) {

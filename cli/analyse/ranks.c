@@ -3,10 +3,6 @@
 
 #include "cli/analyse/gather.h"
 
-/* What the recorder adds, in clock pairs, roughly. The overhead benchmark measures it. */
-static const double timed_call_cost = 1.25, traced_call_cost = 1.5, local_call_cost = 0.15,
-                    region_cost = 1.5;
-
 double open_call_seconds(const process_view *process, const thread_view *thread) {
   const thread_record *record = &thread->record;
   if (!record->entered_at || record->exited) return 0;
@@ -26,24 +22,20 @@ static bool mostly_waits(const function_record *function) {
 }
 
 typedef struct thread_times {
-  double mpi_seconds, waiting_seconds, clock_pairs;
+  double mpi_seconds, waiting_seconds;
 } thread_times;
 
 static thread_times measure_thread(const process_view *process, const thread_view *thread) {
   thread_times times = {0};
-  double call_cost = process->record.flags & PROCESS_TRACED ? traced_call_cost : timed_call_cost;
   VECTOR_EACH (entry, thread->sites) {
     const site_record *site = *entry;
     const function_record *function = process_function(process, site->function);
-    times.clock_pairs +=
-        (double)site->calls * (function->kind == FUNCTION_LOCAL ? local_call_cost : call_cost);
     if (!in_window(function->kind)) continue;
     double seconds = process_seconds(process, site->ticks);
     if (site->id == thread->record.site) seconds += open_call_seconds(process, thread);
     times.mpi_seconds += seconds;
     if (mostly_waits(function)) times.waiting_seconds += seconds;
   }
-  VECTOR_EACH (region, thread->regions) times.clock_pairs += (double)(*region)->calls * region_cost;
   return times;
 }
 
@@ -68,10 +60,8 @@ static void measure_window(const process_view *process, rank_facts *facts) {
 
 static void measure_threads(const process_view *process, rank_facts *facts) {
   rank_profile *row = &facts->row;
-  double clock_pairs = 0;
   VECTOR_EACH (thread, process->threads) {
     thread_times times = measure_thread(process, thread);
-    clock_pairs = fmax(clock_pairs, times.clock_pairs);
     if (thread->number == process->record.main_thread) {
       row->mpi_seconds = fmin(times.mpi_seconds, row->seconds);
       row->waiting_seconds = fmin(times.waiting_seconds, row->mpi_seconds);
@@ -82,14 +72,13 @@ static void measure_threads(const process_view *process, rank_facts *facts) {
   row->threads = (int)process->threads.count;
   row->outside_seconds = row->seconds - row->mpi_seconds;
   row->transfer_seconds = row->mpi_seconds - row->waiting_seconds;
-  facts->cost_seconds = process_seconds(process, process->record.own_ticks) +
-                        clock_pairs * process->record.clock_pair_ticks * process->seconds_per_tick;
 }
 
 void rank_measure(const process_view *process, rank_facts *facts) {
   const process_record *record = &process->record;
   measure_window(process, facts);
   measure_threads(process, facts);
+  facts->cost_seconds = estimate_cost(process);
   facts->life_seconds = process_span(process, record->first_anchor.ticks, process->last_known_at);
   facts->simulated_seconds = record->model_last - record->model_first;
   facts->simulating_seconds = process_span(process, record->model_first_at, record->model_last_at);

@@ -205,6 +205,14 @@ typedef struct family_tree {
   uint32_t *first_child; /* for each row, and last for the roots: an index into `order` */
 } family_tree;
 
+static region_path path_below(profile *model, uint32_t parent, const char *name) {
+  region_path above = parent == NO_ID ? (region_path){0} : model->regions.items[parent].path;
+  const char **names = allocate(above.count + 1, sizeof *names);
+  for (size_t i = 0; i < above.count; i++) names[i] = above.items[i];
+  names[above.count] = name;
+  return (region_path){names, above.count + 1};
+}
+
 static void list_children(const family_tree *tree, uint32_t parent, uint32_t listed_as,
                           profile *model) {
   for (uint32_t at = tree->first_child[parent == NO_ID ? tree->count : parent]; at < tree->count;
@@ -213,12 +221,13 @@ static void list_children(const family_tree *tree, uint32_t parent, uint32_t lis
     if (row.parent != parent) break;
     row.parent = listed_as;
     row.depth = listed_as == NO_ID ? 0 : model->regions.items[listed_as].depth + 1;
+    row.path = path_below(model, listed_as, row.name);
     *VECTOR_ADD(model->regions) = row;
     list_children(tree, tree->order[at], (uint32_t)model->regions.count - 1, model);
   }
 }
 
-static void list_regions(table *rows, const uint32_t *component_of, profile *model) {
+static void list_regions(table *rows, profile *model) {
   uint32_t count = table_count(rows);
   family_tree tree = {rows, count, allocate(count, sizeof(uint32_t)),
                       allocate(count + 1, sizeof(uint32_t))};
@@ -227,8 +236,11 @@ static void list_regions(table *rows, const uint32_t *component_of, profile *mod
     region_profile *row = table_value(rows, i);
     row->name = table_text(model->texts, key->name);
     row->parent = key->parent;
-    row->component = component_of[key->cohort];
+    row->component = model->roster->component_of[key->cohort];
     row->mean_seconds = row->seconds / row->ranks;
+    row->mean_self_seconds = row->self_seconds / row->ranks;
+    row->mean_mpi_seconds = row->mpi_seconds / row->ranks;
+    row->mpi_share = row->seconds > 0 ? fmin(1, row->mpi_seconds / row->seconds) : 0;
     tree.order[i] = i;
   }
   qsort_r(tree.order, count, sizeof *tree.order, by_family, rows);
@@ -263,10 +275,10 @@ static void warn_of_throttling(profile *model) {
   table_destroy(names);
 }
 
-void regions_finish(region_collector *collector, const uint32_t *component_of, profile *model) {
+void regions_finish(region_collector *collector, profile *model) {
   region_worker *first = collector->workers.items;
   for (size_t i = 1; i < collector->workers.count; i++) merge_tree(first, first + i);
-  list_regions(first->tree, component_of, model);
+  list_regions(first->tree, model);
   if (first->too_deep)
     profile_warn(model, "regions nested more than %d deep count as self time at that depth",
                  MOST_DEPTH);

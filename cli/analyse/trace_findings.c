@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "cli/analyse/profile.h"
-#include "cli/support/text.h"
 #include "cli/support/units.h"
 
 enum { MOST_WAIT_FINDINGS = 5 };
@@ -18,20 +17,8 @@ static const char *const unmatched_causes[UNMATCHED_REASONS] = {
     [UNMATCHED_ORDER_UNKNOWN] = "threads or unfinished requests leave their order open",
     [UNMATCHED_COMMUNICATOR] = "their communicator's creation was not seen"};
 
-char *call_position(const code_place *place, caller_list callers) {
-  text_builder builder;
-  FILE *out = text_begin(&builder);
-  fputs(place->position, out);
-  for (size_t index = 0; index < callers.count; index++)
-    fprintf(out, " < %s", callers.items[index]->position);
-  return text_end(&builder);
-}
-
 static const char *site_position(profile *model, const code_place *place, caller_list callers) {
-  char *text = call_position(place, callers);
-  const char *kept = profile_text(model, "%s", text);
-  free(text);
-  return kept;
+  return table_take_text(model->texts, call_position(place, callers));
 }
 
 static bool is_worth_a_mention(const profile *model, double mean_seconds) {
@@ -48,10 +35,10 @@ static void add_wait_finding(profile *model, const wait_profile *wait, double me
   const char *summed = wait->ranks > 1 ? profile_text(model, " (over %s ranks)",
                                                       human_count((uint64_t)wait->ranks).text)
                                        : "";
-  double share = wait->cause_seconds / wait->seconds;
-  const char *rest = share >= 0.9 ? ""
-                                  : profile_text(model, " (%s of it; the rest for others)",
-                                                 human_percent(share).text);
+  const char *rest = wait->cause_share >= 0.9
+                         ? ""
+                         : profile_text(model, " (%s of it; the rest for others)",
+                                        human_percent(wait->cause_share).text);
   char *culprit = profile_rank_label(model, wait->cause_rank);
   profile_add_finding(model, wait->kind, "waits", mean_seconds,
                       "%s waits %s%s in %s at %s for %s at %s on rank %s%s.",
@@ -96,9 +83,9 @@ static void add_path_finding(profile *model) {
   profile_add_finding(model, "critical_path", "critical_path", excess,
                       "%s of the run's length is set by %s%s work%s%s: %s on the critical path, "
                       "against %s on the average rank.",
-                      human_percent(worst->seconds / model->trace.path_seconds).text,
-                      owner ? owner : "the", owner ? "'s" : "", region, until,
-                      human_seconds(worst->seconds).text, human_seconds(worst->mean_seconds).text)
+                      human_percent(worst->share).text, owner ? owner : "the", owner ? "'s" : "",
+                      region, until, human_seconds(worst->seconds).text,
+                      human_seconds(worst->mean_seconds).text)
       ->row = (uint32_t)(worst - model->critical_path.items);
 }
 

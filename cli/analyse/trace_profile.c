@@ -130,7 +130,6 @@ static void add_to_path(profile *model, table *regions, const activity *what, in
   part->seconds = seconds;
   if (!in_mpi) part->mean_seconds = 1e-9 * what->work / ranks;
   trace->path_seconds += seconds;
-  trace->path_mpi_seconds += in_mpi ? seconds : 0;
 
   uint32_t key[] = {what->component, what->region};
   uint32_t number = table_intern(regions, key, sizeof key);
@@ -156,11 +155,31 @@ static void fill_path(profile *model, const replay_result *sums) {
   table_destroy(regions);
   VECTOR_EACH (process, trace->timeline->processes) {
     trace_time time = sums->ranks[process->id].on_path;
-    if (time > 0) *VECTOR_ADD(trace->path_ranks) = (path_rank){process->rank, time_seconds(time)};
+    if (time > 0)
+      *VECTOR_ADD(trace->path_ranks) = (path_rank){process->rank, .seconds = time_seconds(time)};
   }
   VECTOR_SORT(model->critical_path, longest_part_first);
   VECTOR_SORT(trace->path_regions, longest_part_first);
   VECTOR_SORT(trace->path_ranks, longest_rank_first);
+}
+
+/* ---- Shares ---- */
+
+static void find_path_shares(profile *model) {
+  trace_profile *trace = &model->trace;
+  VECTOR_EACH (part, model->critical_path) {
+    part->share = part->seconds / trace->path_seconds;
+    if (part->in_mpi) trace->path_mpi_share += part->share;
+  }
+  VECTOR_EACH (part, trace->path_regions) part->share = part->seconds / trace->path_seconds;
+  VECTOR_EACH (part, trace->path_ranks) part->share = ratio(part->seconds, trace->path_seconds);
+}
+
+static void find_wait_shares(const trace_profile *trace, wait_list *waits) {
+  VECTOR_EACH (wait, *waits) {
+    wait->share = ratio(wait->seconds, trace->path_seconds * trace->ranks);
+    wait->cause_share = wait->cause_seconds / wait->seconds;
+  }
 }
 
 /* ---- Ranks ---- */
@@ -203,6 +222,10 @@ static void fill_model(profile *model, const replay_result *sums) {
   trace->region_waits = group_waits(line, sums, BY_REGION);
   trace->component_waits = group_waits(line, sums, BY_COMPONENT);
   fill_path(model, sums);
+  find_path_shares(model);
+  find_wait_shares(trace, &model->waits);
+  find_wait_shares(trace, &trace->region_waits);
+  find_wait_shares(trace, &trace->component_waits);
   if (trace_is_whole(model, sums)) measure_waiting(model, sums);
 }
 

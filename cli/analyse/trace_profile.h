@@ -2,24 +2,9 @@
 #ifndef MPITAP_CLI_ANALYSE_TRACE_PROFILE_H
 #define MPITAP_CLI_ANALYSE_TRACE_PROFILE_H
 
-#include "cli/read/symbols.h"
+#include "cli/analyse/paths.h"
 #include "cli/support/memory.h"
 #include "cli/trace/match_counts.h"
-
-/* With --callers: the frames beyond a call's own place, outwards. */
-typedef struct caller_list {
-  const code_place *const *items;
-  size_t count;
-} caller_list;
-
-/* "halo.c:12", or with callers "halo.c:12 < ocean.c:40". The caller frees. */
-char *call_position(const code_place *place, caller_list callers);
-
-/* Names, from the outermost region in. Empty outside all regions. */
-typedef struct region_path {
-  const char *const *items;
-  size_t count;
-} region_path;
 
 /* The waiting of one kind in one component: at a call site, in a region, or in all of it. */
 typedef struct wait_profile {
@@ -33,12 +18,13 @@ typedef struct wait_profile {
   uint64_t count; /* calls that waited */
   int ranks;      /* that waited; only for a call site */
   double seconds;
+  double share; /* of the traced ranks' time */
   /* The rank and call that were waited for the longest, and for how much of `seconds`. */
   int cause_rank;
   const char *cause_function;
   const code_place *cause_place;
   caller_list cause_callers;
-  double cause_seconds;
+  double cause_seconds, cause_share;
 } wait_profile;
 
 typedef VECTOR(wait_profile) wait_list;
@@ -51,14 +37,14 @@ typedef struct path_profile {
   bool in_mpi;
   const char *region; /* the innermost, or NULL */
   region_path path;
-  uint32_t component; /* NO_ID for ranks that were not selected */
-  double seconds;
-  double mean_seconds; /* of that work, on a traced rank; NAN for a call or a region */
+  uint32_t component;    /* NO_ID for ranks that were not selected */
+  double seconds, share; /* of the whole path */
+  double mean_seconds;   /* of that work, on a traced rank; NAN for a call or a region */
 } path_profile;
 
 typedef struct path_rank {
   int rank;
-  double seconds;
+  double seconds, share;
 } path_rank;
 
 /* Shares of the time that a row's ranks have in a column. The rest of it was not traced. */
@@ -94,7 +80,7 @@ typedef struct trace_profile {
   bool waiting_is_measured; /* rank_profile's waiting_seconds are from the trace */
 
   wait_list region_waits, component_waits; /* longest first */
-  double path_seconds, path_mpi_seconds;   /* the critical path, with recording on */
+  double path_seconds, path_mpi_share;     /* the critical path, with recording on */
   VECTOR(path_profile) path_regions;       /* longest first; without children */
   VECTOR(path_rank) path_ranks;            /* longest first */
   trace_overview overview;                 /* no rows unless the options ask for it */

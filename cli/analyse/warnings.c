@@ -2,11 +2,11 @@
 #include <string.h>
 
 #include "cli/analyse/gather.h"
-#include "cli/support/text.h"
+#include "cli/analyse/rank_names.h"
 
 /* A key starts with one of these, which also orders the warnings. */
 enum { ABOUT_ENDING = '0', ABOUT_LOSS = '1', ABOUT_NOTE = '2' };
-enum { MOST_SENTENCES = 1000, MOST_RANGES = 6 };
+enum { MOST_SENTENCES = 1000 };
 
 struct warning_collector {
   pthread_mutex_t lock;
@@ -108,7 +108,7 @@ void warnings_finish(warning_collector *collector, profile *model) {
   VECTOR_SORT(keys, by_text);
   VECTOR_EACH (key, keys) {
     rank_list *ranks = table_at(collector->sentences, *key, strlen(*key));
-    char *who = rank_list_phrase(ranks, MOST_RANGES);
+    char *who = ranks_aside(model->roster, ranks);
     profile_warn(model, "%s (%s)", *key + 1, who);
     free(who);
     rank_list_free(ranks);

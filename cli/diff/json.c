@@ -6,63 +6,65 @@
 
 enum { DIFF_SCHEMA = 1 };
 
-/* Adds to `object` what only this kind of row has in one run. */
-typedef void measure_fields(json_t *object, const measure *figures);
+/* Adds what only this kind of row has in one run. */
+typedef void measure_fields(cell *row, const measure *figures);
 
-static void component_fields(json_t *object, const measure *figures) {
-  json_object_set_new(object, "ranks", json_integer(figures->ranks));
-  json_object_set_new(object, "mpi_seconds", json_figure(figures->mpi_seconds));
-  json_object_set_new(object, "total_seconds", json_figure(figures->total_seconds));
+static void component_fields(cell *row, const measure *figures) {
+  put_number(row, "ranks", figures->ranks);
+  put_figure(row, "mpi_seconds", figures->mpi_seconds);
+  put_figure(row, "total_seconds", figures->total_seconds);
 }
 
-static void call_fields(json_t *object, const measure *figures) {
-  json_object_set_new(object, "calls", json_figure(figures->calls));
+static void call_fields(cell *row, const measure *figures) {
+  put_figure(row, "calls", figures->calls);
 }
 
-static void region_fields(json_t *object, const measure *figures) {
-  component_fields(object, figures);
-  call_fields(object, figures);
-  json_object_set_new(object, "max_seconds", json_figure(figures->max_seconds));
-  json_object_set_new(object, "max_work_seconds", json_figure(figures->max_work_seconds));
+static void region_fields(cell *row, const measure *figures) {
+  component_fields(row, figures);
+  call_fields(row, figures);
+  put_figure(row, "max_seconds", figures->max_seconds);
+  put_figure(row, "max_work_seconds", figures->max_work_seconds);
 }
 
-static void site_fields(json_t *object, const measure *figures) {
-  const code_place *place = figures->site->place;
-  json_t *labels = json_pack("[o]", json_text(place->label));
-  VECTOR_EACH (caller, figures->site->callers)
-    json_array_append_new(labels, json_text((*caller)->label));
-  call_fields(object, figures);
-  json_object_set_new(object, "file", json_text(place->file));
-  json_object_set_new(object, "line", place->line ? json_integer(place->line) : json_null());
-  json_object_set_new(object, "caller", json_text(place->routine));
-  json_object_set_new(object, "frames", labels);
+static void site_fields(cell *row, const measure *figures) {
+  const site_profile *site = figures->site;
+  call_fields(row, figures);
+  put_place(row, site->place);
+  cell *frames = put(row, "frames", CELL_LIST);
+  put_text(frames, NULL, site->place->label);
+  for (size_t i = 0; i < site->callers.count; i++)
+    put_text(frames, NULL, site->callers.items[i]->label);
 }
 
-static json_t *measure_of(const measure *figures, measure_fields *add_fields) {
-  if (!figures->present) return json_null();
-  json_t *object = json_pack("{so}", "seconds", json_figure(figures->seconds));
-  add_fields(object, figures);
-  return object;
+static void put_measure(cell *row, const char *name, const measure *figures,
+                        measure_fields *add_fields) {
+  if (!figures->present) {
+    put_text(row, name, NULL);
+    return;
+  }
+  cell *group = put(row, name, CELL_GROUP);
+  put_figure(group, "seconds", figures->seconds);
+  add_fields(group, figures);
 }
 
 static json_t *rows_of(const change_list *changes, const char *name_key,
                        measure_fields *add_fields) {
-  json_t *rows = json_array();
+  cell rows = {.type = CELL_LIST};
   VECTOR_EACH (each, *changes) {
-    json_t *row = json_pack("{so}", name_key, json_text(each->name));
+    cell *row = put(&rows, NULL, CELL_GROUP);
+    put_text(row, name_key, each->name);
     if (each->component) {
-      json_t *path = json_array();
-      VECTOR_EACH (name, each->path) json_array_append_new(path, json_text(*name));
-      json_object_set_new(row, "path", path);
-      json_object_set_new(row, "component", json_text(each->component));
+      put_path(row, each->path);
+      put_text(row, "component", each->component);
     }
-    json_object_set_new(row, "change_seconds", json_figure(each->seconds));
-    json_object_set_new(row, "change", json_figure(each->share));
-    json_object_set_new(row, "before", measure_of(&each->runs[BEFORE], add_fields));
-    json_object_set_new(row, "after", measure_of(&each->runs[AFTER], add_fields));
-    json_array_append_new(rows, row);
+    put_figure(row, "change_seconds", each->seconds);
+    put_figure(row, "change", each->share);
+    put_measure(row, "before", &each->runs[BEFORE], add_fields);
+    put_measure(row, "after", &each->runs[AFTER], add_fields);
   }
-  return rows;
+  json_t *list = json_cell(&rows);
+  cell_free(&rows);
+  return list;
 }
 
 void print_comparison_json(FILE *out, const comparison *result) {

@@ -50,7 +50,7 @@ static char *plain_name(const comparison *result, const change *row) {
   return copy_text(row->name);
 }
 
-static char *component_name(const comparison *result, const change *row) {
+static char *component_text(const comparison *result, const change *row) {
   (void)result;
   int before = row->runs[BEFORE].ranks, after = row->runs[AFTER].ranks;
   if (before == after) return copy_text(row->name);
@@ -58,24 +58,23 @@ static char *component_name(const comparison *result, const change *row) {
 }
 
 static char *region_name(const comparison *result, const change *row) {
-  text_builder name;
-  FILE *out = text_begin(&name);
-  if (result->components.count > 1) fprintf(out, "%s: ", row->component);
-  VECTOR_EACH (part, row->path) fprintf(out, "%s%s", part > row->path.items ? "/" : "", *part);
-  return text_end(&name);
+  char *path = region_path_text(row->path);
+  if (result->components.count < 2) return path;
+  char *name = format_text("%s: %s", row->component, path);
+  free(path);
+  return name;
 }
 
 static char *site_name(const comparison *result, const change *row) {
   (void)result;
   const site_profile *before = row->runs[BEFORE].site, *after = row->runs[AFTER].site;
   const site_profile *site = after ? after : before;
-  text_builder name;
-  FILE *out = text_begin(&name);
-  fprintf(out, "%s at %s", row->name, site->place->label);
-  VECTOR_EACH (caller, site->callers) fprintf(out, " < %s", (*caller)->label);
-  if (before && strcmp(before->place->position, site->place->position) != 0)
-    fprintf(out, ", was %s", before->place->position);
-  return text_end(&name);
+  bool moved = before && strcmp(before->place->position, site->place->position) != 0;
+  char *label = call_label(site->place, site->callers);
+  char *name = format_text("%s at %s%s%s", row->name, label, moved ? ", was " : "",
+                           moved ? before->place->position : "");
+  free(label);
+  return name;
 }
 
 typedef struct listing {
@@ -141,7 +140,7 @@ static void print_runs(page *sheet, const comparison *result) {
 
 void print_comparison(FILE *out, const comparison *result, bool all) {
   const listing lists[] = {
-      {&result->components, "Component (busy time)", "rrrrr--l", component_name},
+      {&result->components, "Component (busy time)", "rrrrr--l", component_text},
       {&result->regions, "Region (self time)", "rrrrrrrl", region_name},
       {&result->functions, "Function", "rrrr--rl", plain_name},
       {&result->sites, "Call site", "rrrr--rl", site_name},

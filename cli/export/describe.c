@@ -1,6 +1,6 @@
 #include "cli/export/describe.h"
 
-#include "cli/analyse/trace_profile.h"
+#include "cli/analyse/paths.h"
 #include "cli/support/text.h"
 
 const char *detail_name(const trace_detail *detail) {

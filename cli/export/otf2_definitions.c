@@ -227,8 +227,8 @@ static void write_locations(definitions *known, const uint64_t *events_by_thread
     if (rank == NO_ID) continue;
     if (thread == process->threads) {
       OTF2_SystemTreeNodeRef node = define_node(known, hosts, process->view->node->host);
-      char *name =
-          format_text("rank %d (%s)", process->rank, process_component_name(process->view));
+      char *name = format_text("rank %d (%s)", process->rank,
+                               roster_component_name(known->choice->line->roster, process->rank));
       OTF2_GlobalDefWriter_WriteLocationGroup(known->writer, rank, define_and_free(known, name),
                                               OTF2_LOCATION_GROUP_TYPE_PROCESS, node,
                                               OTF2_UNDEFINED_LOCATION_GROUP);

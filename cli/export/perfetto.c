@@ -264,7 +264,7 @@ static void write_tracks(perfetto_export *trace, const rank_list *ranks) {
   VECTOR_EACH (thread, trace->line->threads) {
     const trace_process *process = thread->process;
     if (!ranks_select(ranks, process->rank)) continue;
-    const char *component = process_component_name(process->view);
+    const char *component = roster_component_name(trace->line->roster, process->rank);
     uint32_t known = table_count(components);
     uint32_t number = table_intern(components, component, strlen(component));
     uint64_t parent = 1 + trace->line->threads.count + number;

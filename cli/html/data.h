@@ -11,6 +11,7 @@
 json_t *page_run(const profile *model);
 json_t *page_findings(const profile *model);
 json_t *page_components(const profile *model);
+json_t *page_stretches(const profile *model);
 json_t *page_warnings(const profile *model);
 
 /* data_tables.c */

@@ -13,7 +13,7 @@ static json_t *group_of(const place_group *group) {
 
 json_t *page_places(const profile *model) {
   if (model->run.ranks_in_state[RANK_FINISHED] == model->run.recorded_ranks) return json_null();
-  job_status *job = status_build(model->source, NULL);
+  job_status *job = status_build(model->source, &(status_options){.roster = model->roster});
   if (!job) return json_null();
   json_t *diagnoses = json_array(), *groups = json_array();
   VECTOR_EACH (each, job->diagnoses) json_array_append_new(diagnoses, json_text(each->text));

@@ -70,7 +70,7 @@ json_t *page_components(const profile *model) {
           waits, json_pack("{so so}", "name", page_component_name(model, wait->component),
                            "seconds", json_figure(wait->seconds)));
     }
-    char *members = rank_list_text(&each->members, 4);
+    char *members = rank_list_text(each->members, 4);
     json_t *row = load_of(&each->load);
     json_object_set_new(row, "name", json_text(each->name));
     json_object_set_new(row, "members", json_text(members));
@@ -79,6 +79,25 @@ json_t *page_components(const profile *model) {
     json_object_set_new(row, "waits_for", waits);
     json_array_append_new(rows, row);
     free(members);
+  }
+  return rows;
+}
+
+static bool comes_next(const roster_place *place) {
+  return place[1].component == place->component && place[1].rank == place->rank + 1 &&
+         place[1].component_rank == place->component_rank + 1;
+}
+
+json_t *page_stretches(const profile *model) {
+  json_t *rows = json_array();
+  if (model->components.count < 2) return rows;
+  const roster_place *first = model->roster->places.items,
+                     *final = first + model->roster->places.count - 1;
+  VECTOR_EACH (last, model->roster->places) {
+    if (last < final && comes_next(last)) continue;
+    json_array_append_new(rows, json_pack("[iiii]", first->rank, last->rank, (int)first->component,
+                                          first->component_rank));
+    first = last + 1;
   }
   return rows;
 }

@@ -28,6 +28,7 @@ void print_html(FILE *out, const profile *model, bool with_source) {
   json_object_set_new(data, "findings", page_findings(model));
   json_object_set_new(data, "ranks", page_ranks(model));
   json_object_set_new(data, "components", page_components(model));
+  json_object_set_new(data, "stretches", page_stretches(model));
   json_object_set_new(data, "regions", page_regions(model));
   json_object_set_new(data, "functions", page_functions(model));
   json_object_set_new(data, "sites", page_sites(model, with_source));

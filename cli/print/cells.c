@@ -48,12 +48,13 @@ void put_place(cell *row, const code_place *place) {
   put_text(row, "location", place ? place->label : NULL);
 }
 
-const char *component_name(const profile *model, uint32_t index) {
-  return index < model->components.count ? model->components.items[index].name : NULL;
+void put_path(cell *row, region_path path) {
+  cell *names = put_parts(row, "path", CELL_LIST, REGION_SEPARATOR);
+  for (size_t i = 0; i < path.count; i++) put_text(names, NULL, path.items[i]);
 }
 
 void put_callers(cell *row, caller_list frames) {
-  cell *callers = put_parts(row, "callers", CELL_LIST, " < ");
+  cell *callers = put_parts(row, "callers", CELL_LIST, CALLER_SEPARATOR);
   for (size_t i = 0; i < frames.count; i++)
     put_place(put_parts(callers, NULL, CELL_GROUP, frames.items[i]->label), frames.items[i]);
 }

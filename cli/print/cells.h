@@ -37,9 +37,7 @@ void put_figure(cell *row, const char *name, double figure);
 void put_flag(cell *row, const char *name, bool flag);
 void put_place(cell *row, const code_place *place); /* four cells, null without a place */
 void put_callers(cell *row, caller_list frames);
-
-/* NULL for an index that is no component's. */
-const char *component_name(const profile *model, uint32_t index);
+void put_path(cell *row, region_path path);
 
 /* Removes the parts, and keeps their room for the next row. */
 void cell_empty(cell *whole);

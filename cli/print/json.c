@@ -20,7 +20,7 @@ json_t *json_text(const char *text) {
 
 json_t *json_figure(double value) { return isfinite(value) ? json_real(value) : json_null(); }
 
-static json_t *json_cell(const cell *whole) {
+json_t *json_cell(const cell *whole) {
   switch (whole->type) {
     case CELL_TEXT: return json_text(whole->text);
     case CELL_FIGURE: return json_figure(whole->figure);

@@ -56,7 +56,7 @@ static int parse_table(request *asked, const char *name) {
   return STATUS_USAGE;
 }
 
-static int parse_servers(profile_options *options, char *words) {
+static int parse_servers(roster_options *options, char *words) {
   for (char *word; (word = strsep(&words, ","));) {
     bool is_ranks = word[strspn(word, "0123456789- ")] == '\0';
     if (!is_ranks)
@@ -77,7 +77,7 @@ static int shared_rank(const component_choice *a, const component_choice *b) {
 }
 
 /* A word without '=' continues the list of the component before it. */
-static int parse_components(profile_options *options, char *words) {
+static int parse_components(roster_options *options, char *words) {
   component_choice *choice = NULL;
   for (char *word; (word = strsep(&words, ","));) {
     char *equals = strrchr(word, '=');
@@ -117,8 +117,8 @@ static int parse_option(request *asked, int option, char **argv) {
     case 'S': asked->no_source = true; return STATUS_DONE;
     case 'f': return parse_format(asked, optarg);
     case 't': return parse_table(asked, optarg);
-    case 's': return parse_servers(&asked->options, optarg);
-    case 'c': return parse_components(&asked->options, optarg);
+    case 's': return parse_servers(&asked->options.division, optarg);
+    case 'c': return parse_components(&asked->options.division, optarg);
     case 'C': return parse_cores(&asked->options, optarg);
     case 'r':
       if (rank_list_parse(&asked->options.ranks, optarg)) return STATUS_DONE;

@@ -68,7 +68,7 @@ static void fill_site(cell *row, const profile *model, const void *item) {
   (void)model;
   put_text(row, "function", site->function);
   put_place(row, site->place);
-  put_callers(row, (caller_list){site->callers.items, site->callers.count});
+  put_callers(row, site->callers);
   put_totals(row, &site->total);
   put_number(row, "ranks", site->ranks);
   put_figure(row, "max_seconds", site->max_seconds);
@@ -93,14 +93,9 @@ static void fill_peer(cell *row, const profile *model, const void *item) {
   put_count(row, "bytes", pair->bytes);
 }
 
-static void put_path(cell *path, const profile *model, const region_profile *region) {
-  if (region->depth > 0) put_path(path, model, &model->regions.items[region->parent]);
-  put_text(path, NULL, region->name);
-}
-
 static void fill_region(cell *row, const profile *model, const void *item) {
   const region_profile *region = item;
-  put_path(put_parts(row, "path", CELL_LIST, "/"), model, region);
+  put_path(row, region->path);
   put_text(row, "name", region->name);
   put_text(row, "component", component_name(model, region->component));
   put_number(row, "ranks", region->ranks);
@@ -121,7 +116,7 @@ static void fill_component(cell *row, const profile *model, const void *item) {
   const load_profile *load = &component->load;
   put_text(row, "name", component->name);
   put_count(row, "ranks", (uint64_t)load->ranks);
-  put_own_text(row, "world_ranks", rank_list_text(&component->members, 0));
+  put_own_text(row, "world_ranks", rank_list_text(component->members, 0));
   put_flag(row, "server", component->server);
   put_figure(row, "seconds", load->seconds);
   put_figure(row, "mpi_seconds", load->mpi_seconds);

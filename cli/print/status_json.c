@@ -70,14 +70,16 @@ static json_t *with_thread(json_t *row, const rank_status *rank, const thread_st
   return row;
 }
 
-static json_t *rank_row(const rank_status *rank) {
+static json_t *rank_row(const job_status *job, const rank_status *rank) {
   json_t *row = json_object(), *others = json_array();
   set(row, "rank", json_integer(rank->rank));
   set(row, "state", json_string(rank_state_name(rank->state)));
   set(row, "state_certain", json_boolean(rank->state_certain));
   if (rank->state == RANK_ABORTED) set(row, "abort_code", json_integer(rank->abort_code));
   set(row, "host", json_text(rank->host));
-  set(row, "component", json_text(rank->component));
+  set(row, "component", json_text(roster_component_name(job->roster, rank->rank)));
+  const roster_place *place = roster_find(job->roster, rank->rank);
+  set(row, "component_rank", natural(place ? place->component_rank : -1));
   set(row, "recording", json_boolean(!rank->recording_off));
   with_thread(row, rank, rank->threads.items);
   for (size_t i = 1; i < rank->threads.count; i++) {
@@ -110,7 +112,7 @@ typedef struct writer {
   size_t rows;
 } writer;
 
-static void put(FILE *out, json_t *value) {
+static void print_value(FILE *out, json_t *value) {
   char *text = json_dumps(value, JSON_STYLE);
   if (!text) out_of_memory();
   fputs(text, out);
@@ -118,9 +120,9 @@ static void put(FILE *out, json_t *value) {
   json_decref(value);
 }
 
-static void put_row(writer *list, json_t *row) {
+static void print_row(writer *list, json_t *row) {
   fputs(list->rows++ ? ",\n    " : "\n    ", list->out);
-  put(list->out, row);
+  print_value(list->out, row);
 }
 
 /* Ends the list, and begins the next if there is one. */
@@ -132,23 +134,23 @@ static void next_list(writer *list, const char *name) {
 
 void print_status_json(FILE *out, const job_status *job, const rank_list *only) {
   fprintf(out, "{\n  \"schema\": %d,\n  \"run\": ", SCHEMA);
-  put(out, json_pack("{so si so}", "id", json_text(job->source->id), "ranks", job->world_size,
-                     "missing_ranks", json_ranks(&job->missing)));
+  print_value(out, json_pack("{so si so}", "id", json_text(job->source->id), "ranks",
+                             job->world_size, "missing_ranks", json_ranks(&job->missing)));
   fputs(",\n  \"ranks\": [", out);
   writer list = {out, 0};
   VECTOR_EACH (rank, job->ranks) {
-    if (!only || rank_list_contains(only, rank->rank)) put_row(&list, rank_row(rank));
+    if (!only || rank_list_contains(only, rank->rank)) print_row(&list, rank_row(job, rank));
   }
   next_list(&list, "deadlock");
-  VECTOR_EACH (rank, job->deadlock) put_row(&list, json_integer(*rank));
+  VECTOR_EACH (rank, job->deadlock) print_row(&list, json_integer(*rank));
   next_list(&list, "mismatched");
-  VECTOR_EACH (entry, job->mismatched) put_row(&list, mismatched_row(entry));
+  VECTOR_EACH (entry, job->mismatched) print_row(&list, mismatched_row(entry));
   next_list(&list, "diagnoses");
-  VECTOR_EACH (entry, job->diagnoses) put_row(&list, diagnosis_row(entry));
+  VECTOR_EACH (entry, job->diagnoses) print_row(&list, diagnosis_row(entry));
   next_list(&list, "nodes");
-  VECTOR_EACH (node, job->nodes) put_row(&list, node_row(node));
+  VECTOR_EACH (node, job->nodes) print_row(&list, node_row(node));
   next_list(&list, "warnings");
-  VECTOR_EACH (warning, job->warnings) put_row(&list, json_text(*warning));
+  VECTOR_EACH (warning, job->warnings) print_row(&list, json_text(*warning));
   next_list(&list, NULL);
   fputs("\n}\n", out);
 }

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "cli/analyse/rank_names.h"
 #include "cli/print/page.h"
 #include "cli/print/status.h"
 #include "cli/support/text.h"
@@ -60,8 +61,8 @@ static void print_groups(page *sheet, const job_status *job, status_length lengt
   }
 }
 
-static void print_node(page *sheet, const node_status *node) {
-  char *ranks = rank_list_phrase(&node->ranks, MOST_RANGES);
+static void print_node(page *sheet, const job_status *job, const node_status *node) {
+  char *ranks = ranks_aside(job->roster, &node->ranks);
   page_line(sheet, STYLE_PLAIN, "  %s (%s): %s%s", node->host, ranks,
             human_seconds(node->data_age).text,
             !node->running   ? ", ended"
@@ -80,7 +81,7 @@ static void print_ages(page *sheet, const job_status *job, status_length length)
   }
   page_line(sheet, STYLE_PLAIN, "Age of the data:");
   size_t shown = length == STATUS_BRIEF && count > OLDEST_NODES + 1 ? OLDEST_NODES : count;
-  for (size_t i = 0; i < shown; i++) print_node(sheet, &job->nodes.items[i]);
+  for (size_t i = 0; i < shown; i++) print_node(sheet, job, &job->nodes.items[i]);
   if (shown == count) return;
   const node_status *next = &job->nodes.items[shown];
   if (next->running == oldest->running)

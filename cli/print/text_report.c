@@ -99,11 +99,11 @@ static void print_time_off(page *sheet, const profile *model) {
 }
 
 static void print_other_threads(page *sheet, const profile *model) {
-  if (model->load.thread_mpi_seconds > 0)
+  if (model->load.mean_thread_mpi_seconds > 0)
     page_paragraph(
         sheet, STYLE_PLAIN, "",
         "Those are the main threads. The others spent %s a rank in MPI, which the tables include.",
-        human_seconds(model->load.thread_mpi_seconds / model->load.ranks).text);
+        human_seconds(model->load.mean_thread_mpi_seconds).text);
 }
 
 static void print_remarks(page *sheet, const profile *model, size_t most_warnings,

@@ -5,12 +5,6 @@
 #include "cli/support/text.h"
 #include "cli/support/units.h"
 
-static human number(int value) {
-  human result;
-  snprintf(result.text, sizeof result.text, "%d", value);
-  return result;
-}
-
 static human bytes_or_blank(uint64_t bytes) {
   return bytes ? human_bytes((double)bytes) : (human){""};
 }
@@ -81,12 +75,15 @@ static void print_region(page *sheet, const profile *model, const region_profile
       format_text("%*s%s%s%s%s", 2 * (int)region->depth, "",
                   labelled ? model->components.items[region->component].name : "",
                   labelled ? ": " : "", region->name, region->throttled ? " (switched off)" : "");
+  char *fastest = profile_rank_label(model, region->min_rank),
+       *slowest = profile_rank_label(model, region->max_rank);
   page_row(sheet, human_seconds(region->mean_seconds).text,
-           human_seconds(region->self_seconds / region->ranks).text,
-           human_seconds(region->mpi_seconds / region->ranks).text,
-           human_seconds(region->min_seconds).text, number(region->min_rank).text,
-           human_seconds(region->max_seconds).text, number(region->max_rank).text,
+           human_seconds(region->mean_self_seconds).text,
+           human_seconds(region->mean_mpi_seconds).text, human_seconds(region->min_seconds).text,
+           fastest, human_seconds(region->max_seconds).text, slowest,
            human_count((uint64_t)region->ranks).text, human_count(region->calls).text, name);
+  free(slowest);
+  free(fastest);
   free(name);
 }
 
@@ -116,10 +113,6 @@ static human mean_time(function_kind kind, const call_totals *total) {
   return kind == FUNCTION_LOCAL ? (human){"not timed"} : human_seconds(total->mean_seconds);
 }
 
-static human share(function_kind kind, const call_totals *total) {
-  return human_percent(kind == FUNCTION_LOCAL ? NAN : total->share);
-}
-
 static bool has_several_bindings(const profile *model) {
   VECTOR_EACH (call, model->calls) {
     if (call->binding != model->calls.items->binding) return true;
@@ -141,7 +134,7 @@ void print_functions(page *sheet, const profile *model, size_t most) {
     if (!is_shown(call->kind, total, most)) continue;
     char *name = labelled ? format_text("%s (%s)", call->function, binding_name(call->binding))
                           : copy_text(call->function);
-    page_row(sheet, mean_time(call->kind, total).text, share(call->kind, total).text,
+    page_row(sheet, mean_time(call->kind, total).text, human_percent(total->share).text,
              human_count(total->calls).text, bytes_or_blank(total->bytes_sent).text,
              bytes_or_blank(total->bytes_received).text, name);
     free(name);
@@ -151,15 +144,16 @@ void print_functions(page *sheet, const profile *model, size_t most) {
   free(title);
 }
 
-static void print_site(page *sheet, const site_profile *site) {
+static void print_site(page *sheet, const profile *model, const site_profile *site) {
   const call_totals *total = &site->total;
   bool timed = site->kind != FUNCTION_LOCAL;
-  page_row(sheet, mean_time(site->kind, total).text, share(site->kind, total).text,
-           timed ? human_seconds(site->max_seconds).text : "",
-           timed ? number(site->max_rank).text : "", human_count(total->calls).text, site->function,
-           site->place->label);
-  VECTOR_EACH (caller, site->callers) {
-    char *from = format_text("  from %s", (*caller)->label);
+  char *slowest = profile_rank_label(model, site->max_rank);
+  page_row(sheet, mean_time(site->kind, total).text, human_percent(total->share).text,
+           timed ? human_seconds(site->max_seconds).text : "", timed ? slowest : "",
+           human_count(total->calls).text, site->function, site->place->label);
+  free(slowest);
+  for (size_t i = 0; i < site->callers.count; i++) {
+    char *from = format_text("  from %s", site->callers.items[i]->label);
     page_row(sheet, "", "", "", "", "", "", from);
     free(from);
   }
@@ -175,7 +169,7 @@ void print_sites(page *sheet, const profile *model, size_t most) {
   page_row(sheet, "Per rank", "Of run", "Most", "on rank", "Calls", "Function", title);
   VECTOR_EACH (site, model->sites) {
     if (!is_shown(site->kind, &site->total, most)) continue;
-    print_site(sheet, site);
+    print_site(sheet, model, site);
     if (--shown == 0) break;
   }
   page_table_end(sheet);
@@ -216,10 +210,10 @@ void print_ranks(page *sheet, const profile *model) {
            "Host");
   VECTOR_EACH (rank, model->ranks) {
     char *label = profile_rank_label(model, rank->rank);
-    page_row(sheet, label, human_seconds(rank->seconds).text,
-             human_seconds(rank->outside_seconds).text, human_seconds(rank->mpi_seconds).text,
-             number(rank->threads).text, human_seconds(rank->thread_mpi_seconds).text,
-             rank_state_name(rank->state), rank->host);
+    page_row(
+        sheet, label, human_seconds(rank->seconds).text, human_seconds(rank->outside_seconds).text,
+        human_seconds(rank->mpi_seconds).text, human_count((uint64_t)rank->threads).text,
+        human_seconds(rank->thread_mpi_seconds).text, rank_state_name(rank->state), rank->host);
     free(label);
   }
   page_table_end(sheet);

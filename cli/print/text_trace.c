@@ -29,8 +29,9 @@ void print_trace_facts(page *sheet, const profile *model) {
   free(line.text);
 }
 
-static const char *component_name(const profile *model, uint32_t component) {
-  return component == NO_ID ? "" : model->components.items[component].name;
+static const char *component_text(const profile *model, uint32_t component) {
+  const char *name = component_name(model, component);
+  return name ? name : "";
 }
 
 /* These three make text that the caller frees. */
@@ -42,20 +43,15 @@ static char *call_text(const char *function, const code_place *place, caller_lis
 }
 
 static char *region_text(region_path path) {
-  text_builder text;
-  FILE *out = text_begin(&text);
-  for (size_t index = 0; index < path.count; index++)
-    fprintf(out, "%s%s", index ? "/" : "", path.items[index]);
-  if (!path.count) fputs("(none)", out);
-  return text_end(&text);
+  return path.count ? region_path_text(path) : copy_text("(none)");
 }
 
 static char *cause_text(const profile *model, const wait_profile *wait) {
   char *rank = profile_rank_label(model, wait->cause_rank);
   char *position = call_position(wait->cause_place, wait->cause_callers);
-  double share = wait->cause_seconds / wait->seconds;
-  char *text = share > 0.995 ? format_text("rank %s, %s", rank, position)
-                             : format_text("rank %s, %s (%.0f%%)", rank, position, 100 * share);
+  char *text = wait->cause_share > 0.995 ? format_text("rank %s, %s", rank, position)
+                                         : format_text("rank %s, %s (%s)", rank, position,
+                                                       human_percent(wait->cause_share).text);
   free(position);
   free(rank);
   return text;
@@ -77,7 +73,7 @@ static void print_wait_table(page *sheet, const profile *model, wait_list waits,
                                  : region_text(wait->path);
     char *cause = cause_text(model, wait);
     page_row(sheet, wait->kind, human_seconds(wait->seconds).text, human_count(wait->count).text,
-             component_name(model, wait->component), where, cause);
+             component_text(model, wait->component), where, cause);
     free(where);
     free(cause);
   }
@@ -95,8 +91,7 @@ void print_waits(page *sheet, const profile *model, size_t most) {
   }
   wait_list shown = {0};
   VECTOR_EACH (wait, model->waits) {
-    if (shown.count == most || wait->seconds < LEAST_SHARE * trace->path_seconds * trace->ranks)
-      break;
+    if (shown.count == most || wait->share < LEAST_SHARE) break;
     if (!model->components.items[wait->component].server) *VECTOR_ADD(shown) = *wait;
   }
   print_wait_table(sheet, model, shown, "Wait state", false, false);
@@ -110,17 +105,16 @@ static void print_path_ranks(page *sheet, const profile *model) {
   for (size_t index = 0; index < trace->path_ranks.count && index < MOST_PATH_RANKS; index++) {
     const path_rank *part = &trace->path_ranks.items[index];
     char *rank = profile_rank_label(model, part->rank);
-    fprintf(out, "%srank %s for %s", index ? ", " : "", rank,
-            human_percent(part->seconds / trace->path_seconds).text);
+    fprintf(out, "%srank %s for %s", index ? ", " : "", rank, human_percent(part->share).text);
     free(rank);
   }
   if (trace->path_ranks.count > MOST_PATH_RANKS)
     fprintf(out, " and %zu more", trace->path_ranks.count - MOST_PATH_RANKS);
   fputc('\n', sheet->out);
-  page_paragraph(
-      sheet, STYLE_PLAIN, "", "The critical path is %s long, %s of it in MPI, and runs on %s.",
-      human_seconds(trace->path_seconds).text,
-      human_percent(trace->path_mpi_seconds / trace->path_seconds).text, text_end(&line));
+  page_paragraph(sheet, STYLE_PLAIN, "",
+                 "The critical path is %s long, %s of it in MPI, and runs on %s.",
+                 human_seconds(trace->path_seconds).text, human_percent(trace->path_mpi_share).text,
+                 text_end(&line));
   free(line.text);
 }
 
@@ -140,9 +134,8 @@ static void print_path_table(page *sheet, const profile *model, const path_profi
                                              : "work before ",
                               call ? call : "");
     char *region = region_text(part->path);
-    page_row(sheet, human_seconds(part->seconds).text,
-             human_percent(part->seconds / model->trace.path_seconds).text,
-             component_name(model, part->component), region, doing);
+    page_row(sheet, human_seconds(part->seconds).text, human_percent(part->share).text,
+             component_text(model, part->component), region, doing);
     free(region);
     free(doing);
     free(call);

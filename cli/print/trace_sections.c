@@ -2,8 +2,7 @@
 
 static void put_region(cell *row, const char *innermost, region_path names) {
   put_text(row, "region", innermost);
-  cell *path = put_parts(row, "path", CELL_LIST, "/");
-  for (size_t i = 0; i < names.count; i++) put_text(path, NULL, names.items[i]);
+  put_path(row, names);
 }
 
 static void put_waiting(cell *row, const profile *model, const wait_profile *wait) {

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "cli/read/run.h"
-#include "cli/support/text.h"
 
 #define BY_ID(vector, id) ((id) < (vector).count ? (vector).items[id] : NULL)
 
@@ -78,9 +77,11 @@ const char *process_name_text(const process_view *process, uint32_t id) {
   return place->routine ? place->routine : place->position;
 }
 
-const char *process_component_name(const process_view *process) {
-  if (process->component) return process->component;
-  return *base_name(process->program) ? base_name(process->program) : "program";
+uint64_t process_precedence(const process_view *process) {
+  const process_record *record = &process->record;
+  return (uint64_t)!record->window_opened_at << 63 |
+         (uint64_t) !!(record->flags & PROCESS_WITHOUT_MPI) << 62 | process->node->index << 32 |
+         process->number;
 }
 
 int group_size(const group_record *group) {

@@ -89,8 +89,9 @@ const function_record *process_function(const process_view *process, uint32_t id
 /* A name's text, or the source name of its routine. NULL also for a NAME_UNCONFIRMED. */
 const char *process_name_text(const process_view *process, uint32_t id);
 
-/* The user's name for its component, or else the name of its program. Never NULL. */
-const char *process_component_name(const process_view *process);
+/* Of several records of one rank, the one with the least of this is the rank: a process in MPI
+ * comes before a helper that uses only timers. */
+uint64_t process_precedence(const process_view *process);
 
 /* A group has at most MOST_RANKS members, each a rank below MOST_RANKS or RANK_UNKNOWN. */
 int group_size(const group_record *group);

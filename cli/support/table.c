@@ -114,3 +114,9 @@ void *table_at(table *entries, const void *key, size_t size) {
 const char *table_text(table *entries, const char *text) {
   return table_key(entries, table_intern(entries, text, strlen(text)), NULL);
 }
+
+const char *table_take_text(table *entries, char *text) {
+  const char *kept = table_text(entries, text);
+  free(text);
+  return kept;
+}

@@ -25,8 +25,9 @@ const void *table_key(const table *entries, uint32_t number, size_t *size);
 /* Values move when an entry is added. */
 void *table_value(const table *entries, uint32_t number);
 
-/* Shorthands: the value for a key, and the table's copy of a string. Both add what is new. */
+/* Shorthands: the value for a key, and the table's copy of a string. All add what is new. */
 void *table_at(table *entries, const void *key, size_t size);
 const char *table_text(table *entries, const char *text);
+const char *table_take_text(table *entries, char *text); /* and frees `text` */
 
 #endif

@@ -21,15 +21,11 @@ static bool is_traced(const process_view *view) {
   return (view->record.flags & PROCESS_TRACED) && view->threads.count > 0;
 }
 
-static int by_rank_then_file(const void *a, const void *b) {
+static int by_rank(const void *a, const void *b) {
   const process_view *left = ((const trace_process *)a)->view;
   const process_view *right = ((const trace_process *)b)->view;
   if (left->rank != right->rank) return COMPARE(left->rank, right->rank);
-  /* Of two with one rank, such as a helper that uses only timers, the one in MPI is the rank. */
-  int order =
-      COMPARE(left->record.flags & PROCESS_WITHOUT_MPI, right->record.flags & PROCESS_WITHOUT_MPI);
-  if (!order) order = COMPARE(left->node->index, right->node->index);
-  return order ? order : COMPARE(left->number, right->number);
+  return COMPARE(process_precedence(left), process_precedence(right));
 }
 
 static void read_nodes(timeline *line) {
@@ -38,6 +34,7 @@ static void read_nodes(timeline *line) {
     if (!node) continue;
     size_t before = line->processes.count;
     VECTOR_EACH (view, node->processes) {
+      roster_add(line->roster, view);
       if (is_traced(view))
         *VECTOR_ADD(line->processes) = (trace_process){.rank = view->rank, .view = view};
     }
@@ -51,7 +48,7 @@ static void read_nodes(timeline *line) {
 }
 
 static void number_processes(timeline *line) {
-  VECTOR_SORT(line->processes, by_rank_then_file);
+  VECTOR_SORT(line->processes, by_rank);
   size_t kept = 0;
   VECTOR_EACH (process, line->processes) {
     if (kept && line->processes.items[kept - 1].rank == process->rank) {
@@ -184,7 +181,9 @@ timeline *timeline_open(run *source) {
   timeline *line = allocate(1, sizeof *line);
   line->source = source;
   line->texts = table_create(0);
+  line->roster = roster_create(NULL);
   read_nodes(line);
+  roster_finish(line->roster);
   number_processes(line);
 
   size_t threads = 0;
@@ -229,6 +228,7 @@ void timeline_close(timeline *line) {
   free(line->clocks.items);
   free((void *)line->nodes.items);
   free((void *)line->by_rank.items);
+  roster_destroy(line->roster);
   table_destroy(line->texts);
   free(line);
 }

@@ -3,7 +3,7 @@
 #ifndef MPITAP_CLI_TRACE_TIMELINE_H
 #define MPITAP_CLI_TRACE_TIMELINE_H
 
-#include "cli/read/run.h"
+#include "cli/read/roster.h"
 #include "cli/support/table.h"
 #include "cli/trace/clock.h"
 
@@ -64,6 +64,7 @@ typedef struct trace_process {
 
 typedef struct timeline {
   run *source;
+  struct roster *roster;           /* of all ranks, traced or not, as they were recorded */
   VECTOR(trace_process) processes; /* by rank */
   VECTOR(trace_thread) threads;    /* by process */
   VECTOR(trace_site *) sites;

@@ -1,8 +1,11 @@
 """The figures of a coupled model are those that its sleeps imply."""
 
+import json
+
 import pytest
 from pytest import approx
 
+from exports import export_otf2, export_perfetto
 from harness import MPITAP, mpiexec, program
 
 # Ranks leave MPI_Init, and wake from a wait, some way apart on a busy machine.
@@ -81,3 +84,17 @@ def test_one_program_is_divided_afterwards_and_its_throughput_ignores_the_start_
     assert whole["phases"]["setup"]["seconds"] == approx(sleeps.setup, abs=0.05)
     assert whole["phases"]["run"]["seconds"] == approx(sleeps.stepping, abs=0.05)
     assert "simulated years per day" in whole.job.stderr
+
+
+def test_every_command_names_one_program_that_is_started_twice_alike(box):
+    steps = program("trace/steps.c", relink=True)
+    report = box.profile(mpiexec(1, steps, 2, ":", "-n", 2, steps, 2), "--trace")
+    first, second = f"{steps.name}#1", f"{steps.name}#2"
+    places = [(first, 0), (second, 0), (second, 1)]
+    status = json.loads(box.mpitap("status", "--format", "json").stdout)
+    for rows in report["ranks"], status["ranks"]:
+        assert [(row["component"], row["component_rank"]) for row in rows] == places
+    assert f"{first} + {second}" in box.mpitap("list").stdout
+    tracks = export_perfetto(box).tracks
+    assert [tracks[f"rank {rank}"] for rank in range(3)] == [first, second, second]
+    assert f"rank 2 ({second})" in export_otf2(box).definitions

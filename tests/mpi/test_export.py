@@ -3,12 +3,14 @@
 import collections
 import os
 import pty
+import re
 import subprocess
+import time
 
 import pytest
 
 from exports import Otf2, export_otf2, export_perfetto, export_text
-from harness import MPITAP, line_of, mpiexec, program
+from harness import BUILD, MPITAP, line_of, mpiexec, program
 
 SOURCE, STEPS = "trace/steps.c", 20
 LOCAL = {"MPI_Comm_rank", "MPI_Comm_size", "MPI_Get_count", "MPI_Test_cancelled"}
@@ -140,6 +142,28 @@ def test_a_terminal_gets_the_name_of_a_file_in_place_of_protobuf(steps):
     os.close(terminal)
     [written] = steps.path.glob("trace-*.pftrace")
     assert written.name in done.stderr and written.stat().st_size > 0
+
+
+@pytest.mark.once
+def test_a_slow_export_shows_a_growing_bar_on_a_terminal_and_wipes_it(box):
+    box.run([BUILD / "bin/simulate_trace", ".", 2, 1, 5000])
+    main, terminal = pty.openpty()
+    command = ["timeout", "60", MPITAP, "export", "--format", "perfetto"]
+    with subprocess.Popen(command, cwd=box.path, stdout=subprocess.PIPE, stderr=terminal) as export:
+        # A slow reader makes the export slow on any machine.
+        written = b""
+        while piece := export.stdout.read(2**20):
+            written += piece
+            time.sleep(0.12)
+    os.set_blocking(main, False)
+    shown = os.read(main, 4096).decode()
+    os.close(main)
+    os.close(terminal)
+    percents = [int(each) for each in re.findall(r"\rExporting \[#* *\] +(\d+)%", shown)]
+    assert percents == sorted(percents) and 0 < percents[0] < percents[-1] <= 100
+    assert export.returncode == 0 and shown.endswith("%\r\033[K")
+    assert box.mpitap("export", "--format", "perfetto", "-o", "quiet").stderr == ""
+    assert (box.path / "quiet").read_bytes() == written
 
 
 @pytest.mark.once

@@ -207,7 +207,8 @@ def test_the_flame_graph_shows_the_spread_over_ranks(page):
     late = page.labelled("#regions .box", "late")
     assert "spread-3" in late.get_attribute("class")
     ActionChains(page.driver).move_to_element(late).perform()
-    assert re.match(r"late: mean .* \(rank 1\) to .* \(rank 0\)", page.find(".flame .readout").text)
+    assert re.match(r"late: mean .* on rank 1 \(ring 1\) to .* on rank 0 \(ring 0\);",
+                    page.find(".flame .readout").text)
 
 
 def pixels(page, section):
@@ -329,6 +330,17 @@ def test_a_killed_job_shows_where_each_rank_was(open_page, box):
     assert page.texts("#warnings li") == box.report()["warnings"]
 
 
+def test_ranks_have_their_places_in_the_components_that_were_asked_for(open_page, ring):
+    page = open_page(write_page(ring.box, "--components", "a=0,b=1,c=2", name="split.html"))
+    cells = page.texts("#regions td.number") + page.texts("#sites td.number")
+    assert {cell for cell in cells if "(" in cell} == {"0 (a 0)", "1 (b 0)", "2 (c 0)"}
+
+
+def test_the_cost_is_given_as_an_estimate(page, ring):
+    [cost] = re.findall(r"mpitap's cost\s+<?([\d.]+)%, estimated", page.find("#about").text)
+    assert float(cost) == pytest.approx(100 * ring.report["run"]["cost_share"], abs=0.1)
+
+
 def test_a_choice_of_ranks_is_said(open_page, ring):
     page = open_page(write_page(ring.box, "--ranks", "1", name="one.html"))
     assert "The figures cover 1 of 3 ranks." in page.find("#caveats").text
@@ -339,7 +351,8 @@ def test_one_slow_rank_shows_among_many(open_page, box):
     box.run([BUILD / "bin/simulate_run", ".", 400])
     page = open_page(write_page(box))
     assert len(page.texts("#ranks .bin")) == 200
-    assert page.texts("#ranks .mark text")[0].startswith("rank 250 computes most: 580")
+    assert page.texts("#ranks .mark text")[0].startswith(
+        "rank 250 (atmosphere 250) computes most: 580")
     assert len(page.table("sites")) == 15
     page.labelled("#sites .controls button", "Show 185 more").click()
     assert len(page.table("sites")) == 200

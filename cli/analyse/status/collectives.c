@@ -53,7 +53,7 @@ static void describe_communicator(FILE *out, const meeting *place) {
 }
 
 /* Lists the attendees by their call, and returns those of the rarest. */
-static rank_list describe_variants(FILE *out, const meeting *place) {
+static rank_list describe_variants(FILE *out, const job_status *job, const meeting *place) {
   bool *listed = allocate(place->attendees.count, sizeof *listed);
   rank_list rarest = {0};
   size_t variants = 0;
@@ -74,10 +74,14 @@ static rank_list describe_variants(FILE *out, const meeting *place) {
       rank_list_add(&ranks, one->rank->rank, one->rank->rank);
     }
     fputs(variants > 1 ? "; " : "", out);
-    describe_ranks(out, &ranks);
+    describe_ranks(out, job, &ranks);
     fputs(" called ", out);
     describe_site(out, model->function, model->place);
-    if (model->with.peer >= 0) fprintf(out, " with root %d", model->with.peer);
+    if (model->with.peer >= 0) {
+      char *root = rank_label(job->roster, model->with.peer);
+      fprintf(out, " with root %s", root);
+      free(root);
+    }
     bool rarer = !rarest.count || rank_list_size(&ranks) <= rank_list_size(&rarest);
     rank_list_free(rarer ? &rarest : &ranks);
     if (rarer) rarest = ranks;
@@ -106,17 +110,18 @@ void diagnose_mismatches(job_status *job, const waits *found) {
             (unsigned long long)place->attendees.items->operation->sequence + 1);
     describe_communicator(out, place);
     fputs(", ", out);
-    rank_list rarest = describe_variants(out, place);
+    rank_list rarest = describe_variants(out, job, place);
     fputc('.', out);
     diagnosis_add(job, "mismatch", true, rarest, &text);
   }
   VECTOR_SORT(job->mismatched, by_rank);
 }
 
-static void describe_meeting(FILE *out, const meeting *place, const attendee *first) {
+static void describe_meeting(FILE *out, const job_status *job, const meeting *place,
+                             const attendee *first) {
   rank_list ranks = {0};
   VECTOR_EACH (one, place->attendees) rank_list_add(&ranks, one->rank->rank, one->rank->rank);
-  describe_waiting(out, &ranks, first->rank);
+  describe_waiting(out, job, &ranks, first->rank);
   fputs(first->operation->is_request ? " for " : " in ", out);
   describe_site(out, first->operation->function, first->operation->place);
   fputs(" on ", out);
@@ -157,9 +162,9 @@ static bool add_not_reached(job_status *job, const meeting *place, const attende
   text_builder text;
   FILE *out = text_begin(&text);
   fputs("Not reached: ", out);
-  describe_meeting(out, place, first);
+  describe_meeting(out, job, place, first);
   fputs(", which ", out);
-  describe_ranks(out, &absent);
+  describe_ranks(out, job, &absent);
   fprintf(out, " %s not reached.",
           first->rank->state != RANK_RUNNING ? "had"
           : rank_list_size(&absent) == 1     ? "has"
@@ -194,9 +199,9 @@ static bool add_left_behind(job_status *job, const meeting *place, const attende
   text_builder text;
   FILE *out = text_begin(&text);
   fputs("Likely mismatch: ", out);
-  describe_meeting(out, place, first);
+  describe_meeting(out, job, place, first);
   fputs(", but ", out);
-  describe_ranks(out, &gone);
+  describe_ranks(out, job, &gone);
   fputs(" went past that point, perhaps by calling another collective there.", out);
   diagnosis_add(job, "left_behind", false, gone, &text);
   return true;

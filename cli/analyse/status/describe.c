@@ -2,10 +2,8 @@
 
 #include "cli/support/text.h"
 
-enum { MOST_RANGES = 6 };
-
-void describe_ranks(FILE *out, const rank_list *ranks) {
-  char *phrase = rank_list_phrase(ranks, MOST_RANGES);
+void describe_ranks(FILE *out, const job_status *job, const rank_list *ranks) {
+  char *phrase = ranks_phrase(job->roster, ranks);
   fputs(phrase, out);
   free(phrase);
 }
@@ -20,6 +18,7 @@ void describe_site(FILE *out, const char *function, const code_place *place) {
 /* Each part but the first starts with a comma. */
 typedef struct phrase {
   FILE *out;
+  const roster *names;
   const char *comma;
 } phrase;
 
@@ -33,7 +32,10 @@ static void add_peer(phrase *text, const char *role, int peer, int tag) {
   if (peer == RANK_NONE) return;
   if (peer == RANK_ANY) fprintf(next_part(text), "%s any rank", role);
   if (peer == RANK_UNKNOWN) fprintf(next_part(text), "%s a process outside this run", role);
-  if (peer >= 0) fprintf(next_part(text), "%s rank %d", role, peer);
+  if (peer >= 0) {
+    fprintf(next_part(text), "%s ", role);
+    print_rank(text->out, text->names, peer);
+  }
   if (tag == TAG_ANY) fputs("any tag", next_part(text));
   if (tag >= 0) fprintf(next_part(text), "tag %d", tag);
 }
@@ -44,7 +46,7 @@ static void add_communicator(phrase *text, const envelope *with) {
   text_print(text->out, with->communicator);
 }
 
-void describe_arguments(FILE *out, const thread_status *thread) {
+void describe_arguments(FILE *out, const job_status *job, const thread_status *thread) {
   bool receives = thread->kind == FUNCTION_RECEIVE || thread->kind == FUNCTION_PROBE ||
                   thread->kind == FUNCTION_POLL;
   bool sends = thread->kind == FUNCTION_SEND || thread->kind == FUNCTION_SENDRECV;
@@ -52,16 +54,16 @@ void describe_arguments(FILE *out, const thread_status *thread) {
                      : sends                               ? "to"
                      : thread->kind == FUNCTION_COLLECTIVE ? "root"
                                                            : "with";
-  phrase text = {out, ""};
+  phrase text = {out, job->roster, ""};
   add_peer(&text, role, thread->with.peer, thread->with.tag);
   add_peer(&text, "from", thread->receive_peer, thread->receive_tag);
   add_communicator(&text, &thread->with);
 }
 
-void describe_request(FILE *out, const operation_status *request) {
+void describe_request(FILE *out, const job_status *job, const operation_status *request) {
   static const char *const roles[] = {"with", "to", "from", "root", "with"};
   describe_site(out, request->function, request->place);
-  phrase text = {out, ", "};
+  phrase text = {out, job->roster, ", "};
   add_peer(&text, roles[request->kind], request->with.peer, request->with.tag);
   add_communicator(&text, &request->with);
 }

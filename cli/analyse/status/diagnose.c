@@ -15,8 +15,9 @@ void diagnosis_add(job_status *job, const char *kind, bool certain, rank_list ra
   *VECTOR_ADD(job->diagnoses) = (diagnosis){kind, certain, ranks, status_keep(job, text_end(text))};
 }
 
-void describe_waiting(FILE *out, const rank_list *ranks, const rank_status *first) {
-  describe_ranks(out, ranks);
+void describe_waiting(FILE *out, const job_status *job, const rank_list *ranks,
+                      const rank_status *first) {
+  describe_ranks(out, job, ranks);
   fputs(first->state != RANK_RUNNING ? " waited"
         : rank_list_size(ranks) == 1 ? " waits"
                                      : " wait",
@@ -40,14 +41,17 @@ static void describe_cycle(FILE *out, const job_status *job, const node_list *cy
   for (size_t i = 0; i < cycle->count && i < MOST_STEPS; i++) {
     const rank_status *rank = &job->ranks.items[cycle->items[i]];
     const thread_status *thread = blocked_thread(rank);
-    fprintf(out, "%srank %d %s in ", i ? "; " : "", rank->rank,
-            rank->state == RANK_RUNNING ? "waits" : "waited");
+    fputs(i ? "; " : "", out);
+    print_rank(out, job->roster, rank->rank);
+    fputs(rank->state == RANK_RUNNING ? " waits in " : " waited in ", out);
     describe_site(out, thread->function, thread->place);
-    fprintf(out, " for rank %d", job->ranks.items[cycle->items[(i + 1) % cycle->count]].rank);
+    fputs(" for ", out);
+    print_rank(out, job->roster, job->ranks.items[cycle->items[(i + 1) % cycle->count]].rank);
   }
-  if (cycle->count > MOST_STEPS)
-    fprintf(out, "; and so on, through %zu ranks and back to rank %d", cycle->count,
-            job->ranks.items[cycle->items[0]].rank);
+  if (cycle->count > MOST_STEPS) {
+    fprintf(out, "; and so on, through %zu ranks and back to ", cycle->count);
+    print_rank(out, job->roster, job->ranks.items[cycle->items[0]].rank);
+  }
   fputc('.', out);
 }
 
@@ -75,7 +79,7 @@ static void add_cycle(job_status *job, const node_list *cycle, const bool *stuck
   describe_cycle(text.stream, job, cycle);
   if (others.count) {
     fputs(" Stuck as well: ", text.stream);
-    describe_ranks(text.stream, &others);
+    describe_ranks(text.stream, job, &others);
     fputc('.', text.stream);
   }
   fputs(doubts[grade], text.stream);
@@ -185,13 +189,13 @@ static void add_blame(job_status *job, const blame *search, const bool *marked, 
   text_builder text;
   FILE *out = text_begin(&text);
   fputs(!certain ? "Likely cause: " : search->sought == FATE_BUSY ? "Held up: " : "Cause: ", out);
-  describe_waiting(out, waiters, first);
+  describe_waiting(out, job, waiters, first);
   if (rank_list_size(waiters) == 1) {
     fputs(" in ", out);
     describe_site(out, blocked_thread(first)->function, blocked_thread(first)->place);
   }
   fputs(" for ", out);
-  describe_ranks(out, &culprits);
+  describe_ranks(out, job, &culprits);
   fprintf(out, ", which %s.",
           rank_list_size(&culprits) == 1 ? fates[search->sought].one : fates[search->sought].many);
   diagnosis_add(job, fates[search->sought].kind, certain, culprits, &text);

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "cli/analyse/paths.h"
 #include "cli/analyse/status/status.h"
 #include "cli/support/text.h"
 
@@ -116,18 +117,16 @@ static const char *open_regions(const source *from, const thread_view *view) {
   VECTOR_EACH (each, view->regions) {
     if ((*each)->opened && (*each)->id > 0) region = *each;
   }
-  const char *names[MOST_REGION_DEPTH];
-  size_t depth = 0;
-  for (; region && region->id > 0 && depth < MOST_REGION_DEPTH;
-       region = thread_region(view, region->parent)) {
-    names[depth] = process_name_text(from->process, region->name);
-    depth += names[depth] != NULL;
+  const char *names[1 + MOST_REGION_DEPTH];
+  size_t first = COUNT_OF(names);
+  for (; region && region->id > 0 && first > 1; region = thread_region(view, region->parent)) {
+    const char *name = process_name_text(from->process, region->name);
+    if (name) names[--first] = name;
   }
-  if (depth == 0) return NULL;
-  text_builder path;
-  fputs(region && region->id > 0 ? ".../" : "", text_begin(&path));
-  while (depth-- > 0) fprintf(path.stream, "%s%s", names[depth], depth ? "/" : "");
-  return status_keep(from->job, text_end(&path));
+  if (first == COUNT_OF(names)) return NULL;
+  if (region && region->id > 0) names[--first] = "...";
+  return status_keep(from->job,
+                     region_path_text((region_path){names + first, COUNT_OF(names) - first}));
 }
 
 static uint64_t later(uint64_t a, uint64_t b) { return a > b ? a : b; }
@@ -260,7 +259,6 @@ rank_status *status_add_process(job_status *job, const process_view *process) {
   *rank = (rank_status){
       .rank = process->rank,
       .host = table_text(job->texts, process->node->host),
-      .component = table_text(job->texts, process_component_name(process)),
       .state = process->state,
       .state_certain = process->state_certain,
       .exited = record->state == PROCESS_EXITED,

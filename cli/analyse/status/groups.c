@@ -26,7 +26,7 @@ static place_key key_of(job_status *job, member one) {
   place_key key;
   memset(&key, 0, sizeof key);
   key.state = one.rank->state;
-  key.component = one.rank->component;
+  key.component = roster_component_name(job->roster, one.rank->rank);
   key.is_main = true;
   if (one.rank->state == RANK_FINISHED) return key;
   key.function = one.thread->function;
@@ -54,15 +54,17 @@ static void describe_state(FILE *out, const rank_status *rank) {
 }
 
 /* Of a rank that was killed, only the time up to its last heartbeat is known. */
-static void describe_time(FILE *out, const place_group *group, int slowest) {
+static void describe_time(FILE *out, const job_status *job, const place_group *group, int slowest) {
   bool killed = group->rank->state == RANK_DIED && !group->rank->exited;
   if (group->rank->state != RANK_RUNNING && group->most_seconds < 0.01) return;
   fprintf(out, " for %s%s", killed ? "at least " : "", human_seconds(group->least_seconds).text);
-  if (group->most_seconds > 1.1 * group->least_seconds + 0.1)
-    fprintf(out, " (up to %s, on rank %d)", human_seconds(group->most_seconds).text, slowest);
+  if (group->most_seconds <= 1.1 * group->least_seconds + 0.1) return;
+  fprintf(out, " (up to %s, on ", human_seconds(group->most_seconds).text);
+  print_rank(out, job->roster, slowest);
+  fputc(')', out);
 }
 
-static char *describe_place(const place_group *group, int slowest) {
+static char *describe_place(const job_status *job, const place_group *group, int slowest) {
   const thread_status *thread = group->thread;
   if (group->rank->state == RANK_FINISHED) return copy_text("finished");
   text_builder text;
@@ -80,39 +82,39 @@ static char *describe_place(const place_group *group, int slowest) {
                                                : "was in ",
             thread->doing == POLLING ? "polling with " : "", thread->function,
             thread->place->label);
-  if (!unseen) describe_time(out, group, slowest);
+  if (!unseen) describe_time(out, job, group, slowest);
   if ((unseen || thread->doing == OUTSIDE_MPI) && thread->function)
     fprintf(out, ", last call %s at %s", thread->function, thread->place->label);
   return text_end(&text);
 }
 
 /* What may differ between the threads of one place. */
-static char *describe_partners(member one, size_t most_requests) {
+static char *describe_partners(const job_status *job, member one, size_t most_requests) {
   text_builder text;
   FILE *out = text_begin(&text);
   if (one.rank->state == RANK_FINISHED) return text_end(&text);
-  describe_arguments(out, one.thread);
+  describe_arguments(out, job, one.thread);
   if (ftell(out) > 0) fputc('\n', out);
   size_t count = 0;
   VECTOR_EACH (request, one.rank->operations) {
     if (!thread_awaits(one.thread, request) || count++ >= most_requests) continue;
     fputs("pending: ", out);
-    describe_request(out, request);
+    describe_request(out, job, request);
     fputc('\n', out);
   }
   if (count > most_requests) fprintf(out, "pending: %zu more\n", count - most_requests);
   return text_end(&text);
 }
 
-static bool same_partners(const member *members, size_t count) {
-  char *first = describe_partners(members[0], SIZE_MAX);
+static bool same_partners(const job_status *job, const member *members, size_t count) {
+  char *first = describe_partners(job, members[0], SIZE_MAX);
   bool same = true;
   for (size_t i = 1; same && i < count; i++) {
     const thread_status *thread = members[i].thread, *other = members[0].thread;
     bool has_requests = thread->doing == POLLING || thread->kind == FUNCTION_WAIT_ALL ||
                         thread->kind == FUNCTION_WAIT_ANY;
     if (has_requests) {
-      char *text = describe_partners(members[i], SIZE_MAX);
+      char *text = describe_partners(job, members[i], SIZE_MAX);
       same = !strcmp(text, first);
       free(text);
     } else {
@@ -126,7 +128,8 @@ static bool same_partners(const member *members, size_t count) {
   return same;
 }
 
-static char *describe_detail(const member *members, bool same, size_t most_requests) {
+static char *describe_detail(const job_status *job, const member *members, bool same,
+                             size_t most_requests) {
   text_builder text;
   FILE *out = text_begin(&text);
   if (members->thread->region && members->rank->state != RANK_FINISHED) {
@@ -134,20 +137,21 @@ static char *describe_detail(const member *members, bool same, size_t most_reque
     text_print(out, members->thread->region);
     fputc('\n', out);
   }
-  char *partners = describe_partners(*members, most_requests);
-  if (!same)
-    fprintf(out, "partners differ (see --ranks); for rank %d:%c", members->rank->rank,
-            !strncmp(partners, "pending", strlen("pending")) ? '\n' : ' ');
+  char *partners = describe_partners(job, *members, most_requests);
+  if (!same) {
+    fputs("partners differ (see --ranks); for ", out);
+    print_rank(out, job->roster, members->rank->rank);
+    fputs(!strncmp(partners, "pending", strlen("pending")) ? ":\n" : ": ", out);
+  }
   fputs(!same && !*partners ? "none\n" : partners, out);
   free(partners);
   return text_end(&text);
 }
 
-static char *describe_who(const place_group *group, size_t threads, bool coupled) {
+static char *describe_who(const job_status *job, const place_group *group, size_t threads) {
   text_builder text;
   FILE *out = text_begin(&text);
-  describe_ranks(out, &group->ranks);
-  if (coupled) fprintf(out, " (%s)", group->rank->component);
+  describe_ranks(out, job, &group->ranks);
   if (group->thread == group->rank->threads.items) return text_end(&text);
   if (threads == 1)
     fprintf(out, ", thread %u", group->thread->number);
@@ -158,7 +162,6 @@ static char *describe_who(const place_group *group, size_t threads, bool coupled
 
 typedef struct grouping {
   job_status *job;
-  bool coupled;
   size_t most_requests;
 } grouping;
 
@@ -173,14 +176,14 @@ static void add_group(const grouping *how, const member *members, size_t count, 
     group.most_seconds = fmax(group.most_seconds, one->thread->seconds);
   }
   group.count = rank_list_size(&group.ranks);
-  group.who = status_keep(job, describe_who(&group, count, how->coupled));
-  group.text = status_keep(job, describe_place(&group, slowest));
-  group.detail = status_keep(job, describe_detail(members, same, how->most_requests));
+  group.who = status_keep(job, describe_who(job, &group, count));
+  group.text = status_keep(job, describe_place(job, &group, slowest));
+  group.detail = status_keep(job, describe_detail(job, members, same, how->most_requests));
   *VECTOR_ADD(job->groups) = group;
 }
 
 static void add_place(const grouping *how, const member_list *members) {
-  bool same = same_partners(members->items, members->count);
+  bool same = same_partners(how->job, members->items, members->count);
   if (same || members->count > FEW_THREADS) {
     add_group(how, members->items, members->count, same);
   } else {
@@ -196,8 +199,7 @@ static int by_size(const void *a, const void *b) {
 }
 
 void status_group(job_status *job, const rank_list *only) {
-  grouping how = {job, false, only ? SIZE_MAX : MOST_REQUESTS};
-  VECTOR_EACH (rank, job->ranks) how.coupled |= rank->component != job->ranks.items->component;
+  grouping how = {job, only ? SIZE_MAX : MOST_REQUESTS};
   table *places = table_create(sizeof(member_list));
   VECTOR_EACH (rank, job->ranks) {
     VECTOR_EACH (thread, rank->threads) {

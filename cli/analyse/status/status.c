@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "cli/analyse/rank_names.h"
+
 /* A rank whose last heartbeat is newer than this was alive when the signal came. */
 static const double MOMENT_SECONDS = 2;
 
@@ -12,11 +14,7 @@ typedef struct gathering {
   pthread_mutex_t lock;
 } gathering;
 
-const char *status_keep(job_status *job, char *text) {
-  const char *kept = table_text(job->texts, text);
-  free(text);
-  return kept;
-}
+const char *status_keep(job_status *job, char *text) { return table_take_text(job->texts, text); }
 
 static bool only_just_died(const process_view *process) {
   double unflushed = process->record.flags & PROCESS_BUFFERED ? process->record.flush_seconds : 0;
@@ -27,6 +25,7 @@ static bool only_just_died(const process_view *process) {
 static void gather(void *context, size_t worker, const process_view *process) {
   (void)worker;
   gathering *all = context;
+  if (all->job->own_roster) roster_add(all->job->own_roster, process);
   pthread_mutex_lock(&all->lock);
   rank_status *rank = status_add_process(all->job, process);
   if (all->before_signal && only_just_died(process)) rank->state = RANK_RUNNING;
@@ -61,7 +60,7 @@ static void warn_of_partial_records(job_status *job) {
     if (rank->partial) rank_list_add(&partial, rank->rank, rank->rank);
   }
   if (partial.count == 0) return;
-  char *ranks = rank_list_phrase(&partial, 6);
+  char *ranks = ranks_phrase(job->roster, &partial);
   *VECTOR_ADD(job->warnings) =
       status_keep(job, format_text("the record of %s is partial, so a call or a request may not "
                                    "show; 'mpitap report' says why",
@@ -98,19 +97,24 @@ static void list_nodes(job_status *job) {
 }
 
 job_status *status_build(run *source, const status_options *options) {
+  static const status_options as_it_is;
+  if (!options) options = &as_it_is;
   job_status *job = allocate(1, sizeof *job);
+  job->own_roster = options->roster ? NULL : roster_create(NULL);
+  job->roster = options->roster ? options->roster : job->own_roster;
   job->source = source;
   job->texts = table_create(0);
-  gathering all = {job, options && options->before_signal, PTHREAD_MUTEX_INITIALIZER};
+  gathering all = {job, options->before_signal, PTHREAD_MUTEX_INITIALIZER};
   if (run_visit(source, gather, &all) == 0) {
     status_destroy(job);
     return NULL;
   }
+  if (job->own_roster) roster_finish(job->own_roster);
   VECTOR_SORT(job->ranks, by_rank);
   count_ranks(job);
   list_nodes(job);
   warn_of_partial_records(job);
-  status_group(job, options ? options->only : NULL);
+  status_group(job, options->only);
   status_diagnose(job);
   VECTOR_EACH (warning, source->warnings)
     *VECTOR_ADD(job->warnings) = table_text(job->texts, *warning);
@@ -136,6 +140,7 @@ void status_destroy(job_status *job) {
   free(job->deadlock.items);
   free(job->mismatched.items);
   free(job->warnings.items);
+  roster_destroy(job->own_roster);
   table_destroy(job->texts);
   free(job);
 }

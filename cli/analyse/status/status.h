@@ -3,7 +3,7 @@
 #ifndef MPITAP_CLI_ANALYSE_STATUS_STATUS_H
 #define MPITAP_CLI_ANALYSE_STATUS_STATUS_H
 
-#include "cli/read/run.h"
+#include "cli/read/roster.h"
 #include "cli/support/rank_list.h"
 #include "cli/support/table.h"
 
@@ -53,7 +53,7 @@ typedef struct peer_traffic {
 
 typedef struct rank_status {
   int rank;
-  const char *host, *component;
+  const char *host;
   rank_state state;
   bool state_certain;
   bool exited; /* by exit() or STOP, without MPI_Finalize */
@@ -112,6 +112,7 @@ typedef struct node_status {
 
 typedef struct job_status {
   run *source;
+  const struct roster *roster;
   int world_size;
   size_t in_state[RANK_DIED + 1]; /* how many ranks */
   rank_list missing;              /* ranks with no record */
@@ -124,13 +125,15 @@ typedef struct job_status {
   VECTOR(mismatched_rank) mismatched;
   VECTOR(const char *) warnings;
   table *texts;
+  struct roster *own_roster; /* NULL if the options gave one */
 } job_status;
 
 typedef struct status_options {
   /* The job is being killed, so show it as it was a moment ago: a rank that has only just died
    * counts as running. */
   bool before_signal;
-  const rank_list *only; /* if set, `groups` has each thread of these ranks, and no others */
+  const rank_list *only;       /* if set, `groups` has each thread of these ranks, and no others */
+  const struct roster *roster; /* if set, it names the components, and must outlive the status */
 } status_options;
 
 /* Reads the run and diagnoses it. `options` may be NULL. The run must outlive the status. NULL,

@@ -1,5 +1,6 @@
 // The region tree of one component as a flame graph that grows downward, with zoom.
 /* global html, fill, timeAxis, formatSeconds, formatShare, formatCount, plural */
+/* global formatRank */
 /* exported Flame, SPREAD_LEGEND */
 "use strict";
 
@@ -19,8 +20,8 @@ function describeRegion(region) {
     [region.mean_seconds, region.min_seconds, region.max_seconds].map(formatSeconds);
   return [name,
     region.ranks < region.of && `, on ${formatCount(region.ranks)} of ${plural(region.of, "rank")}`,
-    `: mean ${mean} a rank, from ${min} (rank ${region.min_rank}) to ${max} ` +
-    `(rank ${region.max_rank}); ${inMpi}; ${plural(region.calls, "call")}.`];
+    `: mean ${mean} a rank, from ${min} on rank ${formatRank(region.min_rank)} to ${max} ` +
+    `on rank ${formatRank(region.max_rank)}; ${inMpi}; ${plural(region.calls, "call")}.`];
 }
 
 // `root` and the regions below it have `parent` and `children`.

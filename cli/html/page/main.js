@@ -1,7 +1,7 @@
 // Draws each section that the run has data for, and links the findings to them.
 /* global byId, html, fill, startTheme, drawHead, drawFindings, drawRanks, drawComponents */
 /* global drawRegions, drawFunctions, drawSites, drawPeers, drawSizes, Timeline, drawWaits */
-/* global drawPath, drawPlaces, drawWarnings, drawAbout */
+/* global drawPath, drawPlaces, drawWarnings, drawAbout, nameRanks */
 "use strict";
 
 // The section that shows a member of the JSON report, where their names differ.
@@ -20,7 +20,7 @@ function sectionsOf(data) {
     ["sizes", data.sizes.length, drawSizes],
     ["timeline", data.timeline, section => void new Timeline(section, data)],
     ["waits", data.waits.length, drawWaits],
-    ["path", data.path.parts.length, drawPath],
+    ["path", data.path.length, drawPath],
     ["places", data.places, drawPlaces],
     ["warnings", data.warnings.length, drawWarnings],
     ["about", true, drawAbout],
@@ -46,6 +46,7 @@ function evidenceLink({evidence, row}, revealers) {
 function main() {
   const data = JSON.parse(byId("data").textContent);
   startTheme(byId("theme"));
+  nameRanks(data);
   drawHead(data);
   const revealers = new Map();
   for (const [id, wanted, draw] of sectionsOf(data)) {

@@ -1,6 +1,6 @@
 // Who talks to whom: a heat map of point-to-point traffic between bins of ranks.
 /* global html, svg, fill, choice, Chart, rankAxis, componentSpans, paintInTheme, themeColor */
-/* global formatBytes, formatCount, formatRanks, plural */
+/* global formatBytes, formatCount, formatRank, formatRanks, plural */
 /* exported drawPeers */
 "use strict";
 
@@ -39,7 +39,7 @@ function describePeerCell(from, to, cell, measure) {
   const busiest = cell[measure];
   const most = PEER_MEASURES[measure](busiest.most);
   return [name, totals, from.count * to.count > 1 &&
-    ` Most from rank ${busiest.from} to rank ${busiest.to}: ${most}.`];
+    ` Most from rank ${formatRank(busiest.from)} to rank ${formatRank(busiest.to)}: ${most}.`];
 }
 
 // A cell comes as a list of numbers, because a dense map has tens of thousands.

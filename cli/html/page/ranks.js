@@ -1,6 +1,6 @@
 // Time per rank: a stacked column for each bin of ranks.
 /* global html, svg, fill, legend, Chart, timeAxis, rankAxis, componentSpans */
-/* global formatSeconds, formatRanks */
+/* global formatSeconds, formatRank, formatRanks */
 /* exported drawRanks, ACTIVITIES, ACTIVITY_LEGEND */
 "use strict";
 
@@ -12,7 +12,8 @@ function describeRankBin(bin) {
   const name = html("b", {}, `${formatRanks(bin)} (${bin.component})`);
   if (bin.count === 1) return [name, ` on ${bin.most.host}: ${parts}.`];
   const [most, least] =
-    [bin.most, bin.least].map(({rank, seconds}) => `${formatSeconds(seconds)} on rank ${rank}`);
+    [bin.most, bin.least].map(({rank, seconds}) =>
+      `${formatSeconds(seconds)} on rank ${formatRank(rank)}`);
   return [name, `, on average: ${parts}. Computing goes from ${least} to ${most}.`];
 }
 
@@ -37,7 +38,7 @@ function drawWhisker(bin, x, heightOf) {
 
 // Rings the busiest rank, which is one of many in its column, and names it.
 function drawBusiest(chart, x, y, {rank, seconds}) {
-  const label = `rank ${rank} computes most: ${formatSeconds(seconds)}`;
+  const label = `rank ${formatRank(rank)} computes most: ${formatSeconds(seconds)}`;
   const width = 6.8 * label.length + 8;
   const left = x + width + 9 < chart.width ? x + 9 : x - 9 - width;
   const top = Math.min(Math.max(y - 9, 3), chart.height - 21);

@@ -18,7 +18,6 @@ function plantTrees({regions, components}) {
     const node = {
       ...region, root, parent, width, children: [], of: root.of,
       path: parent === root ? region.name : `${parent.path} \u203a ${region.name}`,
-      mpi_share: region.seconds > 0 ? Math.min(1, region.mpi_seconds / region.seconds) : 0,
       spread: width > 0 ? region.max_seconds / width - 1 : 0,
     };
     parent.children.push(node);
@@ -38,7 +37,7 @@ function drawRegions(section, data) {
     ...data.components.length > 1 ? [column.text("Component", ({root}) => root.name)] : [],
     column.count("Calls", "calls"),
     column.seconds("Mean", "mean_seconds", {bar: true}),
-    column.seconds("Self", ({self_seconds: seconds, ranks}) => seconds / ranks),
+    column.seconds("Self", "mean_self_seconds"),
     column.share("In MPI", "mpi_share"),
     column.seconds("Fastest", "min_seconds"), column.rank("on rank", "min_rank"),
     column.seconds("Slowest", "max_seconds"), column.rank("on rank", "max_rank"),

@@ -1,5 +1,5 @@
 // A table that sorts and filters.
-/* global html, fill, formatCount, formatSeconds, formatBytes, formatShare */
+/* global html, fill, formatCount, formatSeconds, formatBytes, formatShare, formatRank */
 /* exported Table, column */
 "use strict";
 
@@ -13,7 +13,7 @@ const column = (() => {
   });
   return {
     text: make("text", text => text),
-    rank: make("number", rank => rank === null ? "" : String(rank)),
+    rank: make("number", rank => rank === null ? "" : formatRank(rank)),
     count: make("number", formatCount),
     seconds: make("number", formatSeconds),
     bytes: make("number", bytes => bytes > 0 ? formatBytes(bytes) : ""),

@@ -1,5 +1,6 @@
 // Numbers as people read them.
 /* exported timeUnit, formatSeconds, formatBytes, formatCount, formatShare, formatRanks, plural */
+/* exported nameRanks, formatRank */
 "use strict";
 
 const NO_VALUE = "\u2013";
@@ -44,6 +45,20 @@ function formatShare(share) {
 
 function plural(count, noun) {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+// In a coupled job, the stretches of ranks that have successive places in one component.
+let rankStretches = [];
+
+function nameRanks({stretches, components}) {
+  rankStretches = stretches.map(([first, last, component, place]) =>
+    ({first, last, name: components[component].name, place}));
+}
+
+// "51", or in a coupled job "51 (ocean 3)".
+function formatRank(rank) {
+  const found = rankStretches.find(({first, last}) => first <= rank && rank <= last);
+  return found ? `${rank} (${found.name} ${found.place + rank - found.first})` : String(rank);
 }
 
 // Names a bin of ranks, which need not hold every rank between its first and its last.

@@ -32,12 +32,12 @@ function drawWaits(section, {waits, components}) {
 function drawPath(section, {path, components}) {
   const what = part => part.in_mpi ? callText(part.function, part.place)
     : part.function ? `computing before ${callText(part.function, part.place)}` : "computing";
-  const table = new Table(path.parts, [
+  const table = new Table(path, [
     column.text("Part", what),
-    ...whereColumns(path.parts, components),
+    ...whereColumns(path, components),
     column.seconds("Time", "seconds", {bar: true}),
-    column.share("Of the path", ({seconds}) => seconds / path.seconds),
+    column.share("Of the path", "share"),
   ], {name: "parts of the path", sortBy: "Time"});
   section.append(table.element);
-  return row => table.reveal(path.parts[row]);
+  return row => table.reveal(path[row]);
 }

@@ -225,7 +225,7 @@ std::vector<std::string> FakeRun::finding_kinds() const {
 
 const region_profile &FakeRun::region(const std::string &wanted) const {
   VECTOR_EACH (row, model->regions) {
-    if (take(profile_region_path(model, row)) == wanted) return *row;
+    if (take(region_path_text(row->path)) == wanted) return *row;
   }
   throw std::runtime_error("there is no region " + wanted);
 }

@@ -88,6 +88,33 @@ TEST_F(Load, TheCostGrowsWithTheCallsAndTakesInStartUp) {
   EXPECT_THAT(analyse().run.cost_share, AllOf(testing::Gt(0.11), testing::Lt(0.16)));
 }
 
+TEST_F(Load, RequestsTracesTimersAndPluginsEachAddToTheCost) {
+  FakeRank &rank = add_rank(10);
+  rank.record.clock_pair_ticks = 20;
+  const uint64_t many = 5000000;  // a clock pair for each is 1% of the run
+  double cost = 0;
+  auto added_percent = [&] {
+    double before = cost;
+    cost = analyse().run.cost_share;
+    return 100 * (cost - before);
+  };
+  rank.main().calls("MPI_Comm_rank", FUNCTION_LOCAL, 0, many);
+  EXPECT_THAT(added_percent(), AllOf(testing::Gt(0), testing::Lt(0.5)));
+  rank.main().calls("MPI_Send", FUNCTION_SEND, 1, many);
+  double call = added_percent();
+  rank.main().calls("MPI_Startall", FUNCTION_START, 1, many);
+  double request = added_percent() - call;
+  EXPECT_GT(request, 0.1);
+  rank.main().sizes("MPI_Startall", 4, 3 * many, 1);
+  EXPECT_NEAR(added_percent(), 2 * request, close_to);
+  rank.main().region("step", 1).calls = many;
+  EXPECT_THAT(added_percent(), AllOf(testing::Gt(0.5), testing::Lt(2)));
+  rank.text(TEXT_SETTING, "plugins=hooks.so");
+  EXPECT_GT(added_percent(), 0.1);
+  rank.record.flags |= PROCESS_TRACED;
+  EXPECT_GT(added_percent(), 0.1);
+}
+
 TEST_F(Load, PeersAreCountedOnceAndByTheReceiverOnlyForWantOfTheSender) {
   add_rank(1).main().peer(1, 0).messages_sent = 3;
   ranks[0].add_thread().peer(1, 0).messages_sent = 4;
@@ -136,7 +163,7 @@ TEST_F(Regions, AreListedDepthFirstAndLongestFirst) {
   thread.region("d", 3, longer);
   analyse();
   std::vector<std::string> paths;
-  VECTOR_EACH (row, model->regions) paths.push_back(take(profile_region_path(model, row)));
+  VECTOR_EACH (row, model->regions) paths.push_back(take(region_path_text(row->path)));
   EXPECT_THAT(paths, ElementsAre("b", "b/d", "b/c", "a", "a/c"));
 }
 
@@ -241,7 +268,7 @@ TEST_F(Coupled, AServerIsSuggestedAndThenChangesNoFigure) {
   meet_in_world(7);
   EXPECT_TRUE(analyse().components.items[2].seems_server);
   EXPECT_THAT(finding_kinds(), Contains("servers"));
-  *VECTOR_ADD(options.server_names) = copy_text("xios");
+  *VECTOR_ADD(options.division.server_names) = copy_text("xios");
   analyse();
   EXPECT_EQ(waits_of(1), (Waits{{"atm", 30}}));
   EXPECT_NEAR(model->coupling.cost, 0.1, close_to);
@@ -257,20 +284,20 @@ TEST_F(Coupled, AnIdleCouplerThatOthersWaitForIsNoServer) {
 }
 
 TEST_F(Coupled, ServersWithinAProgramBecomeAComponent) {
-  rank_list_add(&options.server_ranks, 3, 3);
+  rank_list_add(&options.division.server_ranks, 3, 3);
   EXPECT_EQ(analyse().load.ranks, 5);
   EXPECT_THAT(names(), ElementsAre("atm", "atm servers", "oce"));
 }
 
 TEST_F(Coupled, AServerThatIsNotThereIsRefused) {
   write();
-  *VECTOR_ADD(options.server_names) = copy_text("xios");
+  *VECTOR_ADD(options.division.server_names) = copy_text("xios");
   EXPECT_FALSE(read());
 }
 
 TEST_F(Coupled, AChoiceAfterTheRunOutranksANameWhichOutranksTheProgram) {
   for (int rank : {2, 3}) ranks[rank].text(TEXT_COMPONENT, "land");
-  component_choice *choice = VECTOR_ADD(options.components);
+  component_choice *choice = VECTOR_ADD(options.division.components);
   choice->name = copy_text("river");
   rank_list_add(&choice->ranks, 3, 4);
   analyse();

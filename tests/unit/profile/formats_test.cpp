@@ -51,6 +51,28 @@ TEST_F(Formats, TheSummaryFitsAScreenAndTheFullReportHasItAll) {
               AllOf(HasSubstr("MPI_Function30"), HasSubstr("part29: region30")));
 }
 
+TEST_F(Formats, EveryTextAndTheCsvGiveTheEstimatedCost) {
+  add_rank(10).record.own_ticks = ticks(0.25);
+  auto unwrapped = [](std::string text) {
+    std::replace(text.begin(), text.end(), '\n', ' ');
+    return text;
+  };
+  EXPECT_THAT(unwrapped(printed(print_summary)), HasSubstr("estimated cost: 2.5%"));
+  EXPECT_THAT(unwrapped(printed(print_full_report)), HasSubstr("estimated cost: 2.5%"));
+  EXPECT_THAT(printed<const char *>(print_csv, "run"),
+              AllOf(HasSubstr(",cost_share,"), HasSubstr(",0.025,")));
+}
+
+TEST_F(Formats, ACoupledJobsRanksHaveTheirPlacesInEveryColumnAndWarning) {
+  add_rank(10, "/bin/atm");
+  add_rank(10, "/bin/oce").waits(0, 2).main().region("step", 1);
+  add_rank(10, "/bin/oce").waits(0, 5).main().region("step", 3);
+  add_rank(10, "/bin/oce").kill();
+  EXPECT_THAT(printed(print_full_report), AllOf(HasSubstr("1.00 s  1 (oce 0)  3.00 s  2 (oce 1)"),
+                                                HasSubstr("5.00 s  2 (oce 1)      2  MPI_Recv")));
+  EXPECT_THAT(warnings(), testing::Contains(testing::EndsWith("(rank 3: oce 2)")));
+}
+
 TEST_F(Formats, ARankThatDiedInInitPrintsNoNan) {
   add_rank(1).kill().record.window_opened_at = 0;
   EXPECT_THAT(printed(print_full_report), AllOf(HasSubstr("died"), Not(HasSubstr("nan"))));

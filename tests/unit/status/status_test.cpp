@@ -118,6 +118,22 @@ TEST_F(Status, ACycleIsGivenInItsOrderWithoutThoseBehindIt) {
   EXPECT_THAT(status->diagnoses.items[0].text, HasSubstr("Stuck as well: rank 0"));
 }
 
+TEST_F(Status, OneProgramStartedTwiceIsTwoComponentsWhoseRanksHaveTheirPlaces) {
+  start(6);
+  for (int rank = 0; rank < 6; rank++) ranks[rank].record.appnum = rank >= 2;
+  for (int rank : {0, 1, 4, 5}) receive(rank, 3);
+  receive(3, 0);
+  std::string shown = text(STATUS_WHOLE);
+  for (const char *part :
+       {"  ranks 0-1 (model#1): ", "  rank 5 (model#2 3): ", "  rank 2 (model#2 0): ",
+        "from rank 3 (model#2 1), ", "(ranks 0-5: model#1, model#2)"})
+    EXPECT_THAT(shown, HasSubstr(part));
+  EXPECT_THAT(
+      status->diagnoses.items[0].text,
+      testing::AllOf(HasSubstr("rank 0 (model#1 0) waited"), HasSubstr("for rank 3 (model#2 1);"),
+                     HasSubstr("as well: ranks 1,4-5 (model#1 1, model#2 2-3).")));
+}
+
 TEST_F(Status, CallsThatHadOnlyJustBegunAreNoDeadlock) {
   start(2);
   receive(0, 1, 99.99);
@@ -189,7 +205,7 @@ TEST_F(Status, RanksOnOtherNodesHaveEndedWithTheirLauncherButRanWhenItWasSignall
   start(2);
   look();
   auto running = [&](bool before_signal) {
-    status_options how{before_signal, nullptr};
+    status_options how{before_signal, nullptr, nullptr};
     status_destroy(status);
     status = status_build(source, &how);
     return status->in_state[RANK_RUNNING];

@@ -185,7 +185,7 @@ TEST_F(CoupledWaits, AreToldInASentence) {
 }
 
 TEST_F(CoupledWaits, OfAServerAreNoFinding) {
-  rank_list_add(&options.server_ranks, 0, 0);
+  rank_list_add(&options.division.server_ranks, 0, 0);
   EXPECT_EQ(analyse().waits.count, 1U);
   EXPECT_THAT(finding_kinds(), testing::Not(Contains("late_sender")));
 }

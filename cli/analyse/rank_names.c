@@ -1,0 +1,75 @@
+#include "cli/analyse/rank_names.h"
+
+#include "cli/support/table.h"
+#include "cli/support/text.h"
+
+enum { MOST_RANGES = 6, MOST_COMPONENTS = 4 };
+
+char *rank_label(const roster *names, int rank) {
+  const roster_place *place = names->components.count > 1 ? roster_find(names, rank) : NULL;
+  if (!place) return format_text("%d", rank);
+  return format_text("%d (%s %d)", rank, names->components.items[place->component].name,
+                     place->component_rank);
+}
+
+void print_rank(FILE *out, const roster *names, int rank) {
+  char *label = rank_label(names, rank);
+  fputs("rank ", out);
+  text_print(out, label);
+  free(label);
+}
+
+/* A table from each component that has some of the ranks to their places in it, as a rank_list. */
+static table *places_by_component(const roster *names, const rank_list *ranks) {
+  table *parts = table_create(sizeof(rank_list));
+  VECTOR_EACH (range, *ranks) {
+    for (int rank = range->first; rank <= range->last; rank++) {
+      const roster_place *place = roster_find(names, rank);
+      if (!place) continue;
+      rank_list_add(table_at(parts, &place->component, sizeof place->component),
+                    place->component_rank, place->component_rank);
+    }
+  }
+  return parts;
+}
+
+/* "atm, ocean 0-3". It is empty if the job has one component, or none of the ranks a record. */
+static char *places_text(const roster *names, const rank_list *ranks) {
+  if (names->components.count < 2) return copy_text("");
+  table *parts = places_by_component(names, ranks);
+  uint32_t count = table_count(parts);
+  text_builder text;
+  FILE *out = text_begin(&text);
+  for (uint32_t i = 0; i < count && i < MOST_COMPONENTS; i++) {
+    const roster_component *component =
+        &names->components.items[*(const uint32_t *)table_key(parts, i, NULL)];
+    const rank_list *places = table_value(parts, i);
+    fprintf(out, "%s%s", i ? ", " : "", component->name);
+    if (rank_list_size(ranks) > 1 && rank_list_size(places) == rank_list_size(&component->members))
+      continue;
+    char *list = rank_list_text(places, MOST_RANGES);
+    fprintf(out, " %s", list);
+    free(list);
+  }
+  if (count > MOST_COMPONENTS) fputs(", ...", out);
+  for (uint32_t i = 0; i < count; i++) rank_list_free(table_value(parts, i));
+  table_destroy(parts);
+  return text_end(&text);
+}
+
+static char *with_places(const roster *names, const rank_list *ranks, const char *before,
+                         const char *after) {
+  char *world = rank_list_phrase(ranks, MOST_RANGES), *places = places_text(names, ranks);
+  char *text = *places ? format_text("%s%s%s%s", world, before, places, after) : copy_text(world);
+  free(world);
+  free(places);
+  return text;
+}
+
+char *ranks_phrase(const roster *names, const rank_list *ranks) {
+  return with_places(names, ranks, " (", ")");
+}
+
+char *ranks_aside(const roster *names, const rank_list *ranks) {
+  return with_places(names, ranks, ": ", "");
+}
