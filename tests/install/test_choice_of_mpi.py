@@ -8,9 +8,13 @@ from harness import ROOT
 from users import CMAKE, SONAMES
 
 
+def run_cmake(box, directory, *options):
+    return box.run([CMAKE, "-S", ROOT, "-B", directory, "-GNinja", "-DMPITAP_COMMAND=OFF",
+                    *options], env={"PATH": "/usr/bin:/bin"}, timeout=300)
+
+
 def configure(box, *options):
-    box.run([CMAKE, "-S", ROOT, "-B", "build", "-GNinja", "-DMPITAP_COMMAND=OFF", *options],
-            env={"PATH": "/usr/bin:/bin"}, timeout=300)
+    run_cmake(box, "build", *options)
     cache = (box.path / "build/CMakeCache.txt").read_text()
     tools = re.findall(r"^(?:MPI_\w+_COMPILER|MPIEXEC_EXECUTABLE):\w+=(.*)$", cache, re.MULTILINE)
     assert len(tools) == 4
@@ -22,6 +26,13 @@ def configure(box, *options):
 def test_one_named_wrapper_brings_the_rest_of_its_mpi(box, mpi, option):
     assert configure(box, option) == {mpi}
     assert (box.path / f"build/package/mpitap-{SONAMES[mpi]}.pc").exists()
+
+
+def test_the_default_says_how_to_get_the_mpi_of_plain_mpicc(box):
+    option = re.search(r"building for MPICH.* (-D\S+)", run_cmake(box, "default").stdout)[1]
+    assert (box.path / f"default/package/mpitap-{SONAMES['mpich']}.pc").exists()
+    assert "building for MPICH" not in run_cmake(box, "plain", option).stdout
+    assert (box.path / f"plain/package/mpitap-{SONAMES['openmpi']}.pc").exists()
 
 
 def test_the_compilers_may_be_the_mpis_wrappers(box):
