@@ -34,7 +34,7 @@ int carry(const carrier *how, word words[MOST_WORDS]) {
   if (call.fortran && !pointer_at(&call, AT_IERROR)) *place_of(&call, AT_IERROR) = (word)&own_error;
   if (this_hooks.plain) return forward(&call);
   /* From here on, a call that comes back through the wrappers is part of this one. */
-  __attribute__((cleanup(leave))) const int saved_errno = errno;
+  __attribute__((cleanup(leave), unused)) const int saved_errno = errno;
   this_hooks.plain = true;
   awaits_c = false;
   return how->work(&call);
