@@ -152,6 +152,7 @@ static clock_bounds *read_bounds(const timeline *line, double span) {
   clock_bounds *bounds = clock_bounds_create(span);
   progress *bar = progress_begin("Aligning clocks", merge_bytes(line, NULL));
   merge *stream = merge_start(line, NULL, bar);
+  merge_allow_running_ahead(stream);
   matcher *matching = matcher_start(
       line, NULL,
       (match_observer){bounds, .message = bound_by_message, .collective = bound_by_collective,

@@ -7,7 +7,7 @@ enum { LEAST_CHANNEL_LIMIT = 4096 };
 
 typedef struct channel_side {
   part_queue queue;
-  const process_matching *process;
+  process_matching *process;
   trace_time unordered_until; /* the end of the last call whose turn was not certain */
 } channel_side;
 
@@ -196,7 +196,8 @@ static void drop_if_empty(void *context, void *entry) {
   /* What one side is ahead by matters for as long as the other has parts to come. */
   const channel_side *behind = path->sends_ahead > 0 ? &path->receives : &path->sends;
   if (path->sends_ahead && behind->process->threads_left) return;
-  lookup_remove(&matching->channels, &path->link);
+  lookup_remove(&path->receives.process->channels, &path->link);
+  matching->channel_count--;
   free(path);
 }
 
@@ -205,7 +206,8 @@ static channel *new_channel(matcher *matching, lookup_key key, const trace_proce
   channel *path = allocate(1, sizeof *path);
   path->sends.process = matching_of(matching, source);
   path->receives.process = matching_of(matching, destination);
-  lookup_add(&matching->channels, &path->link, key);
+  lookup_add(&path->receives.process->channels, &path->link, key);
+  matching->channel_count++;
   return path;
 }
 
@@ -223,9 +225,8 @@ static inline void enter_channel(matcher *matching, part *added) {
   const trace_process *source = added->role == ROLE_SEND ? own : partner;
   const trace_process *destination = added->role == ROLE_SEND ? partner : own;
   lookup_key key = {
-      (uint64_t)source->id << 32 | destination->id,
-      (uint64_t)envelope->membership->communicator->id << 32 | (uint32_t)envelope->tag};
-  channel *path = lookup_find(&matching->channels, key);
+      source->id, (uint64_t)envelope->membership->communicator->id << 32 | (uint32_t)envelope->tag};
+  channel *path = lookup_find(&matching_of(matching, destination)->channels, key);
   added->channel = path = path ? path : new_channel(matching, key, source, destination);
   queue_insert(&side_of(path, added)->queue, added);
   if (!added->requested) advance(matching, path);
@@ -308,9 +309,10 @@ void channels_sweep(matcher *matching) {
     path->delayed = false;
     advance(matching, path);
   }
-  if (matching->channels.count <= matching->channel_limit) return;
-  lookup_each(&matching->channels, drop_if_empty, matching);
-  matching->channel_limit = 2 * matching->channels.count + LEAST_CHANNEL_LIMIT;
+  if (matching->channel_count <= matching->channel_limit) return;
+  VECTOR_EACH (process, matching->line->processes)
+    lookup_each(&matching_of(matching, process)->channels, drop_if_empty, matching);
+  matching->channel_limit = 2 * matching->channel_count + LEAST_CHANNEL_LIMIT;
 }
 
 static void close_channel(void *context, void *entry) {
@@ -319,8 +321,11 @@ static void close_channel(void *context, void *entry) {
 }
 
 void channels_end(matcher *matching) {
-  lookup_each(&matching->channels, close_channel, matching);
-  lookup_free(&matching->channels);
+  VECTOR_EACH (process, matching->line->processes) {
+    lookup *channels = &matching_of(matching, process)->channels;
+    lookup_each(channels, close_channel, matching);
+    lookup_free(channels);
+  }
   free((void *)matching->delayed.items);
   for (uint32_t id = 0; id < matching->line->membership_count; id++) {
     for (part *wildcard = matching->memberships[id].wildcards.first, *next; wildcard;

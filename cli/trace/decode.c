@@ -383,9 +383,9 @@ static void read_ending(decoder *reader) {
 
 bool decoder_next(decoder *reader) {
   if (reader->stage == STAGE_BYTES && read_event(reader)) return true;
-  if (reader->stage == STAGE_OVER) return false;
-  read_ending(reader);
-  return true;
+  reader->ended = reader->stage == STAGE_OVER;
+  if (!reader->ended) read_ending(reader);
+  return !reader->ended;
 }
 
 void decoder_start(decoder *reader, const trace_thread *thread, size_t buffer_size,

@@ -52,6 +52,7 @@ typedef struct trace_event {
   uint32_t region_after;  /* the innermost that is open after this event, or NO_ID */
   /* A call or region that was still open where the trace ends; or an end that came too early. */
   bool unfinished;
+  bool ahead; /* of its turn in a merge: other threads may have earlier events to come */
   /* Failed polls, and the part of their span that was spent in them. Sites whose polls alternate
    * share their common span, one after another. */
   uint64_t polls;
@@ -72,6 +73,7 @@ typedef struct open_region {
 typedef struct decoder {
   trace_event event;
   bool damaged; /* the trace ended early, at something that makes no sense */
+  bool ended;   /* decoder_next has returned false */
 
   /* The rest is private. */
   decoder_stage stage;
@@ -103,5 +105,14 @@ void decoder_free(decoder *reader);
 
 /* Replaces `reader->event` with the next. False after EVENT_END. */
 bool decoder_next(decoder *reader);
+
+/* Starts to load what decoder_next will need. */
+static inline void decoder_prefetch(const decoder *reader) {
+  __builtin_prefetch(reader->at);
+  __builtin_prefetch(reader->at + 64);
+  __builtin_prefetch(reader->details.items);
+  __builtin_prefetch(reader->open_regions.items);
+  __builtin_prefetch(reader->sites);
+}
 
 #endif

@@ -186,6 +186,14 @@ static void end_process(matcher *matching, process_matching *process) {
 
 /* ---- The stream ---- */
 
+/* Whether a detail starts a message within a node. */
+static inline bool stays_on_clock(const matcher *matching, const trace_event *event,
+                                  const trace_detail *detail) {
+  if (detail->kind > DETAIL_POST) return false;
+  const trace_process *partner = timeline_process(matching->line, detail->peer);
+  return partner && partner->clock == event->thread->process->clock;
+}
+
 static inline void take_detail(matcher *matching, const trace_event *event,
                                const trace_detail *detail, held_call *call) {
   switch (detail->kind) {
@@ -214,15 +222,18 @@ static bool hides_turns(const trace_event *event) {
 
 void matcher_feed(matcher *matching, const trace_event *event, held_call *call) {
   process_matching *process = matching_of(matching, event->thread->process);
-  matching->now = event->entered;
+  if (!event->ahead) matching->now = event->entered;
   if (event->kind <= EVENT_POLLS || event->kind == EVENT_RESUME) process->listening = true;
   if (event->kind == EVENT_PAUSE) process->listening = false;
   if (event->unfinished && hides_turns(event)) process->order_lost = true;
 
   if (!call && event->kind == EVENT_CALL && event->detail_count)
     call = matcher_hold(matching, event);
-  for (size_t index = 0; index < event->detail_count; index++)
-    take_detail(matching, event, &event->details[index], call);
+  for (size_t index = 0; index < event->detail_count; index++) {
+    const trace_detail *detail = &event->details[index];
+    if (!matching->observer.across_clocks_only || !stays_on_clock(matching, event, detail))
+      take_detail(matching, event, detail, call);
+  }
   release(matching, call);
 
   if (event->kind == EVENT_END && process->threads_left-- == 1) end_process(matching, process);

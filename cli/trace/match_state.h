@@ -45,6 +45,7 @@ typedef struct part_queue {
 
 typedef struct process_matching {
   lookup requests;
+  lookup channels;     /* to it. One table for all would be reached at random, and miss the cache */
   size_t threads_left; /* 0 once its trace has ended */
   bool selected;
   bool listening;  /* its trace has begun, and recording is on */
@@ -61,16 +62,15 @@ struct matcher {
   const timeline *line;
   match_observer observer;
   match_counts counts;
-  trace_time now;
+  trace_time now; /* every event before this has been fed */
   uint64_t next_order;
   uint32_t until_sweep;
   process_matching *processes;
   membership_matching *memberships;
   pool calls, parts;
 
-  lookup channels;
-  size_t channel_limit;             /* at this many, the empty ones are dropped */
-  VECTOR(struct channel *) delayed; /* those that only wait for time to pass */
+  size_t channel_count, channel_limit; /* at the limit, the empty ones are dropped */
+  VECTOR(struct channel *) delayed;    /* those that only wait for time to pass */
 
   lookup collectives;
   struct collective_queue *open_collectives; /* by communicator */

@@ -3,6 +3,9 @@
 /* The threads share this much buffer, within the two bounds for each. */
 enum { ALL_BUFFERS = 4 << 20, LEAST_BUFFER = 4 << 10, LARGEST_BUFFER = 64 << 10 };
 
+/* The events of one thread in a lap. More would only keep more messages in flight. */
+enum { MOST_AHEAD = 32 };
+
 static const trace_time NEVER = INT64_MAX;
 
 typedef struct contender {
@@ -18,24 +21,38 @@ struct merge {
   VECTOR(decoder) readers;
   contender *losers;
   contender winner;
-  bool started;
+  decoder *spent; /* the reader whose event was given last, or NULL */
+
+  /* A lap goes through the readers in their order, and takes from each what needs no turn. */
+  trace_time *runs_from; /* by reader: the time that the stream must pass for it to be in a lap */
+  size_t turns;          /* since the last lap */
+  size_t runner;         /* the reader that the lap has reached; beyond the last between laps */
+  int ahead;             /* events that it has given */
 };
+
+static inline trace_time next_time(const decoder *reader) {
+  return reader->ended ? NEVER : reader->event.entered;
+}
+
+/* A tie goes to the lower rank, so that the order does not depend on who played when. */
+static inline bool beats(contender one, contender other) {
+  return one.time - (one.reader < other.reader) < other.time;
+}
 
 static contender play_all(merge *stream, size_t match) {
   if (match >= stream->readers.count) {
     size_t reader = match - stream->readers.count;
-    decoder_next(&stream->readers.items[reader]);
-    return (contender){stream->readers.items[reader].event.entered, reader};
+    return (contender){next_time(&stream->readers.items[reader]), reader};
   }
   contender one = play_all(stream, 2 * match), other = play_all(stream, 2 * match + 1);
-  stream->losers[match] = other.time < one.time ? one : other;
-  return other.time < one.time ? other : one;
+  stream->losers[match] = beats(other, one) ? one : other;
+  return beats(other, one) ? other : one;
 }
 
 static inline contender play_up(merge *stream, contender rising) {
   for (size_t match = (stream->readers.count + rising.reader) / 2; match > 0; match /= 2) {
     contender *held = &stream->losers[match];
-    trace_time swap = -(trace_time)(held->time < rising.time);
+    trace_time swap = -(trace_time)beats(*held, rising);
     trace_time times = (held->time ^ rising.time) & swap;
     size_t readers = (held->reader ^ rising.reader) & (size_t)swap;
     *held = (contender){held->time ^ times, held->reader ^ readers};
@@ -71,19 +88,91 @@ merge *merge_start(const timeline *line, const rank_list *ranks, struct progress
   } else {
     add_readers(stream, 0, MOST_RANKS, bar);
   }
+  VECTOR_EACH (reader, stream->readers) decoder_next(reader);
+  stream->runner = stream->readers.count;
   stream->losers = allocate(stream->readers.count, sizeof *stream->losers);
   stream->winner = stream->readers.count ? play_all(stream, 1) : (contender){NEVER, 0};
   return stream;
 }
 
-const trace_event *merge_next(merge *stream) {
-  if (stream->started && stream->winner.time != NEVER) {
-    decoder *reader = &stream->readers.items[stream->winner.reader];
-    trace_time time = decoder_next(reader) ? reader->event.entered : NEVER;
-    stream->winner = play_up(stream, (contender){time, stream->winner.reader});
+/* ---- Running ahead ---- */
+
+void merge_allow_running_ahead(merge *stream) {
+  stream->runs_from = allocate(stream->readers.count, sizeof *stream->runs_from);
+  for (size_t reader = 0; reader < stream->readers.count; reader++)
+    stream->runs_from[reader] = NEVER;
+}
+
+/* Whether the matcher makes the same of an event whenever it comes. Collectives are gathered in the
+ * order of time, and what is made of polls, cancellations and pauses depends on who else is where.
+ */
+static inline bool needs_no_turn(const trace_event *event) {
+  if (event->kind != EVENT_CALL) return event->kind == EVENT_ENTER || event->kind == EVENT_LEAVE;
+  if (event->site->kind == FUNCTION_POLL || event->unfinished) return false;
+  for (size_t index = 0; index < event->detail_count; index++) {
+    const trace_detail *detail = &event->details[index];
+    if (detail->kind == DETAIL_DONE ? detail->number != OUTCOME_COMPLETED
+                                    : detail->kind > DETAIL_RECEIVED)
+      return false;
   }
-  stream->started = true;
-  return stream->winner.time == NEVER ? NULL : &stream->readers.items[stream->winner.reader].event;
+  return true;
+}
+
+/* A thread may run ahead from a call until a pause, if its process has no other. */
+static inline void note_turn(merge *stream, const trace_event *event) {
+  trace_time *runs_from = &stream->runs_from[stream->winner.reader];
+  if (event->kind == EVENT_PAUSE) *runs_from = NEVER;
+  if (event->kind == EVENT_CALL && *runs_from == NEVER && event->thread->process->thread_count == 1)
+    *runs_from = event->entered;
+  stream->turns++;
+}
+
+/* A lap ends with a new tournament, so the turns between two must be enough to pay for that. */
+static inline bool lap_is_due(const merge *stream) {
+  return stream->runs_from && stream->turns > stream->readers.count / 2 &&
+         needs_no_turn(&stream->readers.items[stream->winner.reader].event);
+}
+
+/* NULL at the end of the lap. */
+static inline decoder *next_in_lap(merge *stream) {
+  for (; stream->runner < stream->readers.count; stream->runner++, stream->ahead = 0) {
+    trace_time *runs_from = &stream->runs_from[stream->runner];
+    if (stream->ahead ? stream->ahead == MOST_AHEAD : *runs_from > stream->winner.time) continue;
+    decoder *reader = &stream->readers.items[stream->runner];
+    if (!needs_no_turn(&reader->event)) continue;
+    if (stream->ahead++ == 0 && stream->runner + 1 < stream->readers.count)
+      decoder_prefetch(reader + 1);
+    *runs_from = reader->event.entered;
+    reader->event.ahead = true;
+    return reader;
+  }
+  stream->turns = 0;
+  stream->winner = play_all(stream, 1);
+  return NULL;
+}
+
+/* ---- The stream ---- */
+
+static inline decoder *next_reader(merge *stream) {
+  if (stream->runner == stream->readers.count) {
+    if (stream->spent)
+      stream->winner =
+          play_up(stream, (contender){next_time(stream->spent), stream->winner.reader});
+    if (stream->winner.time != NEVER && lap_is_due(stream)) stream->runner = 0;
+  }
+  decoder *reader = stream->runner < stream->readers.count ? next_in_lap(stream) : NULL;
+  if (reader || stream->winner.time == NEVER) return reader;
+  reader = &stream->readers.items[stream->winner.reader];
+  reader->event.ahead = false;
+  decoder_prefetch(reader);
+  if (stream->runs_from) note_turn(stream, &reader->event);
+  return reader;
+}
+
+const trace_event *merge_next(merge *stream) {
+  if (stream->spent) decoder_next(stream->spent);
+  stream->spent = next_reader(stream);
+  return stream->spent ? &stream->spent->event : NULL;
 }
 
 void merge_end(merge *stream) {
@@ -102,5 +191,6 @@ void merge_end(merge *stream) {
   rank_list_free(&damaged);
   free(stream->readers.items);
   free(stream->losers);
+  free(stream->runs_from);
   free(stream);
 }

@@ -17,6 +17,11 @@ static inline bool ranks_select(const rank_list *ranks, int rank) {
   return !ranks || ranks->count == 0 || rank_list_contains(ranks, rank);
 }
 
+/* Lets a process with one thread go on for a few events out of turn, where that changes nothing in
+ * the matching. Those are marked `ahead`. With many ranks this is much faster, since each change of
+ * rank misses the cache. */
+void merge_allow_running_ahead(merge *stream);
+
 /* NULL at the end. The event lasts until the next call. */
 const trace_event *merge_next(merge *stream);
 

@@ -307,6 +307,7 @@ replay_result replay_trace(const timeline *line, const uint32_t *components, ove
 
   progress *bar = progress_begin("Reading the trace", merge_bytes(line, NULL));
   merge *stream = merge_start(line, NULL, bar);
+  merge_allow_running_ahead(stream);
   for (const trace_event *event; (event = merge_next(stream));)
     matcher_feed(pass.matching, event, take_event(&pass, event));
   pass.result.matching = matcher_end(pass.matching, NULL);

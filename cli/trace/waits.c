@@ -3,7 +3,9 @@
 static void offer(path_tree *paths, held_call *waiter, wait_kind kind, held_call *late) {
   call_note *note = note_of(waiter);
   wait_cause *cause = kind == WAIT_LATE_RECEIVER ? &note->receiver : &note->sender;
-  if (!note->after || late->entered <= cause->at || late->thread == waiter->thread) return;
+  if (!note->after || late->entered < cause->at || late->thread == waiter->thread) return;
+  /* Of two that are equally late, the higher rank is the cause, whichever is matched first. */
+  if (late->entered == cause->at && !(cause->thread && late->thread > cause->thread)) return;
   path_point path = note_of(late)->before;
   path_hold(path.node);
   if (cause->thread) path_release(paths, cause->path.node);

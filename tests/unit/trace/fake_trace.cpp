@@ -284,10 +284,7 @@ const profile &FakeTrace::analyse() {
   return *model;
 }
 
-std::set<Pair> FakeTrace::match() {
-  write_traces();
-  run *opened = run_open(path.c_str());
-  timeline *line = timeline_open(opened);
+static std::set<Pair> pairs_of(const timeline *line, bool running_ahead, match_counts &counts) {
   std::set<Pair> pairs;
   match_observer observer{};
   observer.context = &pairs;
@@ -297,9 +294,21 @@ std::set<Pair> FakeTrace::match() {
   };
   matcher *matching = matcher_start(line, nullptr, observer);
   merge *stream = merge_start(line, nullptr, nullptr);
+  if (running_ahead) merge_allow_running_ahead(stream);
   while (const trace_event *event = merge_next(stream)) matcher_feed(matching, event, nullptr);
   counts = matcher_end(matching, nullptr);
   merge_end(stream);
+  return pairs;
+}
+
+std::set<Pair> FakeTrace::match() {
+  write_traces();
+  run *opened = run_open(path.c_str());
+  timeline *line = timeline_open(opened);
+  match_counts ahead{};
+  std::set<Pair> pairs = pairs_of(line, false, counts);
+  EXPECT_EQ(pairs_of(line, true, ahead), pairs);
+  EXPECT_THAT(ahead.unmatched, testing::ElementsAreArray(counts.unmatched));
   timeline_close(line);
   run_close(opened);
   return pairs;

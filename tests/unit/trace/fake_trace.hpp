@@ -86,7 +86,7 @@ class FakeTrace : public FakeRun {
 
   void write_traces();
   const profile &analyse();
-  // Runs the matcher alone, and sets `counts`.
+  // Runs the matcher alone, and sets `counts`. Running ahead must give the same.
   std::set<Pair> match();
   std::string exported_text(const char *chosen = nullptr, double from = 0, double to = 1e6);
 

@@ -30,6 +30,18 @@ TEST_F(Waits, AWaitallIsChargedOnceWithItsLatestSender) {
   EXPECT_THAT(waits(), ElementsAre("late_sender 4 s in MPI_Waitall for 1 at MPI_Send"));
 }
 
+TEST_F(Waits, OfRanksThatAreEquallyLateTheHighestIsTheCause) {
+  start(4, 10);
+  Request first = on(0).irecv(0.5, 1), second = on(0).irecv(0.6, 3), third = on(0).irecv(0.7, 2);
+  on(0).received(first, 1).received(second, 3).received(third, 2).call("MPI_Waitall", 1, 4);
+  for (int rank : {1, 2, 3}) on(rank).send(0).call("MPI_Send", 3, 3.1);
+  for (int rank : {0, 1, 2, 3})
+    on(rank).collective(OPERATION_BARRIER, 0).call("MPI_Barrier", rank % 3 ? 8 : 5, 9);
+  analyse();
+  EXPECT_THAT(waits(), ElementsAre("wait_at_collective 6 s in MPI_Barrier for 2 at MPI_Barrier",
+                                   "late_sender 2 s in MPI_Waitall for 3 at MPI_Send"));
+}
+
 TEST_F(Waits, ATestNeverWaits) {
   start(2, 10);
   Request request = on(0).irecv(0.5, 1);
