@@ -1,10 +1,10 @@
 /* The report as CSV: one section, or all of them as one sheet. */
-#include <inttypes.h>
 #include <string.h>
 
 #include "cli/print/report.h"
 #include "cli/print/sections.h"
 #include "cli/support/text.h"
+#include "cli/support/units.h"
 
 static void print_field(FILE *out, const char *text) {
   char *valid = text_as_utf8(text);
@@ -27,7 +27,7 @@ static void print_field(FILE *out, const char *text) {
 
 static void print_plain(FILE *out, const cell *value) {
   switch (value->type) {
-    case CELL_COUNT: fprintf(out, "%" PRIu64, value->count); break;
+    case CELL_COUNT: fputs_unlocked(plain_count(value->count).text, out); break;
     case CELL_FLAG: fputs(value->count ? "true" : "false", out); break;
     case CELL_FIGURE:
       if (isfinite(value->figure)) fprintf(out, "%.12g", value->figure);
@@ -88,23 +88,35 @@ static const uint32_t *place_cells(const cell *row, const uint32_t *column, cons
   return column;
 }
 
+/* Most of a line of the whole sheet is empty. `commas` has at least `width`. */
+static void print_line(FILE *out, const cell *const *line, uint32_t width, const char *commas) {
+  uint32_t reached = 0;
+  for (uint32_t column = 0; column < width; column++) {
+    if (!line[column]) continue;
+    fwrite_unlocked(commas, 1, column - reached, out);
+    print_cell(out, line[column]);
+    reached = column;
+  }
+  fwrite_unlocked(commas, 1, width - 1 - reached, out);
+  putc_unlocked('\n', out);
+}
+
 static void print_rows(FILE *out, const profile *model, const section *part, table *columns,
                        bool labelled) {
   column_list places = columns_of(part, model, columns);
   uint32_t width = table_count(columns);
   const cell **line = allocate(width, sizeof *line);
+  char *commas = memset(allocate(width, 1), ',', width);
   cell row = {0};
   for (size_t i = 0; i < section_size(part, model) && !ferror(out); i++) {
     section_row(part, model, i, &row);
     place_cells(&row, places.items, line);
-    if (labelled) fputs(part->name, out);
-    for (uint32_t column = 0; column < width; column++) {
-      if (column > 0 || labelled) fputc_unlocked(',', out);
-      if (line[column]) print_cell(out, line[column]);
-    }
-    fputc('\n', out);
+    if (labelled) fputs_unlocked(part->name, out);
+    if (labelled) putc_unlocked(',', out);
+    print_line(out, line, width, commas);
   }
   cell_free(&row);
+  free(commas);
   free((void *)line);
   free(places.items);
 }

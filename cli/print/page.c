@@ -88,8 +88,8 @@ static void print_row(page *sheet, char *const *cells) {
     int padding = sheet->widths[column] - text_width(cells[column]);
     if (side == 'r') blanks += padding;
     if (*cells[column]) {
-      fprintf(sheet->out, "%*s%s", blanks, "", cells[column]);
-      blanks = 0;
+      for (; blanks > 0; blanks--) putc_unlocked(' ', sheet->out);
+      fputs_unlocked(cells[column], sheet->out);
     }
     blanks += 2 + (side == 'l' ? padding : 0);
   }

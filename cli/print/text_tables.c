@@ -188,17 +188,23 @@ void print_sizes(page *sheet, const profile *model) {
   page_table_end(sheet);
 }
 
+/* A rank is in many pairs, so its label is made once. */
+static const char *kept_label(table *labels, const profile *model, int rank) {
+  char **label = table_at(labels, &rank, sizeof rank);
+  if (!*label) *label = profile_rank_label(model, rank);
+  return *label;
+}
+
 void print_peers(page *sheet, const profile *model) {
   if (!model->peers.count) return;
   page_table(sheet, "llrr");
   page_row(sheet, "Peers: from", "to", "Messages", "Bytes");
-  VECTOR_EACH (pair, model->peers) {
-    char *from = profile_rank_label(model, pair->from), *to = profile_rank_label(model, pair->to);
-    page_row(sheet, from, to, human_count(pair->messages).text,
-             human_bytes((double)pair->bytes).text);
-    free(from);
-    free(to);
-  }
+  table *labels = table_create(sizeof(char *));
+  VECTOR_EACH (pair, model->peers)
+    page_row(sheet, kept_label(labels, model, pair->from), kept_label(labels, model, pair->to),
+             human_count(pair->messages).text, human_bytes((double)pair->bytes).text);
+  for (uint32_t i = 0; i < table_count(labels); i++) free(*(char **)table_value(labels, i));
+  table_destroy(labels);
   page_table_end(sheet);
 }
 

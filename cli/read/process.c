@@ -55,17 +55,14 @@ const char *process_setting(const process_view *process, const char *name) {
   return NULL;
 }
 
-static int compare_function(const void *id, const void *function) {
-  return COMPARE(*(const uint32_t *)id, (*(const function_record *const *)function)->id);
-}
-
 const function_record *process_function(const process_view *process, uint32_t id) {
   static const function_record unknown = {.id = NO_ID, .kind = FUNCTION_OTHER, .name = "(unknown)"};
+  const function_record *const *first = process->functions.items;
   if (!process->functions.count) return &unknown;
-  const function_record *const *found =
-      bsearch(&id, (const void *)process->functions.items, process->functions.count, sizeof *found,
-              compare_function);
-  return found ? *found : &unknown;
+  /* Every analysis asks this of every site, so it is worth a search without calls or branches. */
+  for (size_t count = process->functions.count; count > 1; count -= count / 2)
+    first += first[count / 2]->id <= id ? count / 2 : 0;
+  return (*first)->id == id ? *first : &unknown;
 }
 
 const char *process_name_text(const process_view *process, uint32_t id) {

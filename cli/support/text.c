@@ -33,7 +33,15 @@ static bool steers_terminal(uint32_t code) {
          (code >= 0x2066 && code <= 0x2069);
 }
 
+/* The length of the start of `text` that is printable ASCII, which is nearly always all of it. */
+static size_t plain_length(const char *text) {
+  size_t length = 0;
+  while (text[length] >= ' ' && text[length] <= '~') length++;
+  return length;
+}
+
 static char *spell_out(const char *text, bool controls) {
+  if (!text[plain_length(text)]) return copy_text(text);
   char *result = allocate(strlen(text) + 1, 4), *end = result;
   while (*text) {
     uint32_t code;
@@ -88,8 +96,8 @@ static int code_width(uint32_t code) {
 }
 
 int text_width(const char *text) {
-  int width = 0;
-  while (*text) {
+  int width = (int)plain_length(text);
+  for (text += width; *text;) {
     uint32_t code;
     int length = decode(text, &code);
     width += length > 1 ? code_width(code) : 1;

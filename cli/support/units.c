@@ -1,7 +1,7 @@
 #include "cli/support/units.h"
 
-#include <inttypes.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -37,16 +37,21 @@ human human_bytes(double bytes) {
   return result;
 }
 
-human human_count(uint64_t count) {
+/* A large run has millions of rows of counts, and printf would take most of their time. */
+static human digits_of(uint64_t count, bool grouped) {
+  char reversed[sizeof(human)];
+  size_t length = 0;
+  do {
+    if (grouped && length % 4 == 3) reversed[length++] = ',';
+    reversed[length++] = (char)('0' + count % 10);
+  } while (count /= 10);
   human result = {""};
-  char digits[24], *end = result.text;
-  int length = snprintf(digits, sizeof digits, "%" PRIu64, count);
-  for (int i = 0; i < length; i++) {
-    if (i > 0 && (length - i) % 3 == 0) *end++ = ',';
-    *end++ = digits[i];
-  }
+  for (char *end = result.text; length > 0;) *end++ = reversed[--length];
   return result;
 }
+
+human human_count(uint64_t count) { return digits_of(count, true); }
+human plain_count(uint64_t count) { return digits_of(count, false); }
 
 human human_percent(double share) {
   if (isnan(share)) return no_figure;

@@ -29,8 +29,22 @@ def simulated_run(build: Path, directory: Path, ranks: int) -> Path:
     return run
 
 
-def measure(command: list[str]) -> tuple[float, float]:
+def evict(run: Path) -> None:
+    for path in run.glob("*.node"):
+        with path.open("rb") as file:
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
+def command_line(build: Path, name: str, run: Path) -> list[str]:
+    if name == "cat":
+        return ["cat", *map(str, run.glob("*.node"))]
+    return [str(build / "bin/mpitap"), *COMMANDS[name], str(run)]
+
+
+def measure(command: list[str], evicted: Path | None) -> tuple[float, float]:
     """Wall seconds, and peak memory in MiB."""
+    if evicted:
+        evict(evicted)
     began = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
@@ -49,8 +63,9 @@ def print_table(options: argparse.Namespace, directory: Path) -> None:
     for name in options.command:
         previous = None
         for ranks, run in runs.items():
-            command = [str(options.build / "bin/mpitap"), *COMMANDS[name], str(run)]
-            seconds, memory = min(measure(command) for _ in range(options.repeats))
+            command = command_line(options.build, name, run)
+            seconds, memory = min(measure(command, run if options.cold else None)
+                                  for _ in range(options.repeats))
             growth = f"  {seconds / previous:.1f} times" if previous else ""
             print(f"{name:<8}{ranks:>9,}{seconds:>9.3f}{memory:>7.0f}{growth}", flush=True)
             previous = seconds
@@ -61,7 +76,9 @@ def main() -> None:
     add = parser.add_argument
     add("build", type=Path, help="a CMake build of mpitap")
     add("--ranks", type=int, nargs="+", default=[1000, 10000, 100000])
-    add("--command", nargs="+", choices=COMMANDS, default=list(COMMANDS))
+    add("--command", nargs="+", choices=[*COMMANDS, "cat"], default=list(COMMANDS),
+        help="cat only reads the files, for comparison")
+    add("--cold", action="store_true", help="drop the run from the page cache before each command")
     add("--repeats", type=int, default=3, help="the best of this many is shown")
     add("--keep", type=Path, metavar="DIRECTORY", help="keep the runs here, and use them again")
     options = parser.parse_args()
