@@ -2,22 +2,29 @@
  *
  * Node files are mostly zeros, which would waste the fuzzer's time. So in an input, PAGE_END stands
  * for the zeros up to the next block boundary, and NODE_END separates two files. The first byte
- * chooses the command, and whether the run is read as a live one or as one long dead. */
+ * chooses the command, and whether the run is read as a live one or as one long dead.
+ *
+ * With PACKED in that byte the rest is a pack. Its checksums would hide its index from the fuzzer,
+ * so the bytes after an INDEX_START are compressed here, and get their trailer. */
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <zstd.h>
 
 #include "cli/analyse/profile.h"
 #include "cli/export/export.h"
 #include "cli/html/html.h"
+#include "cli/pack/layout.h"
+#include "cli/pack/pack.h"
 #include "cli/print/report.h"
 #include "cli/print/status.h"
 #include "cli/support/progress.h"
 
 #define PAGE_END "<page>"
 #define NODE_END "<node>"
+#define INDEX_START "<list>"
 
-enum { MOST_NODES = 2, MARK_SIZE = sizeof PAGE_END - 1 };
+enum { MOST_NODES = 2, MARK_SIZE = sizeof PAGE_END - 1, PACKED = 0x80 };
 
 static int files[MOST_NODES];
 
@@ -26,7 +33,9 @@ static int open_node(void *context, size_t index) {
   return dup(files[index]);
 }
 
-static void close_storage(void *context) { (void)context; }
+static void close_storage(void *context) {
+  for (size_t index = 0; index < ((run *)context)->node_names.count; index++) close(files[index]);
+}
 
 static int make_file(const uint8_t *bytes, const uint8_t *end) {
   int descriptor = memfd_create("node", 0);
@@ -45,7 +54,7 @@ static int make_file(const uint8_t *bytes, const uint8_t *end) {
 
 static run *make_run(const uint8_t *bytes, const uint8_t *end) {
   run *source = run_create("fuzzed", "fuzzed");
-  source->storage = (run_storage){NULL, open_node, close_storage};
+  source->storage = (run_storage){source, open_node, close_storage};
   source->frozen_ns = *bytes++ % 2 ? 1 : INT64_MAX;
   for (size_t index = 0; index < MOST_NODES; index++) {
     const uint8_t *mark = memmem(bytes, (size_t)(end - bytes), NODE_END, MARK_SIZE);
@@ -54,6 +63,32 @@ static run *make_run(const uint8_t *bytes, const uint8_t *end) {
     if (!mark) break;
     bytes = mark + MARK_SIZE;
   }
+  return source;
+}
+
+static void append(int descriptor, const void *bytes, size_t size) {
+  if (write(descriptor, bytes, size) != (ssize_t)size) abort();
+}
+
+static void append_index(int descriptor, const uint8_t *bytes, size_t size) {
+  pack_trailer trailer = {(uint64_t)lseek(descriptor, 0, SEEK_CUR), PACK_MAGIC};
+  size_t room = ZSTD_compressBound(size);
+  char *frame = allocate(room, 1);
+  append(descriptor, frame, ZSTD_compress(frame, room, bytes, size, 1));
+  append(descriptor, &trailer, sizeof trailer);
+  free(frame);
+}
+
+/* NULL if the pack is refused. */
+static run *make_pack(const uint8_t *bytes, const uint8_t *end) {
+  const uint8_t *mark = memmem(bytes, (size_t)(end - bytes), INDEX_START, MARK_SIZE);
+  int descriptor = memfd_create("pack", 0);
+  append(descriptor, bytes, (size_t)((mark ? mark : end) - bytes));
+  if (mark) append_index(descriptor, mark + MARK_SIZE, (size_t)(end - mark) - MARK_SIZE);
+  char *path = format_text("/proc/self/fd/%d", descriptor);
+  run *source = pack_open(path);
+  free(path);
+  close(descriptor);
   return source;
 }
 
@@ -76,7 +111,8 @@ static void show_profile(FILE *out, run *source) {
   print_csv(out, model, NULL);
 #if HAVE_JANSSON
   print_json(out, model);
-  print_html(out, model, false);
+  /* Only a pack holds its own source; a directory's would be read from wherever it says. */
+  print_html(out, model, source->storage.excerpt != NULL);
 #endif
   profile_destroy(model);
 }
@@ -94,16 +130,18 @@ static void show_trace(FILE *out, run *source) {
   timeline_close(choice.line);
 }
 
-static void (*const commands[])(FILE *out, run *source) = {show_status, show_profile, show_trace};
+static void write_pack(FILE *out, run *source) { pack_write(source, false, out); }
+
+static void (*const commands[])(FILE *out, run *source) = {show_status, show_profile, show_trace,
+                                                           write_pack};
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   static FILE *out;
   if (!out) out = fopen("/dev/null", "w");
   if (size == 0) return 0;
-  run *source = make_run(bytes, bytes + size);
-  size_t count = source->node_names.count;
-  commands[bytes[0] / 2 % COUNT_OF(commands)](out, source);
+  run *source =
+      bytes[0] & PACKED ? make_pack(bytes + 1, bytes + size) : make_run(bytes, bytes + size);
+  if (source) commands[bytes[0] / 2 % COUNT_OF(commands)](out, source);
   run_close(source);
-  while (count > 0) close(files[--count]);
   return 0;
 }

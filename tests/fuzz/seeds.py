@@ -3,6 +3,8 @@
     seeds.py DIRECTORY
 """
 
+import ctypes
+import struct
 import sys
 import tempfile
 import time
@@ -13,7 +15,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "mpi"))
 import toolchain  # noqa: E402
 from harness import MPITAP, Sandbox, mpiexec, program  # noqa: E402
 
-PAGE = 4096
+PAGE, COMMANDS, PACKED = 4096, 4, 0x80
 
 
 def squeezed(path):
@@ -21,6 +23,23 @@ def squeezed(path):
     pages = (data[start:start + PAGE] for start in range(0, len(data), PAGE))
     # Some zeros stay, so that the last record of a page can be changed.
     return b"".join(page[:len(page.rstrip(b"\0")) + 32] + b"<page>" for page in pages)
+
+
+def with_plain_index(pack):
+    start, _ = struct.unpack("<Q8s", pack[-16:])
+    frame, index = pack[start:-16], ctypes.create_string_buffer(2**20)
+    size = ctypes.CDLL("libzstd.so.1").ZSTD_decompress(
+        index, ctypes.c_size_t(len(index)), frame, ctypes.c_size_t(len(frame)))
+    assert size > 0
+    return pack[:start] + b"<list>" + index[:size]
+
+
+def forms_of(box, run):
+    """The bits of the first byte, and the rest, for each way to give the reader this run."""
+    box.mpitap("pack", run, "-o", f"{run}.pack")
+    pack = Path(f"{run}.pack").read_bytes()
+    nodes = b"<node>".join(squeezed(node) for node in sorted(run.glob("*.node")))
+    return [(0, nodes), (PACKED, pack), (PACKED, with_plain_index(pack))]
 
 
 def main(corpus):
@@ -39,12 +58,12 @@ def main(corpus):
             time.sleep(2.2)  # two heartbeats, so that the waits count as lasting
         finally:
             box.close()
-        for number, run in enumerate(box.runs()):
-            nodes = b"<node>".join(squeezed(node) for node in sorted(run.glob("*.node")))
-            for command in range(3):
-                first = bytes([2 * command + number % 2])
-                (corpus / f"seed-{3 * number + command}").write_bytes(first + nodes)
-        assert len(box.runs()) == 7
+        runs = box.runs()
+        assert len(runs) == 7
+        seeds = [bytes([bits + 2 * command + number % 2]) + rest for number, run in enumerate(runs)
+                 for bits, rest in forms_of(box, run) for command in range(COMMANDS)]
+        for number, seed in enumerate(seeds):
+            (corpus / f"seed-{number}").write_bytes(seed)
 
 
 if __name__ == "__main__":
