@@ -165,11 +165,7 @@ static void add_totals(call_totals *sum, const call_totals *more) {
 
 static void add_ranks(site_profile *row, int ranks, double max_seconds, int max_rank) {
   if (!ranks) return;
-  if (!row->ranks || max_seconds > row->max_seconds ||
-      (max_seconds == row->max_seconds && max_rank < row->max_rank)) {
-    row->max_seconds = max_seconds;
-    row->max_rank = max_rank;
-  }
+  keep_extreme(!row->ranks, 1, &row->max_seconds, &row->max_rank, max_seconds, max_rank);
   row->ranks += ranks;
 }
 

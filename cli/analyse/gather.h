@@ -41,6 +41,16 @@ typedef VECTOR(rank_facts) census; /* by rank */
 
 const rank_facts *census_find(const census *everyone, int rank);
 
+/* Keeps the greater value, or with `sign` -1 the less, and of two ranks with one value the lower.
+ */
+static inline void keep_extreme(bool first, int sign, double *value, int *rank, double other,
+                                int other_rank) {
+  int order = sign * COMPARE(other, *value);
+  if (!first && (order < 0 || (order == 0 && other_rank > *rank))) return;
+  *value = other;
+  *rank = other_rank;
+}
+
 /* How long the thread has been in its open call, at the last known time; 0 without one. */
 double open_call_seconds(const process_view *process, const thread_view *thread);
 

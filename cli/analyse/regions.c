@@ -125,16 +125,6 @@ static void time_regions(region_worker *worker, const process_view *process,
   }
 }
 
-/* Keeps the greater value, and of two ranks with the same one the lower. `sign` -1 keeps the less.
- */
-static void keep_extreme(bool first, int sign, double *value, int *rank, double other,
-                         int other_rank) {
-  int order = sign * COMPARE(other, *value);
-  if (!first && (order < 0 || (order == 0 && other_rank > *rank))) return;
-  *value = other;
-  *rank = other_rank;
-}
-
 static void merge_rows(region_profile *row, const region_profile *more) {
   bool first = row->ranks == 0;
   keep_extreme(first, -1, &row->min_seconds, &row->min_rank, more->min_seconds, more->min_rank);
