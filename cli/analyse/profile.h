@@ -154,7 +154,7 @@ typedef struct component_profile {
 } component_profile;
 
 typedef struct coupling_profile {
-  double cost;              /* a share; NAN with fewer than two components that are not servers */
+  double cost;              /* a share; NAN without all ranks, or two components besides servers */
   uint32_t bottleneck;      /* the component that holds the job back, or NO_ID */
   double suggested_seconds; /* the run's length with `suggested_ranks`; NAN if none is better */
 } coupling_profile;

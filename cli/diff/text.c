@@ -104,13 +104,21 @@ static void print_changes(page *sheet, const comparison *result, const listing *
   free(title);
 }
 
-static void print_verdict(page *sheet, const comparison *result) {
-  const run_facts *before = &result->runs[BEFORE]->run, *after = &result->runs[AFTER]->run;
+static void print_headline(page *sheet, const comparison *result) {
+  if (result->seconds == 0) {
+    page_paragraph(sheet, STYLE_STRONG, "", "The two runs take the same time.");
+    return;
+  }
   page_paragraph(sheet, STYLE_STRONG, "", "The second run is %s %s%s%s%s.",
                  human_seconds(fabs(result->seconds)).text,
                  result->seconds > 0 ? "slower" : "faster", isnan(result->share) ? "" : " (",
                  isnan(result->share) ? "" : with_sign(result->share, human_percent).text,
                  isnan(result->share) ? "" : ")");
+}
+
+static void print_verdict(page *sheet, const comparison *result) {
+  const run_facts *before = &result->runs[BEFORE]->run, *after = &result->runs[AFTER]->run;
+  print_headline(sheet, result);
   if (before->ranks != after->ranks && !isnan(result->efficiency))
     page_paragraph(sheet, STYLE_PLAIN, "",
                    "From %s to %s ranks, the speed-up is %s: an efficiency of %s if the problem "

@@ -12,8 +12,10 @@ static int output_trouble(const char *output) {
   char *path = copy_text(output);
   while (access(path, F_OK) != 0 && errno == ENOENT && strrchr(path, '/') > path)
     *strrchr(path, '/') = '\0';
-  char *inside = format_text("%s/.", path);
-  int trouble = access(inside, W_OK) == 0 ? 0 : errno;
+  /* Only trying tells: access() lets root write anywhere, and knows of no quota. */
+  char *inside = format_text("%s/.mpitap.XXXXXX", path);
+  int trouble = mkdtemp(inside) ? 0 : errno;
+  if (!trouble) rmdir(inside);
   free(inside);
   free(path);
   return trouble;

@@ -60,6 +60,19 @@ def test_the_text_leads_with_the_verdict_and_the_region(box, fast, slow):
         slow.slept - fast.slept, abs=0.03)
 
 
+def test_a_run_is_neither_faster_nor_slower_than_itself(box, fast):
+    assert diff(box, fast, fast).stdout.startswith("The two runs take the same time.\n")
+
+
+def test_a_site_has_the_place_that_the_report_gives_it(box, fast):
+    def places(rows):
+        return {(row["file"], row["line"], row["caller"], row["location"]) for row in rows}
+
+    sites = [site["after"] for site in diff_json(box, fast, fast)["sites"]]
+    assert places(sites) == places(fast.report["sites"])
+    assert all(site["frames"] == [site["location"]] for site in sites)
+
+
 def test_calls_outside_the_run_time_come_last(box, fast, slow):
     result = diff_json(box, fast, slow)
     for table in ("calls", "sites"):

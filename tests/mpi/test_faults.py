@@ -42,8 +42,9 @@ def test_an_unwritable_directory(box):
     warning = only_warning(run(box, "none", output=box.path / "file/runs"))
     assert "file/runs" in warning and "Not a directory" in warning and "MPITAP_OUTPUT" in warning
     assert (box.path / "file").read_text() == "mine"
-    job = box.mpitap("run", "-o", "file/runs", *mpiexec(1, program("status/where.c")))
-    assert "nothing was recorded: cannot write" in job.messages[-1]
+    for output in "file/runs", "/proc/runs":  # by its permissions, root may write to the second
+        job = box.mpitap("run", "-o", output, *mpiexec(1, program("status/where.c")))
+        assert "nothing was recorded: cannot write" in job.messages[-1]
 
 
 @pytest.mark.parametrize("mode", MODES)

@@ -244,6 +244,14 @@ TEST_F(Coupled, TheCostIsTheShareOfTimeSpentWaitingForOthers) {
               HasSubstr("atm holds the job back: oce waits up to 30.0 s"));
 }
 
+TEST_F(Coupled, AChoiceOfRanksBlamesNoComponent) {
+  meet_in_world(6);
+  rank_list_add(&options.ranks, 3, 5);
+  EXPECT_TRUE(std::isnan(analyse().coupling.cost));
+  EXPECT_THAT(finding_kinds(), Not(Contains("coupling")));
+  EXPECT_EQ(waits_of(1), (Waits{{"atm", 30}}));
+}
+
 TEST_F(Coupled, ASplitIsSuggestedOnlyIfItIsFaster) {
   meet_in_world(6);  // with 5 and 1, the ocean would need 140 s
   EXPECT_TRUE(std::isnan(analyse().coupling.suggested_seconds));
