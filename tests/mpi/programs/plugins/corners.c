@@ -148,9 +148,13 @@ static void threads(void) {
 }
 
 static void newer_calls(void) {
-#if MPI_VERSION >= 4
+#if MPI_VERSION >= 4 || OMPI_MAJOR_VERSION >= 5
   MPI_Request request;
   MPI_Status status;
+#if MPI_VERSION < 4 /* Open MPI 5 has MPI_Isendrecv, but no large counts. */
+#define MPI_Send_c MPI_Send
+#define MPI_Recv_c MPI_Recv
+#endif
   if (rank == 0) MPI_Send_c(out, LARGE, MPI_INT, 1, 1, WORLD);
   if (rank == 1) show("large count", MPI_Recv_c(in, LARGE, MPI_INT, 0, 1, WORLD, &status), &status);
   MPI_Isendrecv(out, 4, MPI_INT, 1 - rank, 2, in, 4, MPI_INT, 1 - rank, 2, WORLD, &request);
