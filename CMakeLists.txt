@@ -29,6 +29,20 @@ function(mpitap_source_target target)
   target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${MPITAP_WERROR}>:-Werror>)
 endfunction()
 
+# Tunes GCC for the recorder's hot paths. By default it trusts `likely` so little that it takes a
+# path behind several for a cold one, joins the usual case with rare ones, and packs counters into
+# vectors that cost more than they save.
+function(mpitap_hot_target target)
+  if(NOT CMAKE_C_COMPILER_ID STREQUAL GNU)
+    return()
+  endif()
+  target_compile_options(${target} PRIVATE --param=builtin-expect-probability=99 -fno-crossjumping
+    -fno-tree-tail-merge -fno-tree-slp-vectorize)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    target_compile_options(${target} PRIVATE -maccumulate-outgoing-args)
+  endif()
+endfunction()
+
 add_subdirectory(core)
 if(MPITAP_RECORDER)
   include(ChooseMpi)

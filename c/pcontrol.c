@@ -17,7 +17,7 @@ EXPORT int MPI_Pcontrol(const int level, ...) {
   const char *second = va_arg(list, const char *);
   void *third = va_arg(list, void *), *fourth = va_arg(list, void *);
   va_end(list);
-  if (call_is_nested()) return next(level, second, third, fourth);
+  if (call_is_nested(STACK_ADDRESS)) return next(level, second, third, fourth);
 
   const char *name = second;
   const void *caller = CALLER;
@@ -25,9 +25,9 @@ EXPORT int MPI_Pcontrol(const int level, ...) {
   call_release();
   pcontrol(level, name, PCONTROL_C_STRING, caller);
   this_thread.inside = STACK_ADDRESS;
-  if (HOOKED) hooks_before_pcontrol(HOOK_ENTRY(&entry), caller, level, caller != CALLER);
+  if (HOOKED) hooks_before_pcontrol(caller == CALLER ? BINDING_C : BINDING_CXX, caller, level);
   int error = mpi_is_up() ? next(level, second, third, fourth) : MPI_SUCCESS;
-  if (HOOKED) hooks_after(error);
+  if (HOOKED) hooks_after_slowly(error);
   call_release();
   return error;
 }

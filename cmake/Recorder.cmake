@@ -86,6 +86,7 @@ target_link_libraries(mpitap_layers PRIVATE MPI::MPI_C)
 target_compile_definitions(mpitap_layers PRIVATE MPITAP_MPI_SONAME="${MPITAP_MPI_SONAME}")
 # With -fexceptions, a wrapper closes its call when an error handler throws through it.
 target_compile_options(mpitap_layers PRIVATE -fexceptions -Wno-deprecated-declarations)
+mpitap_hot_target(mpitap_layers)
 # Line numbers only: tracking variables through so many wrappers doubles the time to build them.
 set_source_files_properties(${wrappers} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:RelWithDebInfo>:-g1>)
 

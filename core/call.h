@@ -9,30 +9,26 @@
 
 #define STACK_ADDRESS ((uintptr_t)__builtin_dwarf_cfa())
 
-/* Whether the calling function runs within a call that is already open. */
-INLINE bool call_is_nested(void) { return unlikely(STACK_ADDRESS < this_thread.inside); }
+/* Whether a function at this STACK_ADDRESS runs within a call that is already open. */
+INLINE bool call_is_nested(uintptr_t stack) { return unlikely(stack < this_thread.inside); }
 
 /* The same, or recording is off and nothing else wants calls. */
-INLINE bool call_is_idle(void) {
-  return unlikely(STACK_ADDRESS < (this_thread.inside | PEEK(switches.idle)));
+INLINE bool call_is_idle(uintptr_t stack) {
+  return unlikely(stack < (this_thread.inside | PEEK(switches.idle)));
 }
 
 /* All that a local call needs. End it with call_release. */
-INLINE void call_count(site *where) {
-  this_thread.inside = STACK_ADDRESS;
+INLINE void call_count(site *where, uintptr_t stack) {
+  this_thread.inside = stack;
   where->record->calls++;
 }
 
 INLINE void call_release(void) { this_thread.inside = 0; }
 
-/* Here and in the accounts, loads come before stores: a processor that does not speculate past
- * stores holds each load until the addresses of all earlier ones are known. */
-INLINE void call_open(thread *self, site *where) {
-  thread_record *record = self->record;
-  uint32_t id = where->id;
-  call_count(where);
+INLINE void call_open(thread *self, site *where, uintptr_t stack) {
+  call_count(where, stack);
   self->site = where;
-  record->site = id;
+  self->record->site = where->id;
 }
 
 /* The arguments that say what the call waits for, as the program gave them. */
@@ -43,13 +39,12 @@ INLINE void call_about(thread *self, uint64_t handle, int peer, int tag) {
   record->tag = tag;
 }
 
-INLINE void call_start(thread *self) {
+INLINE void call_start(thread *self, uint64_t now) {
   thread_record *record = self->record;
-  PUBLISH(record->entered_at, clock_ticks());
+  PUBLISH(record->entered_at, now);
 }
 
-INLINE void call_stop(thread *self) {
-  uint64_t now = clock_ticks();
+INLINE void call_stop(thread *self, uint64_t now) {
   self->left_at = now;
   self->ticks = ticks_between(self->record->entered_at, now);
 }
@@ -60,18 +55,20 @@ INLINE void call_end(thread_record *record) {
   call_release();
 }
 
-INLINE void call_close(thread *self) {
+/* The switches are parameters, for a caller that knows them. */
+INLINE void call_close_as(thread *self, bool recording, bool tracing) {
   thread_record *record = self->record;
   region_record *in_region = self->region_record;
   site_record *counts = self->site->record;
   uint64_t ticks = self->ticks, left = self->left_at;
-  bool recording = self->recording, tracing = self->tracing;
   record->left_at = left;
   if (likely(recording)) in_region->mpi_ticks += ticks;
   counts->ticks += ticks;
   if (tracing) trace_call(self, self->site->id, record->entered_at, left);
   call_end(record);
 }
+
+INLINE void call_close(thread *self) { call_close_as(self, self->recording, self->tracing); }
 
 INLINE bool call_follows_poll(const thread *self) {
   return self->record->polled_at > self->record->left_at;

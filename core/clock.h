@@ -14,15 +14,21 @@ void clock_choose(void);
 
 COLD uint64_t clock_system_ticks(void);
 
-INLINE uint64_t clock_ticks(void) {
+/* Only if `clock_is_counter`. */
+INLINE uint64_t clock_counter_ticks(void) {
 #if defined(__x86_64__)
-  if (likely(clock_is_counter)) return __builtin_ia32_rdtsc();
+  return __builtin_ia32_rdtsc();
 #elif defined(__aarch64__)
   uint64_t ticks;
   __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
-  if (likely(clock_is_counter)) return ticks;
-#endif
+  return ticks;
+#else
   return clock_system_ticks();
+#endif
+}
+
+INLINE uint64_t clock_ticks(void) {
+  return likely(clock_is_counter) ? clock_counter_ticks() : clock_system_ticks();
 }
 
 /* A thread that moves to another core may see the counter step back a little. */

@@ -62,7 +62,8 @@ static uint64_t site_key(const function_info *function, call_binding binding,
 }
 
 static site *add_site(thread *self, uint64_t key, const function_info *function,
-                      call_binding binding, const code_frame *frames, size_t depth) {
+                      call_binding binding, const void *caller, const code_frame *frames,
+                      size_t depth) {
   STORE_LOCKED;
   if (depth > 0 && (self->site_count >= MOST_SITES || store_is_full())) {
     /* The calls are still counted, under a site with no place. */
@@ -88,7 +89,9 @@ static site *add_site(thread *self, uint64_t key, const function_info *function,
   record->flags = function->site_flags;
   memcpy(record->frames, frames, frame_bytes);
   store_publish(&self->records);
-  *made = (site){record, sizes, thread_number(self), record->id, function, key, switches.unloads};
+  *made = (site){record,     sizes,           thread_number(self),
+                 record->id, function,        depth ? caller : NULL,
+                 key,        switches.unloads};
   return made;
 }
 
@@ -101,7 +104,7 @@ static site *site_at(thread *self, const function_info *function, call_binding b
   code_frame frames[MOST_CALLERS];
   for (size_t index = 0; index < depth; index++) frames[index] = modules_frame(callers[index]);
   if (!found || memcmp(found->record->frames, frames, depth * sizeof *frames) != 0)
-    return add_site(self, key, function, binding, frames, depth);
+    return add_site(self, key, function, binding, callers[0], frames, depth);
   found->unloads = unloads;
   return found;
 }
@@ -111,7 +114,7 @@ site *site_adopt(thread *self, const site *other) {
   site *found = map_get(&self->tables, other->key);
   if (found) return found;
   const site_record *record = other->record;
-  return add_site(self, other->key, other->function, record->binding, record->frames,
+  return add_site(self, other->key, other->function, record->binding, other->caller, record->frames,
                   (record->header.size - sizeof *record) / sizeof(code_frame));
 }
 
@@ -153,19 +156,22 @@ static _Unwind_Reason_Code take_frame(struct _Unwind_Context *context, void *dat
   return walk->depth < walk->wanted ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
+static site *cache(thread *self, const void *entry, const void *caller, site *found) {
+  *site_slot_of(self, caller) = (site_slot){caller, entry, found, NULL};
+  self->has_sites = true;
+  return found;
+}
+
 site *site_find(thread *self, const void *entry, const function_info *function,
                 call_binding binding, const void *caller) {
-  if (!self->recording) return self->sink;
+  if (!self->recording) return cache(self, entry, caller, self->sink);
   frame_role role = binding == BINDING_C ? role_of(self, caller) : FRAME_USER;
   bool through_binding = role >= FRAME_BINDING;
   if (role != FRAME_USER) binding = BINDING_CXX;
   size_t wanted = (size_t)config_number(SETTING_CALLERS);
   if (role == FRAME_USER_JUMP && wanted == 1) return site_at(self, function, binding, &caller, 1);
-  if (role == FRAME_USER && wanted == 1) {
-    unsigned slot = site_slot_of(caller);
-    self->site_keys[slot] = (struct site_slot){caller, entry};
-    return self->sites[slot] = site_at(self, function, binding, &caller, 1);
-  }
+  if (role == FRAME_USER && wanted == 1)
+    return cache(self, entry, caller, site_at(self, function, binding, &caller, 1));
   KEEP_ERRNO;
   stack_walk walk = {
       .self = self, .first = caller, .through_binding = through_binding, .wanted = wanted};

@@ -19,6 +19,7 @@ struct site {
   uint32_t thread;
   uint32_t id; /* NO_ID for the thread's sink */
   const function_info *function;
+  const void *caller; /* its innermost frame as an address, or null */
   uint64_t key;
   uint64_t unloads; /* switches.unloads, when its addresses were last known to be its frames */
 };
@@ -36,13 +37,20 @@ extern HIDDEN frame_role (*sites_frame_role)(const void *address);
 
 bool sites_prepare(thread *self);
 
-INLINE unsigned site_slot_of(const void *caller) { return ((uintptr_t)caller >> 2) % CACHE_SLOTS; }
+INLINE site_slot *site_slot_of(thread *self, const void *caller) {
+  return &self->sites[((uintptr_t)caller >> 2) % CACHE_SLOTS];
+}
 
-/* `entry` is any address that stands for one function in one binding. */
-INLINE bool site_is_cached(const thread *self, const void *entry, const void *caller) {
-  const struct site_slot *slot = &self->site_keys[site_slot_of(caller)];
-  return likely(thread_is_current(self)) && likely(slot->caller == caller) &&
-         likely(slot->entry == entry);
+/* The slot is stale unless the thread is current. */
+INLINE bool site_slot_holds(const site_slot *slot, const void *entry, const void *caller) {
+  return likely(slot->caller == caller) && likely(slot->entry == entry);
+}
+
+/* Null if the site is not cached. */
+INLINE site *site_cached(thread *self, const void *entry, const void *caller) {
+  const site_slot *slot = site_slot_of(self, caller);
+  return likely(thread_is_current(self)) && site_slot_holds(slot, entry, caller) ? slot->site
+                                                                                 : NULL;
 }
 
 /* Finds or makes the site, and caches it if its return address is all that identifies it. Gives the

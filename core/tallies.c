@@ -45,11 +45,9 @@ peer_record *peer_tally_find(thread *self, int32_t rank) {
   return self->peers[(uint32_t)rank % CACHE_SLOTS] = record;
 }
 
-team_record *team_tally(thread *self, uint32_t group, uint32_t remote_group) {
-  team_record *record = self->team;
-  if (record && record->group == group && record->remote_group == remote_group) return record;
+team_record *team_tally_find(thread *self, uint32_t group, uint32_t remote_group) {
   uint64_t key = hash_add(RECORD_TEAM, (uint64_t)group << 32 | remote_group);
-  record = map_get(&self->tables, key);
+  team_record *record = map_get(&self->tables, key);
   if (record) return self->team = record;
   STORE_LOCKED;
   record = store_is_full() ? NULL : store_record(&self->records, RECORD_TEAM, sizeof *record);

@@ -9,10 +9,15 @@ void tallies_prepare(thread *self);
 
 COLD size_record *size_tally_add(thread *self, const site *where, unsigned size_class);
 peer_record *peer_tally_find(thread *self, int32_t rank);
-team_record *team_tally(thread *self, uint32_t group, uint32_t remote_group);
+team_record *team_tally_find(thread *self, uint32_t group, uint32_t remote_group);
 
 INLINE unsigned size_class_of(uint64_t bytes) {
-  return bytes ? 64 - (unsigned)__builtin_clzll(2 * bytes - 1) : 0;
+  return likely(bytes) ? 1 + (63 ^ (unsigned)__builtin_clzll(2 * bytes - 1)) : 0;
+}
+
+/* Null before the first of its size. */
+INLINE size_record *size_tally_cached(const site *where, uint64_t bytes) {
+  return where->sizes[size_class_of(bytes)];
 }
 
 INLINE size_record *size_tally(thread *self, const site *where, uint64_t bytes) {
@@ -33,6 +38,12 @@ INLINE void tally_size(thread *self, const site *where, uint64_t bytes, uint64_t
 INLINE peer_record *peer_tally(thread *self, int32_t rank) {
   peer_record *record = self->peers[(uint32_t)rank % CACHE_SLOTS];
   return likely(record->rank == rank) ? record : peer_tally_find(self, rank);
+}
+
+INLINE team_record *team_tally(thread *self, uint32_t group, uint32_t remote_group) {
+  team_record *last = self->team;
+  bool same = likely(last) && last->group == group && last->remote_group == remote_group;
+  return likely(same) ? last : team_tally_find(self, group, remote_group);
 }
 
 /* Sets every thread's counters back to zero, and starts the window again. */

@@ -10,14 +10,16 @@
 #include "core/trace.h"
 
 static thread stand_in;
-_Thread_local thread_anchor this_thread = {&stand_in, 0};
+_Thread_local thread_anchor this_thread = {.self = &stand_in};
 
 static thread *newest, *spares;
 static uint32_t thread_count;
 static pthread_key_t exit_key;
 static thread_record blank = {.header = {RECORD_THREAD, sizeof blank}, .site = NO_ID};
 
-void thread_disable(void) { this_thread = (thread_anchor){&stand_in, UINTPTR_MAX}; }
+void thread_disable(void) {
+  this_thread = (thread_anchor){.self = &stand_in, .inside = UINTPTR_MAX};
+}
 
 /* The next new thread takes over the state, so thousands of short lives need only a few. */
 static void retire(void *state) {
@@ -25,7 +27,7 @@ static void retire(void *state) {
   if (switches.disabled) return;
   regions_note_open(self);
   regions_close_all(self);
-  this_thread = (thread_anchor){&stand_in, 0};
+  this_thread = (thread_anchor){.self = &stand_in};
   STORE_LOCKED;
   self->record->entered_at = 0;
   self->record->exited = true;
@@ -73,16 +75,16 @@ static thread *adopt(void) {
 
 void thread_follow_switches(thread *self) {
   STORE_LOCKED;
-  /* The hot path takes a cached site as proof that recording is on, and that the trace is in step.
-   */
-  if (self->recording) memset(self->site_keys, 0, sizeof self->site_keys);
+  /* The hot path takes a cached site as proof that the trace is in step. */
+  if (self->has_sites) memset(self->sites, 0, sizeof self->sites);
   if (self->has_routes) memset(self->routes, 0, sizeof self->routes);
-  self->has_routes = false;
+  self->has_sites = self->has_routes = false;
   self->epoch = switches.epoch;
   self->recording = switches.recording;
   self->counting = switches.trace_open;
   self->tracing = switches.trace_open && switches.recording && !switches.trace_waiting;
-  self->unshared = self->recording && self->counting == self->tracing && !switches.many_threads;
+  bool plain = self->recording && self->counting == self->tracing && clock_is_counter;
+  self->quick_epoch = plain ? self->epoch : 0;
 }
 
 thread *thread_get(void) {

@@ -27,6 +27,14 @@ typedef struct route {
   peer_record *peer;
 } route;
 
+/* A call site that its return address alone identifies. */
+typedef struct site_slot {
+  const void *caller;
+  const void *entry; /* any address that stands for one function in one binding */
+  site *site;
+  struct hook_site *hooks; /* for core/mpi; null unless a plugin wants these calls */
+} site_slot;
+
 typedef struct trace_writer {
   uint8_t *cursor, *limit; /* at or before `limit`, any one operation fits */
   uint8_t *start;
@@ -44,10 +52,11 @@ typedef struct trace_writer {
 typedef struct thread {
   /* The switches as of `epoch`. They hold still for the length of a call. */
   uint64_t epoch;
+  uint64_t
+      quick_epoch; /* the same if it records by the cycle counter, and no trace waits; else 0 */
   bool recording;
   bool tracing;  /* calls go into the trace */
   bool counting; /* messages are traced, or else counted so that the trace stays in step */
-  bool unshared; /* recording, with no pause in a trace, and no other thread is in MPI */
 
   thread_record *record;
   site *site;            /* of the open call */
@@ -62,16 +71,14 @@ typedef struct thread {
   trace_writer trace;
 
   /* For core/mpi: the requests and statuses of the open completion call. */
-  void *scratch;
+  void *scratch, *scratch_statuses;
   size_t scratch_capacity, scratch_used, scratch_owned;
+  struct hook_site *hook_sites; /* for core/mpi too: one for each of `sites` */
 
   /* Direct-mapped caches in front of `tables`. No slot of `peers` or `regions` is null. */
-  struct site_slot {
-    const void *caller, *entry;
-  } site_keys[CACHE_SLOTS];
-  site *sites[CACHE_SLOTS];
-  route routes[CACHE_SLOTS / 2]; /* emptied with each epoch */
-  bool has_routes;
+  site_slot sites[CACHE_SLOTS];  /* emptied with each epoch */
+  route routes[CACHE_SLOTS / 2]; /* likewise */
+  bool has_sites, has_routes;
   peer_record *peers[CACHE_SLOTS];
   team_record *team;
   region *regions[CACHE_SLOTS];
@@ -94,6 +101,7 @@ typedef struct thread_anchor {
   /* The stack address of the open call's wrapper, or 0. Deeper calls are MPI's own. A flag would
    * stay set for ever after an error handler's longjmp. */
   uintptr_t inside;
+  const void *caller; /* a return address on its way from a wrapper to its body */
 } thread_anchor;
 
 extern HIDDEN _Thread_local thread_anchor this_thread __attribute__((tls_model("initial-exec")));

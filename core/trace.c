@@ -151,7 +151,9 @@ void trace_other_poll(thread *self, uint32_t site, uint64_t entered, uint64_t le
   write_own_time(self);
 }
 
-uint8_t *trace_changed_envelope(thread *self, trace_message kind, envelope message) {
+uint8_t *trace_changed_envelope(thread *self, trace_message kind, uint32_t communicator,
+                                int32_t peer, int32_t tag, uint64_t bytes) {
+  const envelope message = {communicator, peer, tag, bytes};
   envelope *last = &self->trace.last;
   uint8_t *first = trace_room(self), *at = first + 1;
   unsigned flags = (message.communicator != last->communicator ? ENVELOPE_COMMUNICATOR : 0) |

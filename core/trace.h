@@ -77,7 +77,10 @@ INLINE void trace_failed_poll(thread *self, uint32_t site, uint64_t entered, uin
   trace_other_poll(self, site, entered, left, ticks);
 }
 
-uint8_t *trace_changed_envelope(thread *self, trace_message kind, envelope message);
+/* Its members come in registers. A struct would go through memory in pieces of other sizes than it
+ * is read in, which stalls the processor. */
+uint8_t *trace_changed_envelope(thread *self, trace_message kind, uint32_t communicator,
+                                int32_t peer, int32_t tag, uint64_t bytes);
 
 /* Starts a detail. Append what its kind adds, and store the end in `cursor`. The call that follows
  * commits it. */
@@ -87,7 +90,8 @@ INLINE uint8_t *trace_envelope(thread *self, trace_message kind, envelope messag
   if (unlikely(at > self->trace.limit || message.communicator != last->communicator ||
                message.peer != last->peer || message.tag != last->tag ||
                message.bytes != last->bytes))
-    return trace_changed_envelope(self, kind, message);
+    return trace_changed_envelope(self, kind, message.communicator, message.peer, message.tag,
+                                  message.bytes);
   *at = (uint8_t)(kind << 1);
   return at + 1;
 }

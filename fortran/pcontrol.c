@@ -11,14 +11,14 @@ typedef void pcontrol_routine(const MPI_Fint *level, const char *name, size_t le
 INLINE void obey_and_forward(entry_point *entry, const twin_table *twins, const MPI_Fint *level,
                              const char *name, size_t length, const void *caller) {
   pcontrol_routine *next = entry_next(entry, twins);
-  if (call_is_nested()) return next(level, name, length);
+  if (call_is_nested(STACK_ADDRESS)) return next(level, name, length);
   call_release();
   /* Older compilers pass the length as 32 bits, and leave junk above them. */
   pcontrol(*level, entry->binding == BINDING_F08 ? NULL : name, (uint32_t)length, caller);
   this_thread.inside = STACK_ADDRESS;
-  if (HOOKED) hooks_before_pcontrol(HOOK_ENTRY(entry), caller, *level, false);
+  if (HOOKED) hooks_before_pcontrol(entry->binding, caller, *level);
   if (mpi_is_up()) next(level, name, length);
-  if (HOOKED) hooks_after(MPI_SUCCESS);
+  if (HOOKED) hooks_after_slowly(MPI_SUCCESS);
   call_release();
 }
 

@@ -5,7 +5,7 @@ whatever the binding; {count.raw} is the parameter as it came; {comm.key} is a h
 {fortran} says whether arrays hold Fortran handles, and {first} is the index of the first request.
 """
 
-from typing import Dict, NamedTuple, Sequence
+from typing import Dict, NamedTuple, Sequence, Tuple
 
 
 class Action(NamedTuple):
@@ -22,6 +22,9 @@ class Action(NamedTuple):
     last: Sequence[str] = ()  # when the call has closed
     operation: str = "NONE"  # a collective_operation
     arguments: str = ""  # of a collective that moves data: its collective_arguments
+    quick_if: str = ""  # what else a quick body needs to be true ...
+    quick_steps: Sequence[Tuple[str, str]] = ()  # ... and the steps that it does another way
+    has_shortcut: bool = False  # its one step of success has a _quickly form, which may decline
 
 
 _SENT = "MESSAGE({count}, {type}, {peer}, {tag}, {comm})"
@@ -37,8 +40,8 @@ def _failed_receive(source: str, tag: str, sent: str) -> Sequence[str]:
     return ["account_failed_receive(self, error, " + wanted + ", " + sent + ");"]
 
 
-def _starts(step: str, before: Sequence[str] = ()) -> Action:
-    return Action("START", tracked=True, before=before, success=[step])
+def _starts(step: str, has_shortcut: bool = False) -> Action:
+    return Action("START", tracked=True, success=[step], has_shortcut=has_shortcut)
 
 
 def _isendrecv(room: str) -> Action:
@@ -47,9 +50,10 @@ def _isendrecv(room: str) -> Action:
 
 
 _MESSAGES = {
-    "send": Action("SEND", success=["account_send(self, " + _SENT + ");"]),
+    "send": Action("SEND", success=["account_send(self, " + _SENT + ");"], has_shortcut=True),
     "receive": Action(
         "RECEIVE",
+        has_shortcut=True,
         success=["account_receive(self, {peer}, {comm}, {status});"],
         failure=_failed_receive("{peer}", "{tag}", "MPI_PROC_NULL, 0"),
     ),
@@ -59,8 +63,8 @@ _MESSAGES = {
         success=["account_sendrecv(self, " + _SENT + ", {source}, {status});"],
         failure=_failed_receive("{source}", "{receive_tag}", "{peer}, {tag}"),
     ),
-    "isend": _starts("account_isend(self, " + _SENT + ", {request});"),
-    "irecv": _starts("account_irecv(self, {peer}, {tag}, {comm}, {request});"),
+    "isend": _starts("account_isend(self, " + _SENT + ", {request});", has_shortcut=True),
+    "irecv": _starts("account_irecv(self, {peer}, {tag}, {comm}, {request});", has_shortcut=True),
     "isendrecv": _isendrecv("{receive_count}, {receive_type}"),
     "isendrecv_replace": _isendrecv("{count}, {type}"),
     "send_init": _starts("account_prepare(ROLE_SEND, " + _SENT + ", {request});"),
@@ -99,22 +103,26 @@ _ONE = "REQUESTS({request.raw}, 1, {fortran})"
 _MANY = "REQUESTS({requests.raw}, {count}, {fortran})"
 _ALL_OF_ONE = "complete_all(self, {status});"
 _ALL = "complete_all(self, {statuses});"
-_ALL_WAITED = "complete_waited(self, {statuses});"
 _ANY = "complete_some(self, 1, {index.raw}, {first}, {status});"
 _SOME = "complete_some(self, {done}, {indices.raw}, {first}, {statuses});"
 
 
 def _completes(kind: str, requests: str, success: str, nothing_found: str = "") -> Action:
-    statuses = "{statuses}" if success in (_ALL, _ALL_WAITED) else "NULL"
-    waits = "false" if nothing_found else "true"
+    statuses = "{statuses}" if success == _ALL else "NULL"
+    quick_steps = [("completion_begin", "completion_watch")]
+    if nothing_found:
+        quick_steps.append(("completion_end", "completion_end_failed_poll"))
     return Action(
         kind,
         tracked=True,
-        before=["completion_begin(self, " + requests + ", " + waits + ");"],
+        before=[f"completion_begin(self, {requests}, {'false' if nothing_found else 'true'});"],
         nothing_found=nothing_found,
-        after_nothing=["completion_end_failed_poll(self);"],
+        after_nothing=["completion_end(self);"],
         success=[success],
         failure=["complete_failed(self, error, " + requests + ", " + statuses + ");"],
+        quick_if=f"completion_is_simple(self, {requests})",
+        quick_steps=quick_steps,
+        has_shortcut=kind == "WAIT_ALL",
     )
 
 
@@ -131,8 +139,8 @@ def _restarts(requests: str) -> Action:
 _REQUESTS = {
     "start": _restarts(_ONE),
     "startall": _restarts(_MANY),
-    "wait": _completes("WAIT_ALL", _ONE, "complete_waited(self, {status});"),
-    "waitall": _completes("WAIT_ALL", _MANY, _ALL_WAITED),
+    "wait": _completes("WAIT_ALL", _ONE, _ALL_OF_ONE),
+    "waitall": _completes("WAIT_ALL", _MANY, _ALL),
     "waitany": _completes("WAIT_ANY", _MANY, _ANY),
     "waitsome": _completes("WAIT_ANY", _MANY, _SOME),
     "test": _completes("POLL", _ONE, _ALL_OF_ONE, "!{flag}"),
@@ -153,6 +161,7 @@ def collective(kind: str, operation: str, *success: str, on: str = "{comm.key}")
         success=success,
         failure=["collective_failed(" + on + ", error);"],
         operation=operation,
+        quick_steps=[("account_collective", "account_collective_quickly")],
     )
 
 

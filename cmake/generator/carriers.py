@@ -70,20 +70,24 @@ class Carriers:
         if "_f08ts" in routine.symbol:
             work = "through_c"
         name, words = "carry_" + routine.symbol, [f"w{index}" for index in range(len(roles))]
+        places = [f"[AT_{role.upper()}] = {at}" for at, role in enumerate(roles, 1) if role != "_"]
+        carry = "carry("
+        if function.hot and work in ("send", "receive") and not function.name.endswith("_c"):
+            carry = f"carry_by(carry_{work}_inline, "
         self._stand_ins += [
             f"static int {name}({', '.join('word ' + each for each in words)}) {{",
-            f"  return carry(&{self._layer}_carriers[{len(self._rows)}], "
+            f"  static const carriage how = {{carry_{work}, &{self._layer}_dialect, {function_id}, "
+            f"{_flags(function)}, {len(words)},\n    {{{', '.join(places)}}}}};",
+            f"  return {carry}&how, &{self._layer}_carriers[{len(self._rows)}], "
             f"(word[MOST_WORDS]){{{', '.join(words)}}});",
             "}",
         ]
-        places = [f"[AT_{role.upper()}] = {at}" for at, role in enumerate(roles, 1) if role != "_"]
-        self._rows.append(
-            f"  {{(void *){name}, 0, carry_{work}, &{self._layer}_dialect, {function_id}, {twin}, "
-            f"{_flags(function)},\n   {{{', '.join(places)}}}}},"
-        )
+        self._rows.append(f"  {{(void *){name}, 0, {twin}}},")
 
     def lines(self) -> List[str]:
         table = f"carrier {self._layer}_carriers[]"
-        top = ['#include "core/mpi/piggyback/carriers.h"', "", f"extern HIDDEN {table};"]
+        dialects = "c/dialect.h" if self._layer == "c" else "fortran/dialects.h"
+        top = ['#include "core/mpi/piggyback/transport.h"', f'#include "{dialects}"', ""]
+        top.append(f"extern HIDDEN {table};")
         end = ["  {0}};", f"carrier *const {self._layer}_carrier_table = {self._layer}_carriers;"]
         return [*top, *self._stand_ins, f"{table} = {{", *self._rows, *end]

@@ -1,6 +1,6 @@
 """The C binding's wrappers."""
 
-from body import Argument, Call, wrapper_body
+from body import Argument, Call, wrapper
 from exports import Routine
 from functions import Function
 from layer import UNKNOWN_WORDS, Layer
@@ -25,13 +25,5 @@ def emit_c(layer: Layer, routine: Routine, function: Function) -> None:
     arguments = {role: _argument(role, parameter) for role, parameter in function.roles.items()}
     call = Call(function, name, [p.name for p in parameters], arguments, function.result, False)
     layer.add_routine(routine, function)
-    layer.lines += [
-        "",
-        f"#undef {name}",
-        f"EXPORT {function.result} {name}({', '.join(declared) or 'void'}) {{",
-        layer.entry_point(function, name),
-        "  entry_point *entry = &this_entry;",
-        "  const void *caller = CALLER;",
-        *wrapper_body(call),
-        "}",
-    ]
+    layer.lines += ["", f"#undef {name}", layer.entry_point(function, name)]
+    layer.lines += wrapper(call, name, ", ".join(declared) or "void")

@@ -6,7 +6,7 @@ describe the call.
 
 from typing import List, Tuple
 
-from body import Argument, Call, wrapper_body
+from body import Argument, Call, body_function, general_body, quick_body, wrapper
 from exports import Routine
 from functions import Function
 from layer import UNKNOWN_WORDS, Layer
@@ -38,9 +38,14 @@ def _argument(role: str, parameter: Parameter, flavour: str) -> Argument:
         return Argument(
             f"(const any_status *){name}", name, ignored=f"{prefix}_ignores_{role}({name})"
         )
+    value, loaded_by = "*" + name, ""
+    if not parameter.is_pointer:
+        # It is read before the call, since old codes may pass the same variable as IERROR.
+        value = name + "_value"
+        loaded_by = f"const {_declare(parameter).split()[0]} {value} = *{name};"
     if parameter.base in _HANDLE_KINDS:
-        return Argument(f"FROM_FORTRAN({_HANDLE_KINDS[parameter.base]}, *{name})", name)
-    return Argument("*" + name, name, f"{flavour}_is_in_place({name})")
+        value = f"FROM_FORTRAN({_HANDLE_KINDS[parameter.base]}, {value})"
+    return Argument(value, name, f"{flavour}_is_in_place({name})", loaded_by=loaded_by)
 
 
 def _signature(function: Function) -> Tuple[List[str], str]:
@@ -72,42 +77,29 @@ def emit_f08(layer: Layer, routine: Routine, function: Function) -> None:
         function, "f08ts" if "_f08ts" in routine.symbol else "f08", routine.symbol
     )
     layer.add_routine(routine, function)
-    layer.lines += [
-        "",
-        f"EXPORT {call.result} {routine.symbol}({declared}) {{",
-        layer.entry_point(function, routine.symbol),
-        "  entry_point *entry = &this_entry;",
-        "  const void *caller = CALLER;",
-        *wrapper_body(call),
-        "}",
-    ]
+    layer.lines += ["", layer.entry_point(function, routine.symbol)]
+    layer.lines += wrapper(call, routine.symbol, declared)
 
 
 def emit_mpif(layer: Layer, routine: Routine, function: Function) -> None:
-    """The spellings share a body. If it is hot, the one that today's compilers use inlines it."""
+    """The spellings share their bodies. The one that today's compilers use inlines a quick one."""
     name = routine.symbol
     call, declared = _call(function, "mpif", name + "_")
-    call = call._replace(caller="caller")
-    with_entry = f"({declared}, entry_point *entry, const void *caller)"
     passed = ", ".join(call.passed)
-    shared = f"static __attribute__((noinline)) {call.result} {name}_body{with_entry}"
     layer.add_routine(routine, function)
     layer.lines += ["", f"EXPORT {call.result} {name}_({declared});"]
+    layer.lines += body_function(call, name + "_general", declared, general_body(call))
     if function.hot:
-        layer.lines += [
-            f"INLINE {call.result} {name}_inline{with_entry} {{",
-            *wrapper_body(call),
-            "}",
-        ]
-        layer.lines += [shared + " {", f"  return {name}_inline({passed}, entry, caller);", "}"]
-    else:
-        layer.lines += [shared + " {", *wrapper_body(call), "}"]
+        quick = quick_body(call, name + "_general")
+        layer.lines += body_function(call, name + "_inline", declared, quick, "INLINE")
+        shared = [f"  return {name}_inline({passed}, entry, caller, stack);"]
+        layer.lines += body_function(call, name + "_quick", declared, shared)
     for symbol in (name + "_", name, name + "__", name.upper()):
-        body = "inline" if function.hot and symbol == name + "_" else "body"
+        body = "general" if not function.hot else "inline" if symbol == name + "_" else "quick"
         layer.lines += [
             f"#undef {symbol}",
-            f"EXPORT {call.result} {symbol}({declared}) {{",
             layer.entry_point(function, symbol),
-            f"  return {name}_{body}({passed}, &this_entry, CALLER);",
+            f"EXPORT {call.result} {symbol}({declared}) {{",
+            f"  return {name}_{body}({passed}, &{symbol}_entry, CALLER, STACK_ADDRESS);",
             "}",
         ]

@@ -9,7 +9,8 @@ from exports import table_lines
 from prototypes import Parameter, Prototype
 
 # Names that a wrapper or the recorder's headers use themselves.
-_TAKEN = {"self", "entry", "error", "caller", "twins", "counted", "ierror", "result"}
+_TAKEN = {"self", "entry", "error", "caller", "twins", "counted", "ierror", "result",
+          "stack", "slot", "hooks", "next"}
 _WAITED_ON = ("MPI_Comm", "MPI_Win", "MPI_File")
 
 

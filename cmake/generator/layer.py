@@ -30,7 +30,7 @@ class Layer:
 
     def entry_point(self, function: Function, symbol: str) -> str:
         fields = f"{self._function_ids[function.name]}, {len(self._twins) - 1}, {self._binding}"
-        return f'  static entry_point this_entry = {{NULL, {fields}, "{symbol}"}};'
+        return f'static entry_point {symbol}_entry = {{NULL, {fields}, "{symbol}"}};'
 
     def wrappers_source(self, headers: Sequence[str]) -> str:
         top = [NOTICE, *(f'#include "{header}"' for header in headers), ""]

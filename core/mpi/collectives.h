@@ -1,30 +1,10 @@
-/* Accounts for collectives. Their bytes are this rank's significant buffers, once each; a call in
- * place counts as if it were not. No argument that the standard ignores on this rank is looked at.
- */
+/* Accounts for collectives. */
 #ifndef MPITAP_CORE_MPI_COLLECTIVES_H
 #define MPITAP_CORE_MPI_COLLECTIVES_H
 
-#include "core/mpi/communicators.h"
 #include "core/mpi/requests.h"
-
-/* One side of a call: a count or one for each peer, and a type or one for each peer. */
-typedef struct buffer_arguments {
-  int64_t count;
-  const void *counts;
-  MPI_Datatype type;
-  const void *types;
-  bool in_place;
-} buffer_arguments;
-
-typedef struct collective_arguments {
-  collective_operation operation; /* for a neighbour collective, the one that it is like */
-  bool among_neighbors;
-  bool large_counts; /* `counts` holds MPI_Count */
-  bool fortran;      /* `types` holds Fortran handles */
-  int root;
-  MPI_Comm comm;
-  buffer_arguments send, receive;
-} collective_arguments;
+#include "core/mpi/volumes.h"
+#include "core/tallies.h"
 
 /* Before the call, also while recording is off, so that a reader can tell who has reached it. */
 INLINE void collective_enter(uint64_t handle) {
@@ -38,6 +18,50 @@ void collective_failed(uint64_t handle, int error);
 /* Its root as a world rank, and the bytes that it sends and receives. */
 envelope collective_describe(const collective_arguments *given, communicator *comm,
                              uint64_t *received);
+
+INLINE envelope collective_envelope(const collective_arguments *given, const communicator *comm,
+                                    volume bytes) {
+  int32_t root = RANK_NONE;
+  if (has_root(given->operation))
+    root = comm->is_inter && given->root == MPI_ROOT ? this_process->rank
+                                                     : group_world_rank(comm->peers, given->root);
+  return (envelope){comm->id, root,
+                    given->among_neighbors ? OPERATION_NEIGHBOR : (int32_t)given->operation,
+                    bytes.sent};
+}
+
+/* A communicator that was first seen in this call has not counted it. */
+INLINE uint64_t collective_sequence(const communicator *comm) {
+  if (comm->record->collectives == 0) comm->record->collectives = 1;
+  return comm->record->collectives - 1;
+}
+
+INLINE void collective_count(thread *self, trace_message kind, envelope call, uint64_t received,
+                             uint64_t sequence) {
+  if (!self->recording) return;
+  site_record *record = self->site->record;
+  record->bytes_sent += call.bytes;
+  record->bytes_received += received;
+  if (call.tag != OPERATION_BARRIER && call.tag < OPERATION_CREATE)
+    tally_size(self, self->site, call.bytes > received ? call.bytes : received, self->ticks);
+  if (self->tracing)
+    self->trace.cursor =
+        put_number(put_number(trace_envelope(self, kind, call), received), sequence);
+}
+
+INLINE void collective_count_blocking(thread *self, const communicator *comm, envelope call,
+                                      uint64_t received) {
+  collective_count(self, TRACE_COLLECTIVE, call, received, collective_sequence(comm));
+  team_tally(self, comm->members->id, comm->is_inter ? comm->peers->id : NO_ID)->ticks +=
+      self->ticks;
+}
+
+INLINE void account_collective_quickly(thread *self, const collective_arguments *given) {
+  if (!self->recording) return;
+  communicator *comm = communicator_of(given->comm);
+  volume bytes = volume_of(given, comm);
+  collective_count_blocking(self, comm, collective_envelope(given, comm, bytes), bytes.received);
+}
 
 void account_collective(thread *self, const collective_arguments *given);
 void account_icollective(thread *self, const collective_arguments *given, MPI_Request handle);

@@ -42,6 +42,13 @@ INLINE communicator *communicator_of(MPI_Comm comm) {
   return likely(found) ? found : communicator_adopt(comm);
 }
 
+/* The same for one that may be null, and then gives null. */
+INLINE communicator *communicator_if_any(MPI_Comm comm) {
+  communicator *known = communicator_find(HANDLE_KEY(comm));
+  if (likely(known)) return known;
+  return comm == MPI_COMM_NULL || !HANDLE_KEY(comm) ? NULL : communicator_adopt(comm);
+}
+
 void communicators_add_predefined(int world_rank, int world_size);
 
 /* After a call that was collective over `parent`, whose count of collectives then tells this

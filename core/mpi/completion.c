@@ -5,7 +5,9 @@
 #include "core/mpi/collectives.h"
 #include "core/mpi/transfers.h"
 
-bool completion_reserve(thread *self, int count) {
+/* Makes room for `count`, and tidies up after a call that never returned. False if there is none.
+ */
+static COLD bool completion_reserve(thread *self, int count) {
   KEEP_ERRNO;
   completion_end(self);
   if (count < 0) return false;
@@ -15,12 +17,19 @@ bool completion_reserve(thread *self, int count) {
   if (!larger) return false;
   free(self->scratch);
   self->scratch = larger;
+  self->scratch_statuses = (watched *)larger + capacity;
   self->scratch_capacity = capacity;
   return true;
 }
 
-/* Open MPI's conversion of a Fortran handle takes a lock of its own, but calls nothing back. */
-void completion_take_shared(thread *self, request_list list, bool waits) {
+void completion_begin(thread *self, request_list list, bool waits) {
+  if (unlikely(!list.handles)) list.count = 0;
+  if (unlikely((size_t)list.count > self->scratch_capacity || self->scratch_used) &&
+      !completion_reserve(self, list.count))
+    list.count = 0;
+  if (!switches.many_threads) return completion_watch(self, list, waits);
+  self->scratch_used = (size_t)list.count;
+  /* Open MPI's conversion of a Fortran handle takes a lock of its own, but calls nothing back. */
   TABLES_LOCKED;
   completion_take(self, list, waits);
 }
@@ -173,6 +182,10 @@ void complete_all(thread *self, const any_status *statuses) {
     if (active_entry(&slots[index])) finish(self, &slots[index], &statuses[index], share);
   }
   put_back(self);
+}
+
+bool finish_all_traced(thread *self, const any_status *statuses) {
+  return finish_all_owned(self, statuses, true);
 }
 
 static watched *slot_at(const thread *self, int index) {

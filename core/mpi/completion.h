@@ -6,6 +6,7 @@
 #ifndef MPITAP_CORE_MPI_COMPLETION_H
 #define MPITAP_CORE_MPI_COMPLETION_H
 
+#include "core/mpi/fortran_handles.h"
 #include "core/mpi/messages.h"
 
 /* The program's array of requests. */
@@ -23,7 +24,8 @@ INLINE uint64_t request_key_at(request_list list, int index) {
   return HANDLE_KEY(handle);
 }
 
-/* A thread's scratch is `scratch_capacity` of these, and then as many statuses. */
+/* A thread's scratch is `scratch_capacity` of these, and then as many statuses, at
+ * `scratch_statuses`. */
 typedef struct watched {
   uint64_t handle; /* until its entry has been looked for; then 0 */
   request *entry;
@@ -34,10 +36,6 @@ INLINE watched *watched_of(const thread *self) { return self->scratch; }
 /* A thread's `scratch_owned` counts the entries that it took and owns; any other adds this. */
 #define NOT_ALL_OWNED ((size_t)1 << 31)
 
-/* Makes room for `count`, and tidies up after a call that never returned. False if there is none.
- */
-COLD bool completion_reserve(thread *self, int count);
-
 INLINE void completion_take(thread *self, request_list list, bool waits) {
   watched *slots = watched_of(self);
   uint32_t waiter = thread_number(self) + 1;
@@ -45,35 +43,32 @@ INLINE void completion_take(thread *self, request_list list, bool waits) {
   for (int index = 0; index < list.count; index++) {
     request *entry = request_take(request_key_at(list, index));
     slots[index] = (watched){0, entry};
-    if (unlikely(!entry)) continue;
+    if (!entry) continue;
     owned += entry->owner == self ? 1 : NOT_ALL_OWNED;
     if (waits) entry->record.waiter = waiter;
   }
   self->scratch_owned = owned;
 }
 
-void completion_take_shared(thread *self, request_list list, bool waits);
+INLINE void completion_watch(thread *self, request_list list, bool waits) {
+  self->scratch_used = (size_t)list.count;
+  if (waits) return completion_take(self, list, true);
+  for (int index = 0; index < list.count; index++)
+    watched_of(self)[index] = (watched){request_key_at(list, index), NULL};
+}
 
 /* A poll mostly fails, so unless threads compete it only remembers the handles. */
-INLINE void completion_begin(thread *self, request_list list, bool waits) {
-  if (unlikely(!list.handles)) list.count = 0;
-  if (unlikely((size_t)list.count > self->scratch_capacity || self->scratch_used) &&
-      !completion_reserve(self, list.count))
-    list.count = 0;
-  self->scratch_used = (size_t)list.count;
-  if (unlikely(switches.many_threads)) {
-    completion_take_shared(self, list, waits);
-  } else if (waits) {
-    completion_take(self, list, true);
-  } else {
-    for (int index = 0; index < list.count; index++)
-      watched_of(self)[index] = (watched){request_key_at(list, index), NULL};
-  }
+void completion_begin(thread *self, request_list list, bool waits);
+
+/* Whether completion_watch is all that completion_begin would do. */
+INLINE bool completion_is_simple(const thread *self, request_list list) {
+  if (unlikely(switches.many_threads) || unlikely(self->scratch_used)) return false;
+  return likely(list.handles) && likely((size_t)list.count - 1 < self->scratch_capacity);
 }
 
 /* Room for the statuses that the program ignores; `ignore` itself if there is none. */
 INLINE void *completion_statuses(const thread *self, void *ignore) {
-  return likely(self->scratch_used) ? (void *)(watched_of(self) + self->scratch_capacity) : ignore;
+  return likely(self->scratch_used) ? self->scratch_statuses : ignore;
 }
 
 /* After each kind of success. `first` is the index of the first request in this binding. */
@@ -82,23 +77,23 @@ void complete_some(thread *self, int count, const int *indices, int first,
                    const any_status *statuses);
 
 INLINE uint64_t share_of(const thread *self, size_t count) {
-  return count <= 2 ? call_waited(self) >> (count / 2) : call_waited(self) / count;
+  uint64_t waited = call_waited(self);
+  return likely(count <= 2) ? waited >> (count / 2) : waited / count;
 }
 
 /* False, with nothing done, if it needs the long way after all. */
-INLINE bool finish_owned(thread *self, request *entry, const any_status *status, uint64_t share) {
+INLINE bool finish_owned(thread *self, request *entry, const any_status *status, uint64_t share,
+                         bool tracing) {
   peer_record *peer = entry->peer;
   request_record *record = &entry->record;
-  const bool tracing = self->tracing;
   if (tracing && unlikely(entry->traced.thread == NO_ID)) return false;
-  if (entry->role == ROLE_RECEIVE) {
-    if (unlikely(status_cancelled(status))) return false;
+  if (likely(entry->role == ROLE_RECEIVE)) {
     const site *where = entry->site;
     uint64_t bytes = status_bytes(status);
-    uint64_t ticks = entry->ticks;
-    size_record *size = size_tally(self, where, bytes);
+    size_record *size = size_tally_cached(where, bytes);
+    if (unlikely(status_cancelled(status)) || unlikely(!size)) return false;
+    count_size(size, entry->ticks);
     count_received(where->record, peer, bytes);
-    count_size(size, ticks);
     if (tracing) {
       envelope message = {record->communicator, record->peer, status->MPI_TAG, bytes};
       self->trace.cursor =
@@ -114,19 +109,25 @@ INLINE bool finish_owned(thread *self, request *entry, const any_status *status,
   return true;
 }
 
-/* complete_all for a wait, whose entries have been taken. */
-INLINE void complete_waited(thread *self, const any_status *statuses) {
-  if (unlikely(!self->unshared) || unlikely(self->scratch_owned >= NOT_ALL_OWNED))
-    return complete_all(self, statuses);
+INLINE bool finish_all_owned(thread *self, const any_status *status, bool tracing) {
   uint64_t share = share_of(self, self->scratch_owned);
-  watched *slots = watched_of(self);
-  for (size_t index = 0, used = self->scratch_used; index < used; index++) {
-    request *entry = slots[index].entry;
-    if (entry && unlikely(!finish_owned(self, entry, &statuses[index], share)))
-      return complete_all(self, statuses);
-    slots[index].entry = NULL;
-  }
+  watched *slot = watched_of(self), *end = slot + self->scratch_used;
+  do {
+    if (!slot->entry) continue;
+    if (!finish_owned(self, slot->entry, status, share, tracing)) return false;
+    slot->entry = NULL;
+  } while (status++, ++slot < end);
   self->scratch_used = 0;
+  return true;
+}
+
+bool finish_all_traced(thread *self, const any_status *statuses);
+
+/* For a wait that was simple. If it gives false, complete_all does the rest. */
+INLINE bool complete_all_quickly(thread *self, const any_status *statuses) {
+  if (unlikely(self->scratch_owned >= NOT_ALL_OWNED)) return false;
+  return unlikely(self->tracing) ? finish_all_traced(self, statuses)
+                                 : finish_all_owned(self, statuses, false);
 }
 
 /* After an error. `statuses` is null unless there is one for each request. */
@@ -138,11 +139,8 @@ INLINE void completion_end(thread *self) {
   if (self->scratch_used) completion_put_back(self);
 }
 
-/* The same after a poll that completed nothing. */
-INLINE void completion_end_failed_poll(thread *self) {
-  if (unlikely(switches.many_threads)) completion_put_back(self);
-  self->scratch_used = 0;
-}
+/* The same after a poll that completed nothing, and was simple. */
+INLINE void completion_end_failed_poll(thread *self) { self->scratch_used = 0; }
 
 /* For MPI_Mrecv and MPI_Imrecv, in place of completion_begin. */
 void completion_begin_message(thread *self, MPI_Message handle);

@@ -13,3 +13,15 @@ uint64_t datatype_bytes_slowly(int64_t count, MPI_Datatype type) {
     POKE(*datatype_slot(HANDLE_KEY(type)), HANDLE_KEY(type) << DATATYPE_SIZE_BITS | (uint64_t)size);
   return (uint64_t)count * (uint64_t)size;
 }
+
+bool datatype_is_predefined(MPI_Datatype type) {
+  int combiner = MPI_UNDEFINED;
+#if MPI_VERSION >= 4
+  MPI_Count integers, addresses, counts, types;
+  PMPI_Type_get_envelope_c(type, &integers, &addresses, &counts, &types, &combiner);
+#else
+  int integers, addresses, types;
+  PMPI_Type_get_envelope(type, &integers, &addresses, &types, &combiner);
+#endif
+  return combiner == MPI_COMBINER_NAMED;
+}

@@ -16,12 +16,19 @@ INLINE uint64_t *datatype_slot(uint64_t key) {
 
 COLD uint64_t datatype_bytes_slowly(int64_t count, MPI_Datatype type);
 
-INLINE uint64_t datatype_bytes(int64_t count, MPI_Datatype type) {
+INLINE bool datatype_size_cached(MPI_Datatype type, uint64_t *size) {
   uint64_t word = PEEK(*datatype_slot(HANDLE_KEY(type)));
-  if (unlikely(word >> DATATYPE_SIZE_BITS != HANDLE_KEY(type)))
-    return datatype_bytes_slowly(count, type);
-  return (uint64_t)count * (uint16_t)word;
+  *size = (uint16_t)word;
+  return likely(word >> DATATYPE_SIZE_BITS == HANDLE_KEY(type));
 }
+
+INLINE uint64_t datatype_bytes(int64_t count, MPI_Datatype type) {
+  uint64_t size;
+  return datatype_size_cached(type, &size) ? (uint64_t)count * size
+                                           : datatype_bytes_slowly(count, type);
+}
+
+bool datatype_is_predefined(MPI_Datatype type);
 
 /* Call it before MPI frees the type, and may give its handle to another. */
 INLINE void datatype_forget(MPI_Datatype type) { POKE(*datatype_slot(HANDLE_KEY(type)), 0); }

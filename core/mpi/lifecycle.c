@@ -9,6 +9,7 @@
 #include "core/heartbeat.h"
 #include "core/message.h"
 #include "core/mpi/communicators.h"
+#include "core/mpi/fortran_handles.h"
 #include "core/mpi/piggyback/parcels.h"
 #include "core/mpi/plugins/agreement.h"
 #include "core/mpi/plugins/registry.h"
@@ -92,6 +93,7 @@ void world_started(thread *self) {
   if (found) this_process->appnum = *appnum;
   if (parent != MPI_COMM_NULL) this_process->flags |= PROCESS_SPAWNED;
   communicators_add_predefined(rank, size);
+  fortran_handles_learn_constants();
   introduce(self, rank, size, provided == MPI_THREAD_MULTIPLE);
 }
 

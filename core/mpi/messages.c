@@ -1,6 +1,6 @@
 #include "core/mpi/messages.h"
 
-void skip_message(thread *self, direction way, envelope message) {
+static void skip_message(thread *self, direction way, envelope message) {
   TABLES_LOCKED;
   channel_skip(self, way, message);
 }
@@ -18,6 +18,38 @@ static envelope envelope_wanted(const thread *self, const communicator *comm, in
                     tag == MPI_ANY_TAG ? TAG_ANY : tag, self->trace.last.bytes};
 }
 
+static void trace_or_skip(thread *self, direction way, envelope message) {
+  if (self->tracing) return trace_blocking(self, way, message);
+  skip_message(self, way, message);
+}
+
+/* Counts a message if recording is on, and gives its envelope. */
+static envelope account_message(thread *self, direction way, MPI_Comm comm, int rank, int tag,
+                                uint64_t bytes, uint64_t waited) {
+  const route *to = route_to(self, comm, rank);
+  if (self->recording)
+    count_message(self, way, (tallies){to, size_tally(self, self->site, bytes), bytes}, waited);
+  return envelope_by(to, tag, bytes);
+}
+
+static envelope account_sent(thread *self, message_arguments given, uint64_t waited) {
+  return account_message(self, SENT, given.comm, given.peer, given.tag,
+                         datatype_bytes(given.count, given.type), waited);
+}
+
+void account_send(thread *self, message_arguments given) {
+  if (given.peer == MPI_PROC_NULL) return;
+  envelope message = account_sent(self, given, self->ticks);
+  if (self->counting) trace_or_skip(self, SENT, message);
+}
+
+void account_receive(thread *self, int source, MPI_Comm comm, const any_status *status) {
+  if (source == MPI_PROC_NULL) return;
+  envelope message = account_message(self, RECEIVED, comm, status->MPI_SOURCE, status->MPI_TAG,
+                                     status_bytes(status), call_waited(self));
+  if (self->counting) trace_or_skip(self, RECEIVED, message);
+}
+
 void account_sendrecv(thread *self, message_arguments sent, int source, const any_status *status) {
   bool sends = sent.peer != MPI_PROC_NULL, receives = source != MPI_PROC_NULL;
   uint64_t bytes_sent = sends ? datatype_bytes(sent.count, sent.type) : 0;
@@ -27,14 +59,14 @@ void account_sendrecv(thread *self, message_arguments sent, int source, const an
     const route *way = route_to(self, sent.comm, sent.peer);
     if (self->recording) count_sent(self->site->record, way->peer, bytes_sent);
     if (self->recording) way->peer->ticks += share;
-    if (self->counting) trace_blocking(self, SENT, envelope_by(way, sent.tag, bytes_sent));
+    if (self->counting) trace_or_skip(self, SENT, envelope_by(way, sent.tag, bytes_sent));
   }
   if (receives) {
     const route *way = route_to(self, sent.comm, status->MPI_SOURCE);
     if (self->recording) count_received(self->site->record, way->peer, bytes_received);
     if (self->recording) way->peer->ticks += share;
     if (self->counting)
-      trace_blocking(self, RECEIVED, envelope_by(way, status->MPI_TAG, bytes_received));
+      trace_or_skip(self, RECEIVED, envelope_by(way, status->MPI_TAG, bytes_received));
   }
   if ((sends || receives) && self->recording)
     tally_size(self, self->site, bytes_sent > bytes_received ? bytes_sent : bytes_received,
@@ -68,13 +100,23 @@ void start_receive(thread *self, request *entry, envelope wanted) {
   }
 }
 
-void account_isend_slowly(thread *self, envelope message, MPI_Request handle) {
+void account_isend(thread *self, message_arguments given, MPI_Request handle) {
+  if (given.peer == MPI_PROC_NULL) return;
+  if (request_is_finished_send(handle)) {
+    envelope message = account_sent(self, given, 0);
+    if (self->tracing) trace_finished_send(self, message);
+    if (self->counting && !self->tracing) skip_message(self, SENT, message);
+    return;
+  }
+  envelope message = envelope_by(route_to(self, given.comm, given.peer), given.tag,
+                                 datatype_bytes(given.count, given.type));
   TABLES_LOCKED;
   start_send(self, request_add(HANDLE_KEY(handle), ROLE_SEND, NULL, message), message);
 }
 
-void account_irecv_slowly(thread *self, int source, int tag, MPI_Comm comm, MPI_Request handle) {
+void account_irecv(thread *self, int source, int tag, MPI_Comm comm, MPI_Request handle) {
   if (source == MPI_PROC_NULL) return;
+  if (source != MPI_ANY_SOURCE) route_to(self, comm, source); /* for the next call */
   const communicator *known = communicator_of(comm);
   envelope wanted = envelope_wanted(self, known, source, tag);
   TABLES_LOCKED;

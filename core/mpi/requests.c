@@ -35,9 +35,9 @@ static request *create(void) {
 request *request_add(uint64_t handle, request_role role, const group *peers, envelope message) {
   request *entry = spare_requests ? spare_requests : create();
   if (!entry) return NULL;
-  spare_requests = entry->next;
-  request_fill(entry, handle, role, peers, message);
-  return entry;
+  entry->owner = NULL;
+  entry->peers = peers;
+  return request_fill(entry, handle, role, message);
 }
 
 request *requests_newest(void) { return newest; }

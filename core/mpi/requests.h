@@ -1,6 +1,6 @@
 /* Maps pending and persistent requests, and matched messages, to what started them. Safe to use
- * from any thread. Several entries may have one handle, since MPI gives the same one to all sends
- * that complete at once. */
+ * from any thread. Several entries may have one handle, since MPI may give the same one to all
+ * operations that complete at once. */
 #ifndef MPITAP_CORE_MPI_REQUESTS_H
 #define MPITAP_CORE_MPI_REQUESTS_H
 
@@ -37,7 +37,7 @@ typedef struct request {
   const thread *owner;
   peer_record *peer;  /* the owner's */
   const group *peers; /* null if the peer is known already */
-  uint8_t role, flags;
+  uint16_t role, flags;
   traced_request traced;
   uint64_t ticks; /* of the call that started it */
   uint64_t bytes_sent, bytes_received;
@@ -84,18 +84,18 @@ INLINE void request_release(request *entry) {
   spare_requests = entry;
 }
 
-INLINE void request_fill(request *entry, uint64_t handle, request_role role, const group *peers,
-                         envelope message) {
+/* Makes the first spare, or a new one, an inactive entry, and inserts it. */
+INLINE request *request_fill(request *entry, uint64_t handle, request_role role, envelope message) {
   request_record *record = &entry->record;
+  spare_requests = entry->next;
   entry->handle = handle;
   request_insert(entry);
-  entry->owner = NULL;
-  entry->peers = peers;
-  entry->role = (uint8_t)role;
+  entry->role = (uint16_t)role;
   entry->bytes_sent = message.bytes;
   record->communicator = message.communicator;
   record->peer = message.peer;
   record->tag = message.tag;
+  return entry;
 }
 
 /* Makes an inactive entry and inserts it. Null if there is no room. */

@@ -4,6 +4,7 @@
 #define MPITAP_CORE_MPI_VENDOR_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "core/compiler.h"
@@ -16,34 +17,30 @@
 /* In both families a Fortran status has the bytes of a C one, but only an integer's alignment. */
 typedef MPI_Status __attribute__((aligned(4))) any_status;
 
+/* Eight bits. */
+INLINE uint32_t handle_hash(uint64_t key) { return (uint32_t)key * 0x9e3779b1U >> 24; }
+
+/* Each family has one handle for all sends that complete at once: request_is_finished_send. */
 #if defined(OPEN_MPI)
 
-#define FROM_FORTRAN(kind, handle) PMPI_##kind##_f2c(handle)
-#define TO_FORTRAN(kind, handle) PMPI_##kind##_c2f(handle)
 /* After an error, its Fortran layer copies back neither statuses nor requests. */
 enum { FORTRAN_REPORTS_FAILURES = false, ISENDRECV_FILLS_STATUS = true };
 
-INLINE uint32_t handle_hash(uint64_t key) { return (uint32_t)(key >> 7); }
-INLINE uint32_t request_hash(uint64_t key) { return handle_hash(key); }
+extern char ompi_request_empty[] __attribute__((weak));
+
+INLINE bool request_is_finished_send(MPI_Request handle) {
+  return (void *)handle == ompi_request_empty;
+}
+INLINE uint32_t request_hash(uint64_t key) { return (uint32_t)(key >> 7); }
 INLINE uint64_t status_bytes(const any_status *status) { return status->_ucount; }
 INLINE void status_set_bytes(any_status *status, uint64_t bytes) { status->_ucount = bytes; }
 INLINE bool status_cancelled(const any_status *status) { return status->_cancelled; }
 
 #elif defined(MPICH)
 
-#define FROM_FORTRAN(kind, handle) FROM_FORTRAN_##kind(handle)
-#define FROM_FORTRAN_File(handle) PMPI_File_f2c(handle)
-#define FROM_FORTRAN_Comm(handle) ((MPI_Comm)(handle))
-#define FROM_FORTRAN_Message(handle) ((MPI_Message)(handle))
-#define FROM_FORTRAN_Op(handle) ((MPI_Op)(handle))
-#define FROM_FORTRAN_Request(handle) ((MPI_Request)(handle))
-#define FROM_FORTRAN_Session(handle) ((MPI_Session)(handle))
-#define FROM_FORTRAN_Type(handle) ((MPI_Datatype)(handle))
-#define FROM_FORTRAN_Win(handle) ((MPI_Win)(handle))
-#define TO_FORTRAN(kind, handle) ((MPI_Fint)(handle)) /* but not for a file */
 enum { FORTRAN_REPORTS_FAILURES = true, ISENDRECV_FILLS_STATUS = false };
 
-INLINE uint32_t handle_hash(uint64_t key) { return (uint32_t)(key + (key >> 26) * 21); }
+INLINE bool request_is_finished_send(MPI_Request handle) { return (uint32_t)handle >> 30 == 1; }
 INLINE uint32_t request_hash(uint64_t key) { return (uint32_t)key; }
 INLINE uint64_t status_bytes(const any_status *status) {
   return (uint64_t)((uint32_t)status->count_hi_and_cancelled >> 1) << 32 |

@@ -117,3 +117,9 @@ def test_the_habits_of_fortran_77_codes(box):
     assert report.traffic() == {
         "MPI_Send": (24, 0), "MPI_Irecv": (0, 24), "MPI_Ssend": (20, 0), "MPI_Recv": (0, 20),
         "MPI_Bcast": (24, 24), "MPI_Allreduce": (8, 8)}
+
+
+@pytest.mark.needs("fortran")
+def test_a_count_that_is_also_ierror_is_read_before_the_call(box):
+    report = box.profile(mpiexec(2, program("counting/one_variable.f", flags=LENIENT)))
+    assert report.traffic() == {"MPI_Send": (3 * 20, 0), "MPI_Recv": (0, 3 * 20)}

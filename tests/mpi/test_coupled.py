@@ -57,6 +57,15 @@ def test_the_ocean_waits_for_the_atmosphere(box, how):
     assert "rank 2 (oce 0)" in report.job.stderr
 
 
+@pytest.mark.parametrize("trace", ["--trace=off", "--trace=on"])
+def test_a_send_that_finished_at_once_gets_no_share_of_a_wait(box, trace):
+    job = box.profile(mpiexec(3, program("report/finished_send.c")), trace).job
+    report = box.report("--components", "waiter=0,late=1,other=2")
+    waits = report.row("components", name="waiter")["waits_for"]
+    assert waits["late"] - waits["other"] == approx(float(job.stdout), abs=SLACK)
+    assert report.rows("waits", kind="late_receiver", function="MPI_Waitall") == []
+
+
 def test_an_idle_server_is_suggested_and_then_changes_no_figure(box):
     def named(name):
         return [MPITAP, "exec", "--component", name, model(), 0, "receive"]

@@ -49,8 +49,6 @@ typedef struct dialect {
   int (*first_index)(void);
 } dialect;
 
-extern HIDDEN const dialect c_dialect, mpif_dialect, f08_dialect;
-
 enum carrier_flags {
   CARRIER_LARGE = 1 << 0,      /* counts are MPI_Count */
   CARRIER_PERSISTENT = 1 << 1, /* it prepares a request */
@@ -60,21 +58,26 @@ enum carrier_flags {
 
 typedef struct carried_call carried_call;
 
+/* How one routine is carried. */
+typedef struct carriage {
+  int (*work)(carried_call *call);
+  const dialect *dialect;
+  uint16_t function;
+  uint8_t flags, word_count;
+  uint8_t at[ARGUMENT_ROLES]; /* 1 + the position of each; 0 if it has none */
+} carriage;
+
 typedef struct carrier {
   void *stand_in; /* has the routine's parameters, and calls `carry`; null ends a table */
   void *next;
-  int (*work)(carried_call *call);
-  const dialect *dialect;
-  uint16_t function, twin;
-  uint8_t flags;
-  uint8_t at[ARGUMENT_ROLES]; /* 1 + the position of each; 0 if it has none */
+  uint16_t twin;
 } carrier;
 
 /* What the wrapper of routine `twin` of this table's layer should forward to, in place of `next`.
  */
 void *carrier_divert(carrier *table, uint16_t twin, void *next);
 
-int carry(const carrier *how, word words[MOST_WORDS]);
+int carry(const carriage *how, const carrier *by, word words[MOST_WORDS]);
 
 /* The kinds of work. */
 int carry_send(carried_call *call);

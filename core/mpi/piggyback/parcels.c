@@ -8,13 +8,16 @@
 #include "core/mpi/lifecycle.h"
 #include "core/mpi/plugins/hooks.h"
 
-/* Up to this size, two more copies cost less than a datatype that is not contiguous. */
-enum { LARGEST_COPY = 64 << 10, PLAIN_TYPE_SLOTS = 64 };
-
-/* Shows whether the start of a truncated message came through. */
-static const uint64_t nothing_yet = 0x9b1e6c53f0a7d248;
+/* Up to this size, two more copies cost less than a datatype that is not contiguous. MPICH takes
+ * microseconds to make one, which a small message in a large buffer should not pay. */
+#if defined(OPEN_MPI)
+enum { LARGEST_COPY = 4000 };
+#else
+enum { LARGEST_COPY = 64 << 10 };
+#endif
 
 size_t piggyback_size;
+uint64_t plain_types[PLAIN_TYPE_SLOTS];
 
 static struct rider {
   const mpitap_plugin *plugin;
@@ -38,25 +41,12 @@ void *piggyback_allocate(size_t size) {
   return memory;
 }
 
-static bool is_predefined(MPI_Datatype type) {
-  int combiner = MPI_UNDEFINED;
-#if MPI_VERSION >= 4
-  MPI_Count integers, addresses, counts, types;
-  PMPI_Type_get_envelope_c(type, &integers, &addresses, &counts, &types, &combiner);
-#else
-  int integers, addresses, types;
-  PMPI_Type_get_envelope(type, &integers, &addresses, &types, &combiner);
-#endif
-  return combiner == MPI_COMBINER_NAMED;
-}
-
-/* Whether its bytes lie in memory as they travel. A derived type without gaps may still reorder. */
+/* A derived type without gaps may still reorder. */
 static bool is_plain(MPI_Datatype type) {
-  static uint64_t known[PLAIN_TYPE_SLOTS];
-  uint64_t *slot = &known[handle_hash(HANDLE_KEY(type)) % PLAIN_TYPE_SLOTS];
+  uint64_t *slot = plain_type_slot(type);
   if (likely(PEEK(*slot) == HANDLE_KEY(type))) return true;
   MPI_Aint lower, extent;
-  if (!is_predefined(type) || PMPI_Type_get_extent(type, &lower, &extent) != MPI_SUCCESS ||
+  if (!datatype_is_predefined(type) || PMPI_Type_get_extent(type, &lower, &extent) != MPI_SUCCESS ||
       (uint64_t)extent != datatype_bytes(1, type))
     return false;
   POKE(*slot, HANDLE_KEY(type));
@@ -91,7 +81,7 @@ static bool type_is_unsafe(const parcel *which) {
   return which->flags & PARCEL_BLIND && which->flags & PARCEL_SENDS;
 }
 
-bool parcel_wrap(parcel *made, void *buffer, int64_t count, MPI_Datatype type) {
+bool parcel_wrap_slowly(parcel *made, void *buffer, int64_t count, MPI_Datatype type) {
   bool has_type = type != MPI_DATATYPE_NULL && HANDLE_KEY(type);
   if (unlikely(count < 0 || (count > 0 && !has_type))) return false;
   bool plain = !count || is_plain(type);
@@ -99,18 +89,14 @@ bool parcel_wrap(parcel *made, void *buffer, int64_t count, MPI_Datatype type) {
   if (unlikely(plain && bytes && !buffer)) return false;
   bool copied = plain && bytes <= (type_is_unsafe(made) ? INT_MAX - piggyback_size : LARGEST_COPY);
   size_t size = piggyback_size + (copied ? bytes : 0);
-  made->wire = likely(size <= sizeof made->small) ? made->small : piggyback_allocate(size);
-  made->count = (int)size;
-  made->type = MPI_BYTE;
-  made->data = plain && bytes ? buffer : NULL;
+  char *wire = size <= sizeof made->small ? made->small : piggyback_allocate(size);
+  parcel_hold(made, wire, size, plain && bytes ? buffer : NULL, bytes);
   if (copied && bytes) made->flags |= PARCEL_COPIED;
-  made->bytes = bytes;
-  made->outgoing = NULL;
   if (!copied) join(made, buffer, count, type);
   return true;
 }
 
-void parcel_unwrap(parcel *which) {
+void parcel_release(parcel *which) {
   if (which->type != MPI_BYTE && !type_is_unsafe(which)) PMPI_Type_free(&which->type);
   if (which->wire != which->small) free(which->wire);
 }
@@ -124,50 +110,46 @@ void parcel_destroy(parcel *which) {
 /* Where the program is, and in which binding, comes from the call that is open. */
 INLINE mpitap_call describe(const parcel *which, const char *function, mpitap_kind kind,
                             address other, uint64_t bytes) {
-  const mpitap_call *open = &this_hooks.call;
+  const mpitap_call *open = this_hooks.open ? &this_hooks.open->call : NULL;
+  const thread *self = this_thread.self;
+  const site *where = self->site;
   int peer = group_world_rank(which->peers, other.rank);
   int tag = other.tag == MPI_ANY_TAG ? MPITAP_ANY_TAG : other.tag;
   bool sent = kind == MPITAP_SEND;
-  return (mpitap_call){.size = sizeof *open,
-                       .function = function,
-                       .binding = open->binding ? open->binding : "c",
-                       .region = open->region ? open->region : "",
-                       .caller = open->caller,
-                       .value = NULL,
-                       .data = which->data,
-                       .bytes = bytes,
-                       .bytes_sent = sent ? bytes : 0,
-                       .bytes_received = sent ? 0 : bytes,
-                       .seconds = 0,
-                       .kind = kind,
-                       .starts = false,
-                       .rank = this_process->rank,
-                       .error = MPI_SUCCESS,
-                       .peer = peer,
-                       .tag = tag,
-                       .source = sent ? MPITAP_NO_PEER : peer,
-                       .source_tag = sent ? MPITAP_NO_TAG : tag,
-                       .level = 0,
-                       .recording = PEEK(switches.recording),
-                       .comm = which->comm,
-                       .op = MPI_OP_NULL};
+  return (mpitap_call){
+      .size = sizeof *open,
+      .function = function,
+      .binding = open ? open->binding : binding_names[where ? where->record->binding : BINDING_C],
+      .region = region_name(self->region),
+      .caller = open    ? open->caller
+                : where ? where->caller
+                        : NULL,
+      .value = NULL,
+      .data = which->data,
+      .bytes = bytes,
+      .bytes_sent = sent ? bytes : 0,
+      .bytes_received = sent ? 0 : bytes,
+      .seconds = 0,
+      .kind = kind,
+      .starts = false,
+      .rank = this_process->rank,
+      .error = MPI_SUCCESS,
+      .peer = peer,
+      .tag = tag,
+      .source = sent ? MPITAP_NO_PEER : peer,
+      .source_tag = sent ? MPITAP_NO_TAG : tag,
+      .level = 0,
+      .recording = PEEK(switches.recording),
+      .comm = which->comm,
+      .op = MPI_OP_NULL};
 }
 
-void parcel_start(parcel *which, const char *function) {
-  which->flags = (which->flags | PARCEL_ACTIVE) & ~PARCEL_DELIVERED;
-  if (which->flags & PARCEL_COPIED && which->flags & (PARCEL_SENDS | PARCEL_PREFILLED))
-    memcpy(which->wire + piggyback_size, which->data, which->bytes);
-  if (which->flags & PARCEL_SENDS) {
-    mpitap_call call = describe(which, function, MPITAP_SEND, which->to, which->bytes);
-    for (const struct rider *rider = riders; rider < riders + rider_count; rider++) {
-      memset(which->wire + rider->end - 8, 0, 8);
-      rider->plugin->pack(&call, which->wire + rider->offset);
-    }
-  } else {
-    memcpy(which->wire, &nothing_yet, sizeof nothing_yet);
+void parcel_pack(parcel *which, const char *function) {
+  mpitap_call call = describe(which, function, MPITAP_SEND, which->to, which->bytes);
+  for (const struct rider *rider = riders; rider < riders + rider_count; rider++) {
+    memset(which->wire + rider->end - 8, 0, 8);
+    rider->plugin->pack(&call, which->wire + rider->offset);
   }
-  if (which->flags & PARCEL_RECEIVES)
-    memcpy(&which->untouched, which->wire, sizeof which->untouched);
 }
 
 bool parcel_has_arrived(const parcel *which) {
@@ -180,7 +162,7 @@ void status_correct(any_status *status) {
   if (bytes >= piggyback_size) status_set_bytes(status, bytes - piggyback_size);
 }
 
-static void unpack(parcel *which, const char *function, address from, uint64_t bytes, int error) {
+void parcel_unpack(parcel *which, const char *function, address from, uint64_t bytes, int error) {
   which->flags |= PARCEL_DELIVERED;
   if (which->flags & PARCEL_COPIED) memcpy(which->data, which->wire + piggyback_size, bytes);
   mpitap_call call = describe(which, function, MPITAP_RECEIVE, from, bytes);
@@ -190,7 +172,7 @@ static void unpack(parcel *which, const char *function, address from, uint64_t b
   }
 }
 
-void parcel_deliver(parcel *which, const char *function, any_status *status, int error) {
+void parcel_deliver_slowly(parcel *which, const char *function, any_status *status, int error) {
   if (!(which->flags & PARCEL_RECEIVES)) return;
   bool told = status && !(which->flags & PARCEL_BLIND), whole = told && error == MPI_SUCCESS;
   if (unlikely(error != MPI_SUCCESS) && error_class(error) != MPI_ERR_TRUNCATE) return;
@@ -203,6 +185,7 @@ void parcel_deliver(parcel *which, const char *function, any_status *status, int
   if (status) status_correct(status);
   if (which->flags & PARCEL_DELIVERED || (error != MPI_SUCCESS && !parcel_has_arrived(which)))
     return;
-  unpack(which, function, told ? (address){status->MPI_SOURCE, status->MPI_TAG} : which->from,
-         whole ? status_bytes(status) : which->bytes, error);
+  parcel_unpack(which, function,
+                told ? (address){status->MPI_SOURCE, status->MPI_TAG} : which->from,
+                whole ? status_bytes(status) : which->bytes, error);
 }

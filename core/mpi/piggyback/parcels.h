@@ -5,8 +5,9 @@
 #ifndef MPITAP_CORE_MPI_PIGGYBACK_PARCELS_H
 #define MPITAP_CORE_MPI_PIGGYBACK_PARCELS_H
 
-#include <stddef.h>
+#include <string.h>
 
+#include "core/mpi/datatypes.h"
 #include "core/mpi/groups.h"
 
 /* The plugins' bytes in each message. 0 until the ranks meet in MPI_Init, and fixed from then on.
@@ -51,19 +52,79 @@ typedef struct parcel {
   _Alignas(16) char small[320];
 } parcel;
 
-/* Sets what MPI is given. False, with nothing to release, for arguments that MPI will refuse. */
-bool parcel_wrap(parcel *made, void *buffer, int64_t count, MPI_Datatype type);
+/* Predefined types whose bytes lie in memory as they travel. */
+enum { PLAIN_TYPE_SLOTS = 64 };
+extern HIDDEN uint64_t plain_types[PLAIN_TYPE_SLOTS];
 
-/* Just before MPI gets it, or restarts it. `function` is the call that does so. */
-void parcel_start(parcel *which, const char *function);
+INLINE uint64_t *plain_type_slot(MPI_Datatype type) {
+  return &plain_types[handle_hash(HANDLE_KEY(type)) % PLAIN_TYPE_SLOTS];
+}
+
+INLINE void parcel_hold(parcel *made, char *wire, size_t size, void *data, uint64_t bytes) {
+  made->wire = wire;
+  made->count = (int)size;
+  made->type = MPI_BYTE;
+  made->data = data;
+  made->bytes = bytes;
+  made->outgoing = NULL;
+}
+
+bool parcel_wrap_slowly(parcel *made, void *buffer, int64_t count, MPI_Datatype type);
+
+/* Sets what MPI is given. False, with nothing to release, for arguments that MPI will refuse. */
+INLINE bool parcel_wrap(parcel *made, void *buffer, int64_t count, MPI_Datatype type) {
+  uint64_t size, room = sizeof made->small;
+  bool known =
+      PEEK(*plain_type_slot(type)) == HANDLE_KEY(type) && datatype_size_cached(type, &size);
+  if (unlikely(!known || !size || !buffer || (uint64_t)count - 1 >= room ||
+               piggyback_size + (uint64_t)count * size > room))
+    return parcel_wrap_slowly(made, buffer, count, type);
+  uint64_t bytes = (uint64_t)count * size;
+  parcel_hold(made, made->small, piggyback_size + bytes, buffer, bytes);
+  made->flags |= PARCEL_COPIED;
+  return true;
+}
+
+/* These two run the plugins' `pack` and `unpack`. `function` is the call that is open. */
+void parcel_pack(parcel *which, const char *function);
+void parcel_unpack(parcel *which, const char *function, address from, uint64_t bytes, int error);
+
+/* Just before MPI gets it, or restarts it. */
+INLINE void parcel_start(parcel *which, const char *function) {
+  /* Shows whether the start of a truncated message came through. */
+  const uint64_t nothing_yet = 0x9b1e6c53f0a7d248;
+  unsigned flags = which->flags = (which->flags | PARCEL_ACTIVE) & ~PARCEL_DELIVERED;
+  if (flags & PARCEL_COPIED && flags & (PARCEL_SENDS | PARCEL_PREFILLED))
+    memcpy(which->wire + piggyback_size, which->data, which->bytes);
+  if (flags & PARCEL_SENDS) {
+    parcel_pack(which, function);
+  } else {
+    memcpy(which->wire, &nothing_yet, sizeof nothing_yet);
+  }
+  if (flags & PARCEL_RECEIVES) memcpy(&which->untouched, which->wire, sizeof which->untouched);
+}
+
+void parcel_deliver_slowly(parcel *which, const char *function, any_status *status, int error);
 
 /* When its receive has ended, well or not: corrects the status, which may be null, and the first
  * time also hands the program its data and the plugins theirs. */
-void parcel_deliver(parcel *which, const char *function, any_status *status, int error);
+INLINE void parcel_deliver(parcel *which, const char *function, any_status *status, int error) {
+  unsigned state = which->flags & (PARCEL_RECEIVES | PARCEL_BLIND | PARCEL_DELIVERED);
+  if (unlikely(error != MPI_SUCCESS || state != PARCEL_RECEIVES || !status ||
+               status_cancelled(status) || status_bytes(status) < piggyback_size))
+    return parcel_deliver_slowly(which, function, status, error);
+  uint64_t bytes = status_bytes(status) - piggyback_size;
+  status_set_bytes(status, bytes);
+  parcel_unpack(which, function, (address){status->MPI_SOURCE, status->MPI_TAG}, bytes, error);
+}
 
 bool parcel_has_arrived(const parcel *which);
 
-void parcel_unwrap(parcel *which);
+void parcel_release(parcel *which);
+
+INLINE void parcel_unwrap(parcel *which) {
+  if (unlikely(which->type != MPI_BYTE || which->wire != which->small)) parcel_release(which);
+}
 
 /* For those that outlive their call. Out of memory, the job ends: no message may go without. */
 void *piggyback_allocate(size_t size);
@@ -81,6 +142,7 @@ parcel *parcel_take(uint64_t handle);
  * ends. Sweep after each call while there are receives among those. */
 void parcel_adopt(parcel *which, MPI_Request request);
 extern HIDDEN parcel *freed_receives;
+extern HIDDEN bool receives_get_freed; /* there has been one, so every call has hooks */
 void parcels_sweep(void);
 
 /* Before MPI ends: leaves to it those that are still pending. */

@@ -1,6 +1,7 @@
 /* The parcels that outlive the call that made them. */
 #include "core/mpi/piggyback/parcels.h"
 #include "core/mpi/plugins/hooks.h"
+#include "core/mpi/sharing.h"
 
 enum { BUCKETS = 1 << 12 };
 
@@ -8,6 +9,7 @@ enum { BUCKETS = 1 << 12 };
 static parcel *buckets[BUCKETS];
 
 parcel *freed_receives;
+bool receives_get_freed;
 static parcel *freed_sends;
 static size_t sends_since_sweep, sends_left;
 
@@ -71,6 +73,11 @@ void parcels_sweep(void) { sweep(&freed_receives, false); }
 /* Only memory waits for a send, so those are swept when their number has doubled. */
 void parcel_adopt(parcel *which, MPI_Request request) {
   which->handle = HANDLE_KEY(request);
+  if (which->flags & PARCEL_RECEIVES && !PEEK(receives_get_freed)) {
+    STORE_LOCKED;
+    POKE(receives_get_freed, true);
+    switches_changed();
+  }
   {
     TABLES_LOCKED;
     push(which->flags & PARCEL_RECEIVES ? &freed_receives : &freed_sends, which);

@@ -123,15 +123,15 @@ static void meet(meeting *ours) {
 
 void plugins_agree(int rank, int size) {
   plugins_close();
-  this_hooks.call.rank = rank; /* for the `after` of the call that is starting MPI */
   if (!plugin_count) return;
   meeting ours = {.rank = rank,
                   .size = size,
                   .began = seconds_now(),
                   .patience = config_number(SETTING_PIGGYBACK_WAIT)};
   list_terms(ours.terms);
-  if (!*ours.terms) return;
   parcels_prepare();
+  hooks_learn_rank(rank);
+  if (!*ours.terms) return;
   rival front;
   if (piggyback_size && rival_find(RIVAL_OF_MESSAGES, &front))
     mpi_stop_job(

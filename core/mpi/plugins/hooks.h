@@ -1,64 +1,89 @@
-/* Describes the open call to the plugins. A wrapper calls one `before` and one `after` if HOOKED.
- * They run within the call, as far as nesting goes, but outside the time that is measured. */
+/* Runs the plugins' hooks: within the call, as far as nesting goes, but outside the time that is
+ * measured. A wrapper gets a hook_site, completes its description, and calls one `before` and one
+ * `after`. */
 #ifndef MPITAP_CORE_MPI_PLUGINS_HOOKS_H
 #define MPITAP_CORE_MPI_PLUGINS_HOOKS_H
 
-#include "core/mpi/collectives.h"
+#include "core/mpi/entry.h"
 #include "core/mpi/plugins/registry.h"
+#include "core/regions.h"
 
 #define HOOKED unlikely(PEEK(switches.hooked))
 
-typedef struct hook_state {
+/* One thread's hooks for one call site. Most of a description is the same in every call from there,
+ * so it is kept, and a call writes only what its arguments say. */
+typedef struct hook_site {
   mpitap_call call;
-  const group *peers;            /* whom the ranks in its status name */
-  const mpitap_plugin *only;     /* in place of `open`, if there is just one */
-  uint8_t open;                  /* the plugins that have yet to see its end */
-  bool plain;                    /* messages are now a plugin's or MPI's own, and carry nothing */
-  int saved_errno, *errno_place; /* null before the thread's first hook */
+  /* A plugin's own, if it is the only one and needs no more; else they run each plugin's. */
+  void (*before)(const mpitap_call *call), (*after)(const mpitap_call *call);
+  int *errno_place;
+  mpitap_value value;
+  uint8_t wanted; /* a bit for each plugin */
+  bool waits;
+} hook_site;
+
+typedef struct hook_state {
+  bool plain;      /* messages are now a plugin's or MPI's own, and carry nothing */
+  bool awaits_c;   /* a Fortran call is to be carried by the C call that MPI makes of it */
+  hook_site *open; /* in a general body */
+  /* The length of a tick is measured anew each time that the process has doubled its age. */
   double tick_seconds;
-  uint64_t tick_known_until;
+  uint64_t tick_good_until;
+  hook_site uncached;
   mpitap_value values[MOST_PLUGINS];
 } hook_state;
 
 extern HIDDEN _Thread_local hook_state this_hooks __attribute__((tls_model("initial-exec")));
 
-/* By value, so that a wrapper need keep nothing in a register for its hooks. */
-typedef struct hook_entry {
-  uint16_t function, binding;
-} hook_entry;
+extern HIDDEN const char binding_names[][8];
 
-#define HOOK_ENTRY(entry) ((hook_entry){(entry)->function, (entry)->binding})
+/* Gives a site that has just been cached its hooks, for the quick body. */
+void hooks_cache(thread *self, const entry_point *entry, const void *caller);
 
-/* The first two arguments of each `before`. */
-#define HOOK_SITE hook_entry entry, const void *caller
+/* When MPI has started, and piggybacking is settled. */
+void hooks_learn_rank(int rank);
 
-/* MPI has not yet vouched for any handle. */
-void hooks_before(HOOK_SITE, MPI_Comm comm);
-void hooks_before_send(HOOK_SITE, MPI_Comm comm, int peer, int tag, int64_t count,
-                       MPI_Datatype type);
-void hooks_before_receive(HOOK_SITE, MPI_Comm comm, int peer, int tag, int64_t count,
-                          MPI_Datatype type);
-void hooks_before_sendrecv(HOOK_SITE, MPI_Comm comm, int peer, int tag, uint64_t bytes, int source,
-                           int source_tag, uint64_t room);
-void hooks_before_probe(HOOK_SITE, MPI_Comm comm, int peer, int tag);
-void hooks_before_matched(HOOK_SITE); /* after completion_begin_message */
-void hooks_before_collective(HOOK_SITE, const collective_arguments *given, MPI_Op op);
-void hooks_before_transfer(HOOK_SITE, uint64_t handle, int peer, uint64_t sent, uint64_t received);
-void hooks_before_pcontrol(HOOK_SITE, int level, bool through_cxx);
-
-void hooks_after(int error);
-
-/* For a call whose status says what it found, received or read. */
-void hooks_after_status(int error, const any_status *status);
-
-/* datatype_bytes for a count and a type that may be wrong. */
-uint64_t hooks_bytes(int64_t count, MPI_Datatype type);
-
-/* What is known of a communicator that may be null. Null if it is. */
-INLINE communicator *communicator_if_any(MPI_Comm comm) {
-  communicator *known = communicator_find(HANDLE_KEY(comm));
-  if (likely(known)) return known;
-  return comm == MPI_COMM_NULL || !HANDLE_KEY(comm) ? NULL : communicator_adopt(comm);
+/* Instrumented routines have no name until the run is read, and guesses may be junk. */
+INLINE const char *region_name(const region *open) {
+  for (; open && open->parent; open = open->parent) {
+    if (likely(PEEK(open->timer->kind) == TIMER_NAMED)) return open->timer->text;
+  }
+  return "";
 }
+
+INLINE void hook_run(hook_site *hooks, void (*hook)(const mpitap_call *call)) {
+  int saved_errno = *hooks->errno_place;
+  hook(&hooks->call);
+  *hooks->errno_place = saved_errno;
+}
+
+INLINE void hooks_before(hook_site *hooks, const thread *self) {
+  hooks->call.region = region_name(self->region);
+  hooks->call.seconds = 0;
+  hooks->call.error = MPI_SUCCESS;
+  hooks->value.integer = 0;
+  hook_run(hooks, hooks->before);
+}
+
+INLINE void hooks_after_local(hook_site *hooks, int error) {
+  hooks->call.error = error;
+  hook_run(hooks, hooks->after);
+}
+
+COLD void hooks_measure_tick(uint64_t now);
+
+INLINE void hooks_after(hook_site *hooks, const thread *self, int error) {
+  if (unlikely(self->left_at >= this_hooks.tick_good_until)) hooks_measure_tick(self->left_at);
+  hooks->call.seconds = (double)(int64_t)self->ticks * this_hooks.tick_seconds;
+  hooks_after_local(hooks, error);
+}
+
+/* For a general body, if HOOKED. hooks_open gives null if no plugin wants the call, and then needs
+ * no `before`; it needs its `after` either way. */
+hook_site *hooks_open(const entry_point *entry, const void *caller);
+void hooks_before_slowly(hook_site *hooks);
+void hooks_after_slowly(int error);
+
+void hooks_before_pcontrol(call_binding binding, const void *caller, int level);
 
 #endif

@@ -51,9 +51,7 @@ static void switch_on(int number) {
   if (number == 0) classify_functions();
   for (uint16_t id = 0; id < function_count; id++) {
     if (!wants(&plugins[number], function_table[id].name)) continue;
-    bool alone = !hooks_of[id].wanted && !plugins[number].communicates;
     if (plugins[number].communicates) POKE(hooks_of[id].waits, true);
-    PUBLISH(hooks_of[id].only, alone ? &plugins[number] : NULL);
     PUBLISH(hooks_of[id].wanted, hooks_of[id].wanted | 1 << number);
   }
   PUBLISH(plugin_count, number + 1);

@@ -18,7 +18,6 @@ extern HIDDEN int plugin_count;
 
 /* What hooks need to know of a function, by its id. */
 typedef struct function_hooks {
-  const mpitap_plugin *only; /* if just one plugin wants it, and that one does not wait */
   const char *name;
   int kind, starts; /* as in mpitap_call */
   uint8_t wanted;   /* a bit for each plugin */

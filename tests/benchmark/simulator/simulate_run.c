@@ -163,11 +163,10 @@ static void postdate(const simulated_rank *me, double seconds) {
 
 __attribute__((noinline)) static void get_stuck(const simulated_rank *me,
                                                 communicator_record *world) {
-  call_open(me->self,
-            site_find(me->self, functions, functions, BINDING_C, __builtin_return_address(0)));
+  call_open(me->self, site_find(me->self, functions, functions, BINDING_C, CALLER), STACK_ADDRESS);
   call_about(me->self, WORLD_HANDLE, 0, 0);
   world->collectives++;
-  call_start(me->self);
+  call_start(me->self, clock_ticks());
   me->self->record->entered_at += ticks_of(me, run_seconds);
 }
 

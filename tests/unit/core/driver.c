@@ -23,20 +23,20 @@ void drive_finish(void) {
 
 static thread *enter(const function_info *function, int place) {
   const void *caller = (const void *)((uintptr_t)drive_start + (uintptr_t)place);
-  if (call_is_idle()) return NULL;
+  if (call_is_idle(STACK_ADDRESS)) return NULL;
   thread *self = thread_get();
   if (!self) return NULL;
-  bool cached = site_is_cached(self, function, caller);
-  call_open(self, cached ? self->sites[site_slot_of(caller)]
-                         : site_find(self, function, function, BINDING_C, caller));
+  site *where = site_cached(self, function, caller);
+  if (!where) where = site_find(self, function, function, BINDING_C, caller);
+  call_open(self, where, STACK_ADDRESS);
   return self;
 }
 
 void drive_send(int place, int peer, uint64_t bytes) {
   thread *self = enter(&send, place);
   if (!self) return;
-  call_start(self);
-  call_stop(self);
+  call_start(self, clock_ticks());
+  call_stop(self, clock_ticks());
   self->site->record->bytes_sent += bytes;
   peer_tally(self, peer)->messages_sent++;
   tally_size(self, self->site, bytes, self->ticks);
@@ -45,13 +45,13 @@ void drive_send(int place, int peer, uint64_t bytes) {
 
 void drive_failed_poll(int place) {
   thread *self = enter(&test, place);
-  call_start(self);
-  call_stop(self);
+  call_start(self, clock_ticks());
+  call_stop(self, clock_ticks());
   call_close_failed_poll(self);
 }
 
 void drive_call_that_hangs(int peer, int tag) {
   thread *self = enter(&send, 0);
   call_about(self, 1, peer, tag);
-  call_start(self);
+  call_start(self, clock_ticks());
 }
