@@ -71,6 +71,13 @@ static void check_once(void) {
   _exit(1);
 }
 
+static int is_copy_named(struct dl_phdr_info *object, size_t size, void *file) {
+  return strcmp(object->dlpi_name, file) == 0 &&
+         modules_note(object, copy_note.owner, COPY_NOTE, &size);
+}
+
+bool company_is_copy(const char *file) { return dl_iterate_phdr(is_copy_named, (void *)file); }
+
 void check_company(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, check_once);

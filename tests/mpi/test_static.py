@@ -36,6 +36,15 @@ def test_the_archive_works_with_a_shared_mpi(box, binding):
     check_run(box, built("brief", binding, libs=archive(box)), binding, absent)
 
 
+def test_the_library_that_run_preloads_is_no_rival_of_the_archive(box):
+    executable = built("brief", "c", libs=archive(box))
+    job = box.mpitap("run", "--plugin", "lamport", "--", *mpiexec(2, executable))
+    report = box.report()
+    assert {name: report.calls(name) for name in BRIEF_CALLS} == BRIEF_CALLS
+    assert not any("in front" in warning for warning in report["warnings"])
+    assert job.stderr.count(" ends at 6") == 2
+
+
 @pytest.mark.needs("mpich", "debian")
 @pytest.mark.parametrize("binding", in_bindings("c", "cxx", "mpif.h", "mpi_f08"))
 def test_the_archive_works_with_mpichs_archives(box, binding):

@@ -6,7 +6,9 @@
 #include <stdio.h>
 
 #include "core/message.h"
-#include "core/mpi/wrapper.h"
+#include "core/mpi/company.h"
+#include "core/mpi/entry.h"
+#include "core/mpi/vendor.h"
 
 /* The linker's name for the start of the object that this copy is in. */
 extern HIDDEN const ElfW(Ehdr) __ehdr_start;
@@ -40,10 +42,11 @@ static const char *file_in_front(const char *twin) {
   if (!dladdr1(address, &first, (void **)&symbol, RTLD_DL_SYMENT) || !symbol ||
       symbol->st_shndx == SHN_UNDEF)
     return NULL;
-  /* MPI's own comes first where a static mpitap is not among the program's dynamic symbols. */
+  /* MPI's own, or a preloaded copy's, comes first where a static mpitap is not among the program's
+   * dynamic symbols. */
   bool is_mpi =
       !dladdr(dlsym(RTLD_DEFAULT, twin), &profiling) || profiling.dli_fbase == first.dli_fbase;
-  return is_mpi ? NULL : first.dli_fname;
+  return is_mpi || company_is_copy(first.dli_fname) ? NULL : first.dli_fname;
 }
 
 bool rival_find(rival_scope scope, rival *found) {
