@@ -75,12 +75,14 @@ static bool thread_order_is_settled(matcher *matching, channel *path, part *firs
   return true;
 }
 
-/* A pending send may yet be cancelled, but not after a receive has ended with its turn. */
+/* A pending send may yet be cancelled, but not after a receive has ended with its turn. Then its
+ * end matters only if that closes a run of polls, which may have waited for the receive. */
 static inline bool send_is_ready(matcher *matching, channel *path, part *send) {
   if (send->requested) {
     const part *receive = path->receives.queue.first;
     if (send->cancel_asked || !receive || receive->requested) return false;
-    if (matching->now <= receive->completed_at) return delay(matching, path);
+    if (matching->now <= receive->completed_at || path->sends.process->polling)
+      return delay(matching, path);
   }
   return !path->sends.process->threaded || thread_order_is_settled(matching, path, send);
 }

@@ -235,6 +235,7 @@ void matcher_feed(matcher *matching, const trace_event *event, held_call *call) 
       take_detail(matching, event, detail, call);
   }
   release(matching, call);
+  if (event->kind <= EVENT_POLLS) process->polling = event->kind == EVENT_POLLS;
 
   if (event->kind == EVENT_END && process->threads_left-- == 1) end_process(matching, process);
   if (matching->until_sweep-- == 0) {

@@ -49,6 +49,7 @@ typedef struct process_matching {
   size_t threads_left; /* 0 once its trace has ended */
   bool selected;
   bool listening;  /* its trace has begun, and recording is on */
+  bool polling;    /* its last calls were failed polls */
   bool threaded;   /* several of its threads may send and receive */
   bool order_lost; /* one of those has done what the trace does not show */
 } process_matching;

@@ -28,6 +28,8 @@ struct merge {
   size_t turns;          /* since the last lap */
   size_t runner;         /* the reader that the lap has reached; beyond the last between laps */
   int ahead;             /* events that it has given */
+  bool *silent;          /* by process: its trace has not begun, or recording is off */
+  size_t silent_count;
 };
 
 static inline trace_time next_time(const decoder *reader) {
@@ -97,10 +99,19 @@ merge *merge_start(const timeline *line, const rank_list *ranks, struct progress
 
 /* ---- Running ahead ---- */
 
+static inline void set_silent(merge *stream, const trace_process *process, bool silent) {
+  if (stream->silent[process->id] == silent) return;
+  stream->silent[process->id] = silent;
+  stream->silent_count = silent ? stream->silent_count + 1 : stream->silent_count - 1;
+}
+
 void merge_allow_running_ahead(merge *stream) {
   stream->runs_from = allocate(stream->readers.count, sizeof *stream->runs_from);
-  for (size_t reader = 0; reader < stream->readers.count; reader++)
+  stream->silent = allocate(stream->line->processes.count, sizeof *stream->silent);
+  for (size_t reader = 0; reader < stream->readers.count; reader++) {
     stream->runs_from[reader] = NEVER;
+    set_silent(stream, stream->readers.items[reader].event.thread->process, true);
+  }
 }
 
 /* Whether the matcher makes the same of an event whenever it comes. Collectives are gathered in the
@@ -121,15 +132,20 @@ static inline bool needs_no_turn(const trace_event *event) {
 /* A thread may run ahead from a call until a pause, if its process has no other. */
 static inline void note_turn(merge *stream, const trace_event *event) {
   trace_time *runs_from = &stream->runs_from[stream->winner.reader];
+  if (event->kind == EVENT_PAUSE) set_silent(stream, event->thread->process, true);
+  if (event->kind <= EVENT_POLLS || event->kind == EVENT_RESUME ||
+      (event->kind == EVENT_END && event->thread->is_main))
+    set_silent(stream, event->thread->process, false);
   if (event->kind == EVENT_PAUSE) *runs_from = NEVER;
   if (event->kind == EVENT_CALL && *runs_from == NEVER && event->thread->process->thread_count == 1)
     *runs_from = event->entered;
   stream->turns++;
 }
 
-/* A lap ends with a new tournament, so the turns between two must be enough to pay for that. */
+/* A lap ends with a new tournament, so the turns between two must be enough to pay for that. The
+ * matcher gives up on what piles up for a silent process, so nothing may reach one early. */
 static inline bool lap_is_due(const merge *stream) {
-  return stream->runs_from && stream->turns > stream->readers.count / 2 &&
+  return stream->runs_from && !stream->silent_count && stream->turns > stream->readers.count / 2 &&
          needs_no_turn(&stream->readers.items[stream->winner.reader].event);
 }
 
@@ -192,5 +208,6 @@ void merge_end(merge *stream) {
   free(stream->readers.items);
   free(stream->losers);
   free(stream->runs_from);
+  free(stream->silent);
   free(stream);
 }

@@ -101,6 +101,18 @@ TEST_F(Matching, WhatHasNoPartnerIsCountedByItsCause) {
   EXPECT_THAT(counts.unmatched, ElementsAre(2, 1, 1, 0, 2));
 }
 
+TEST_F(Matching, SendsThatEndAfterTheReceiversPauseAreAllPaired) {
+  enum { MANY = 2000 };
+  start(2, 10);
+  std::vector<Request> requests(MANY);
+  for (int size = 0; size < MANY; size++) requests[size] = on(0).isend(1 + size * 1e-3, 1, 0, size);
+  for (Request request : requests) on(0).done(request);
+  on(0).call("MPI_Waitall", 6, 9);
+  on(1).instant(TRACE_PAUSE, 0.5).instant(TRACE_RESUME, 5);
+  for (int size = 0; size < MANY; size++) on(1).receive(0, 0, size).call("MPI_Recv", 7, 7);
+  EXPECT_EQ(match().size(), MANY);
+}
+
 TEST_F(Matching, TurnsStayRightAfterALongTimeWithOneRankOff) {
   enum { MANY = 5000 };
   start(2, 10);

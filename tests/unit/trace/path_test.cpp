@@ -79,6 +79,17 @@ TEST_F(CriticalPath, LeavesAPollingLoopButNotWorkBetweenPolls) {
   EXPECT_DOUBLE_EQ(model->ranks.items[1].waiting_seconds, 5);
 }
 
+TEST_F(CriticalPath, GoesFromPollsToALateReceiverThoughMuchHappensBeforeTheirEnd) {
+  start(2, 10);
+  Request request = on(0).isend(0.5, 1);
+  on(0).polls("MPI_Test", 1000, 1, 6, 5).done(request).call("MPI_Test", 6, 6);
+  on(1).receive(0).call("MPI_Recv", 3, 4);
+  for (int step = 0; step < 5000; step++) on(1).mark("busy", 4 + step * 1e-4);
+  finish(1, 5);
+  analyse();
+  EXPECT_THAT(seconds_by_rank(), ElementsAre(std::pair(0, 7.0), std::pair(1, 3.0)));
+}
+
 TEST_F(CriticalPath, LeavesOutTheTimeWithRecordingOff) {
   start(1, 10);
   on(0).instant(TRACE_PAUSE, 2).instant(TRACE_RESUME, 5);
