@@ -29,7 +29,10 @@ static void region_fields(cell *row, const measure *figures) {
 static void site_fields(cell *row, const measure *figures) {
   const site_profile *site = figures->site;
   call_fields(row, figures);
-  put_place(row, site->place);
+  put_text(row, "file", site->place->file);
+  put_number(row, "line", site->place->line ? site->place->line : -1);
+  put_text(row, "caller", site->place->routine); /* unlike the report's, never an offset */
+  put_text(row, "location", site->place->label);
   cell *frames = put(row, "frames", CELL_LIST);
   put_text(frames, NULL, site->place->label);
   for (size_t i = 0; i < site->callers.count; i++)

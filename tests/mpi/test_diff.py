@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 from collections import namedtuple
 from statistics import mean
 
@@ -71,6 +72,17 @@ def test_a_site_has_the_place_that_the_report_gives_it(box, fast):
     sites = [site["after"] for site in diff_json(box, fast, fast)["sites"]]
     assert places(sites) == places(fast.report["sites"])
     assert all(site["frames"] == [site["location"]] for site in sites)
+
+
+@pytest.mark.parametrize("option, caller", [("--strip-debug", "main"), ("--strip-all", None)])
+def test_without_lines_a_caller_is_still_a_routine_or_null(box, option, caller):
+    bare = box.path / "bare"
+    subprocess.run(["strip", option, "-o", bare, program(RING, relink=True, name="ring")],
+                   check=True, timeout=60)
+    run = record(box, "runs", mpiexec(2, bare, 0))
+    site, = [row["after"] for row in diff_json(box, run, run)["sites"]
+             if row["function"] == "MPI_Init"]
+    assert (site["file"], site["line"], site["caller"]) == (None, None, caller)
 
 
 def test_calls_outside_the_run_time_come_last(box, fast, slow):
