@@ -85,9 +85,7 @@ void coupling_analyse(profile *model) {
     if (!busiest || component->busy_seconds > busiest->busy_seconds) busiest = component;
   }
   VECTOR_EACH (component, model->components) rule_out_relay(model, component);
-  /* A choice of ranks may lack the very one that holds the job back. */
-  bool chosen = model->ranks.count < (size_t)model->run.recorded_ranks;
-  if (chosen || components < 2 || !(work > 0)) return;
+  if (components < 2 || !(work > 0)) return;
   model->coupling.cost = fmax(0, 1 - work / (model->load.longest_seconds * model->load.ranks));
   model->coupling.bottleneck = (uint32_t)(busiest - model->components.items);
   suggest_split(model, components, work);

@@ -73,7 +73,8 @@ static const char *split_advice(profile *model) {
 
 static void find_bottleneck(profile *model) {
   double seconds = model->coupling.cost * model->load.longest_seconds;
-  if (!matters(model, seconds)) return;
+  /* A selection may lack the very ranks that hold the job back. */
+  if (omits_ranks(model) || !matters(model, seconds)) return;
   const component_profile *slowest = &model->components.items[model->coupling.bottleneck];
   const component_profile *waiter = NULL;
   double longest = 0;

@@ -154,8 +154,8 @@ typedef struct component_profile {
 } component_profile;
 
 typedef struct coupling_profile {
-  double cost;              /* a share; NAN without all ranks, or two components besides servers */
-  uint32_t bottleneck;      /* the component that holds the job back, or NO_ID */
+  double cost;              /* a share; NAN with fewer than two components that are not servers */
+  uint32_t bottleneck;      /* the component that is busy the longest, or NO_ID */
   double suggested_seconds; /* the run's length with `suggested_ranks`; NAN if none is better */
 } coupling_profile;
 
@@ -205,6 +205,11 @@ static inline double ratio(double part, double whole) { return whole > 0 ? part 
 
 /* NULL if that rank was not recorded, or not selected. */
 rank_profile *profile_rank(const profile *model, int rank);
+
+/* Whether the selection leaves out ranks that were recorded. */
+static inline bool omits_ranks(const profile *model) {
+  return model->ranks.count < (size_t)model->run.recorded_ranks;
+}
 
 /* "51", or in a coupled job "51 (ocean 3)". The caller frees. */
 char *profile_rank_label(const profile *model, int rank);

@@ -18,7 +18,7 @@ static const char *verb_for(const run_facts *facts) {
 
 /* What sets apart the ranks of the job's figures, if those are not all. */
 static const char *why_fewer(const profile *model) {
-  if (model->ranks.count < (size_t)model->run.recorded_ranks) return "selected";
+  if (omits_ranks(model)) return "selected";
   return (size_t)model->load.ranks < model->ranks.count ? "besides the servers" : "recorded";
 }
 
@@ -68,7 +68,8 @@ static void print_model_figures(page *sheet, const profile *model) {
   const phase_profile *phases = &model->phases;
   const throughput *rates = &model->throughput;
   if (!isnan(model->coupling.cost))
-    page_paragraph(sheet, STYLE_PLAIN, "", "Coupling cost %s; %s is busy the longest.",
+    page_paragraph(sheet, STYLE_PLAIN, "", "%s cost %s; %s is busy the longest.",
+                   omits_ranks(model) ? "Among the selected ranks, coupling" : "Coupling",
                    human_percent(model->coupling.cost).text,
                    model->components.items[model->coupling.bottleneck].name);
   if (phases->run.ranks)

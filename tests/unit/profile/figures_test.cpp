@@ -244,10 +244,10 @@ TEST_F(Coupled, TheCostIsTheShareOfTimeSpentWaitingForOthers) {
               HasSubstr("atm holds the job back: oce waits up to 30.0 s"));
 }
 
-TEST_F(Coupled, AChoiceOfRanksBlamesNoComponent) {
+TEST_F(Coupled, AChoiceOfRanksHasItsOwnCostButBlamesNoComponent) {
   meet_in_world(6);
   rank_list_add(&options.ranks, 3, 5);
-  EXPECT_TRUE(std::isnan(analyse().coupling.cost));
+  EXPECT_NEAR(analyse().coupling.cost, 1 - (100 + 2 * 70) / (3 * 100.0), 1e-9);
   EXPECT_THAT(finding_kinds(), Not(Contains("coupling")));
   EXPECT_EQ(waits_of(1), (Waits{{"atm", 30}}));
 }
