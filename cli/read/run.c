@@ -12,12 +12,6 @@
 
 enum { MOST_WARNINGS = 1000 };
 
-void text_list_free(text_list *list) {
-  VECTOR_EACH (text, *list) free(*text);
-  free((void *)list->items);
-  *list = (text_list){0};
-}
-
 static char *join_path(const char *directory, const char *name) {
   if (!strcmp(directory, ".")) return copy_text(name);
   return format_text("%s%s%s", directory, strcmp(directory, "/") ? "/" : "", name);

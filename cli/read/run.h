@@ -10,9 +10,7 @@
 #include "cli/read/node.h"
 #include "cli/read/symbols.h"
 #include "cli/support/memory.h"
-
-typedef VECTOR(char *) text_list;
-void text_list_free(text_list *list);
+#include "cli/support/text.h"
 
 /* Whether a process was found on the machine that it ran on. */
 typedef enum sighting { CANNOT_SEE, SEEN_ALIVE, SEEN_GONE } sighting;

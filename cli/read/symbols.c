@@ -81,12 +81,6 @@ static const char *keep(symbols *known, const char *text) {
   return text ? table_text(known->texts, text) : NULL;
 }
 
-static const char *keep_and_free(symbols *known, char *text) {
-  const char *kept = keep(known, text);
-  free(text);
-  return kept;
-}
-
 static debug_info *info_of(symbols *known, uint32_t number) {
   module_file *file = table_value(known->modules, number);
   /* A run from elsewhere brings its places, and its paths mean nothing here. */
@@ -122,15 +116,16 @@ static code_place *look_up(symbols *known, code_frame frame, frame_kind kind) {
       place->file = keep(known, found->file);
       place->line = found->line;
       place->position =
-          keep_and_free(known, format_text("%s:%d", base_name(place->file), place->line));
+          table_take_text(known->texts, format_text("%s:%d", base_name(place->file), place->line));
     } else {
-      place->position = keep_and_free(known, offset_text(module, FRAME_OFFSET(frame), &stack));
+      place->position =
+          table_take_text(known->texts, offset_text(module, FRAME_OFFSET(frame), &stack));
     }
     place->label = place->position;
     if (place->file && place->routine)
-      place->label =
-          keep_and_free(known, format_text("%s (%s%s)", place->position,
-                                           found->vague ? "somewhere in " : "", place->routine));
+      place->label = table_take_text(
+          known->texts, format_text("%s (%s%s)", place->position,
+                                    found->vague ? "somewhere in " : "", place->routine));
   }
   source_stack_free(&stack);
   return chain;

@@ -121,3 +121,9 @@ char *text_end(text_builder *builder) {
   if (fclose(builder->stream) != 0) out_of_memory();
   return builder->text;
 }
+
+void text_list_free(text_list *list) {
+  VECTOR_EACH (text, *list) free(*text);
+  free((void *)list->items);
+  *list = (text_list){0};
+}

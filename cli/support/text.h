@@ -5,6 +5,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "cli/support/memory.h"
+
 /* Valid UTF-8, with each stray byte spelt \xNN. The caller frees this and the next two. */
 char *text_as_utf8(const char *text);
 
@@ -34,5 +36,9 @@ typedef struct text_builder {
 
 FILE *text_begin(text_builder *builder);
 char *text_end(text_builder *builder);
+
+/* It owns its texts. */
+typedef VECTOR(char *) text_list;
+void text_list_free(text_list *list);
 
 #endif
