@@ -371,7 +371,8 @@ typedef struct size_record {
 } size_record;
 
 /* Point-to-point traffic with one world rank. `ticks` is the time in blocking calls, waits and
- * runs of polls that it took part in; a wait is shared equally among its requests. */
+ * runs of polls that it took part in; a wait is shared equally among its requests, but for sends
+ * that MPI had finished when they started. */
 typedef struct peer_record {
   record_header header;
   int32_t rank;
@@ -424,6 +425,9 @@ enum envelope_flags {
   ENVELOPE_BYTES = 1 << 3
 };
 
+/* The starts of persistent collectives have sequences from here on, in no order. */
+#define PERSISTENT_SEQUENCE (UINT64_C(1) << 32)
+
 /* Calls with MPI_PROC_NULL, and calls that failed, have none of these. */
 typedef enum trace_message {
   TRACE_SEND = 1,
@@ -433,7 +437,7 @@ typedef enum trace_message {
   TRACE_RECEIVED, /* then: request. Completes a TRACE_POST, with what really arrived */
   /* Peer is the root or RANK_NONE, tag the collective_operation, bytes those sent. Then: bytes
    * received; and a sequence, which is the same on all members and unique in the communicator. It
-   * is the count of earlier collectives, but at least 2^32 for the start of a persistent one. */
+   * is the count of earlier collectives, but see PERSISTENT_SEQUENCE. */
   TRACE_COLLECTIVE,
   TRACE_ICOLLECTIVE /* the same, and starts a request */
 } trace_message;

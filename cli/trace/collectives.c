@@ -1,8 +1,6 @@
 /* Gathers the calls of a collective by its communicator and its sequence number. */
 #include "cli/trace/match_state.h"
 
-/* Persistent collectives have sequence numbers from here on, in no order. */
-static const uint64_t FIRST_PERSISTENT = UINT64_C(1) << 32;
 enum { MOST_OPEN_BEHIND_PERSISTENT = 1 << 16 };
 
 typedef struct collective {
@@ -79,7 +77,7 @@ static void close_collective(matcher *matching, const trace_communicator *commun
 static bool first_is_awaited(const matcher *matching, const trace_communicator *communicator) {
   const collective_queue *queue = &matching->open_collectives[communicator->id];
   uint64_t sequence = queue->first->link.key.low;
-  if (sequence >= FIRST_PERSISTENT) return queue->count <= MOST_OPEN_BEHIND_PERSISTENT;
+  if (sequence >= PERSISTENT_SEQUENCE) return queue->count <= MOST_OPEN_BEHIND_PERSISTENT;
   VECTOR_EACH (member, communicator->members) {
     if (matching_of(matching, (*member)->process)->listening &&
         matching->memberships[(*member)->id].next_sequence <= sequence)
@@ -110,7 +108,7 @@ void collectives_add(matcher *matching, part *added, uint64_t sequence) {
   lookup_key key = {communicator->id, sequence};
   collective *joined = lookup_find(&matching->collectives, key);
   if (!joined) joined = open_collective(matching, communicator, key);
-  if (sequence < FIRST_PERSISTENT)
+  if (sequence < PERSISTENT_SEQUENCE)
     matching->memberships[membership->id].next_sequence = sequence + 1;
   if (added->transfer.started)
     *VECTOR_ADD(joined->parts) = &added->transfer;

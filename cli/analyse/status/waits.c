@@ -8,8 +8,6 @@ static const double SETTLED_SECONDS = 0.25, LASTING_SECONDS = 1, BEATING_SECONDS
 enum { MOST_COMPARED = 256 };
 enum { SETS_PER_MEMBERSHIP = 16 };
 
-#define PERSISTENT_SEQUENCE (UINT64_C(1) << 32)
-
 typedef struct builder {
   waits *found;
   const job_status *job;
