@@ -89,9 +89,14 @@ static site *add_site(thread *self, uint64_t key, const function_info *function,
   record->flags = function->site_flags;
   memcpy(record->frames, frames, frame_bytes);
   store_publish(&self->records);
-  *made = (site){record,     sizes,           thread_number(self),
-                 record->id, function,        depth ? caller : NULL,
-                 key,        switches.unloads};
+  *made = (site){.record = record,
+                 .sizes = sizes,
+                 .thread = thread_number(self),
+                 .id = record->id,
+                 .function = function,
+                 .caller = depth ? caller : NULL,
+                 .key = key,
+                 .unloads = switches.unloads};
   return made;
 }
 

@@ -58,7 +58,8 @@ INLINE site *site_cached(thread *self, const void *entry, const void *caller) {
 site *site_find(thread *self, const void *entry, const function_info *function,
                 call_binding binding, const void *caller);
 
-/* Whether a C call with this return address came through a binding. Such a site is never cached. */
+/* Whether a C call with this return address came through a binding. While recording is on, such a
+ * site is never cached. */
 bool site_is_through_binding(thread *self, const void *caller);
 
 /* The return address in the program of a C call that may have come through a binding. Null for a

@@ -83,8 +83,8 @@ void thread_follow_switches(thread *self) {
   self->recording = switches.recording;
   self->counting = switches.trace_open;
   self->tracing = switches.trace_open && switches.recording && !switches.trace_waiting;
-  bool plain = self->recording && self->counting == self->tracing && clock_is_counter;
-  self->quick_epoch = plain ? self->epoch : 0;
+  bool quick = self->recording && self->counting == self->tracing && clock_is_counter;
+  self->quick_epoch = quick ? self->epoch : 0;
 }
 
 thread *thread_get(void) {

@@ -52,8 +52,8 @@ typedef struct trace_writer {
 typedef struct thread {
   /* The switches as of `epoch`. They hold still for the length of a call. */
   uint64_t epoch;
-  uint64_t
-      quick_epoch; /* the same if it records by the cycle counter, and no trace waits; else 0 */
+  /* The same if it records, by the cycle counter, and no trace is waiting to start; else 0. */
+  uint64_t quick_epoch;
   bool recording;
   bool tracing;  /* calls go into the trace */
   bool counting; /* messages are traced, or else counted so that the trace stays in step */

@@ -161,7 +161,9 @@ def collective(kind: str, operation: str, *success: str, on: str = "{comm.key}")
         success=success,
         failure=["collective_failed(" + on + ", error);"],
         operation=operation,
-        quick_steps=[("account_collective", "account_collective_quickly")],
+        quick_steps=[
+            (f"{step}_collective", f"{step}_collective_quickly") for step in ("account", "describe")
+        ],
     )
 
 

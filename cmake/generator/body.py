@@ -40,6 +40,10 @@ class Call(NamedTuple):
     first_index: str = "0"
     quick: bool = False
 
+    @property
+    def pace(self) -> str:
+        return "quickly" if self.quick else "slowly"
+
 
 def indent(lines: Sequence[str]) -> List[str]:
     return ["  " + piece for line in lines for piece in line.split("\n")]
@@ -119,7 +123,9 @@ def _hooked(call: Call, lines: Sequence[str]) -> List[str]:
 
 def _local(call: Call) -> List[str]:
     """What follows the counting of a local call."""
-    hooked = [*_own_error(call), *_hooks_before(call), f"{_keep(call)}{_forward(call)};"]
+    hooked = [*_own_error(call), *_hooks_before(call)]
+    hooked += [f"LOCAL_HOOKS pending = {{{'hooks' if call.quick else 'NULL'}, true}};"]
+    hooked += [f"{_keep(call)}{_forward(call)};", "pending.open = false;"]
     hooked += [*_hooks_after(call, _error(call)), _leave(call)]
     condition = "unlikely(hooks)" if call.quick else "HOOKED && counted"
     return [*_when(condition, hooked), f"return {_forward(call)};"]
@@ -152,9 +158,8 @@ def _about(call: Call) -> List[str]:
 
 def _make_the_call(call: Call) -> List[str]:
     action = call.function.action
-    lines = ["call_start(self, clock_counter_ticks());" if call.quick else "call_start_now(self);"]
-    lines += [*_steps(call, action.during), f"{_keep(call)}{_forward(call)};"]
-    lines.append("call_stop_quickly(self);" if call.quick else "call_stop_now(self);")
+    lines = [f"call_start_{call.pace}(self);", *_steps(call, action.during)]
+    lines += [f"{_keep(call)}{_forward(call)};", f"call_stop_{call.pace}(self);"]
     if call.error_place and (action.success or action.nothing_found or action.last):
         lines.append(f"int error = *{call.error_place};")
     return lines
@@ -180,16 +185,17 @@ def _accounts(call: Call) -> List[str]:
 
 
 def _outcome(call: Call) -> List[str]:
-    action, close = call.function.action, "call_close" if call.quick else "call_finish"
+    action, form = call.function.action, "" if call.quick else "_slowly"
     leave = _leave(call)
     lines = []
     if action.nothing_found:
         failed = "error == MPI_SUCCESS && " + _steps(call, [action.nothing_found])[0]
         nothing = _steps(call, action.after_nothing)
         nothing += _hooked(call, _hooks_after(call, "MPI_SUCCESS", found=False))
-        lines += _when(f"likely({failed})", [*nothing, f"{close}_failed_poll(self);", leave])
+        nothing += [f"call_close_failed_poll{form}(self);", leave]
+        lines += _when(f"likely({failed})", nothing)
     lines += _accounts(call) + _hooked(call, _hooks_after(call, _error(call)))
-    lines += [f"{close}(self);", *_steps(call, action.last)]
+    lines += [f"call_close{form}(self);", *_steps(call, action.last)]
     return lines if call.result == "void" else [*lines, leave]
 
 
@@ -206,23 +212,21 @@ def _passes_through(call: Call) -> str:
 
 def general_body(call: Call) -> List[str]:
     action = call.function.action
-    lines = _steps(call, action.always)
-    lines += _when(
-        _passes_through(call), [*_steps(call, action.nested), f"return {_forward(call, False)};"]
-    )
+    nested = _with_loads(call, [*_steps(call, action.nested), f"return {_forward(call, False)};"])
+    front = _steps(call, action.always) + _when(_passes_through(call), nested)
     if action.kind == "LOCAL":
-        lines.append("LOCAL_CALL counted = call_enter_local(entry, &TWINS, caller, stack);")
-        return indent(_with_loads(call, lines + _local(call)))
-    lines.append("OPEN_CALL self = call_enter(entry, &TWINS, caller, stack);")
+        lines = ["LOCAL_CALL counted = call_enter_local(entry, &TWINS, caller, stack);"]
+        return indent(front + lines + _with_loads(call, _local(call)))
+    lines = ["OPEN_CALL self = call_enter(entry, &TWINS, caller, stack);"]
     lines.append(f"if (unlikely(!self)) return {_forward(call)};")
-    return indent(_with_loads(call, lines + _timed(call)))
+    return indent(front + lines + _with_loads(call, _timed(call)))
 
 
 def _passing(call: Call) -> List[str]:
     """An entry with nowhere to go yet has no cached site either, so it reaches the general body."""
     lines = [f"__typeof__({call.type_of}) *next = PEEK(entry->next);"]
     lines.append(f"if (likely(next)) return next({', '.join(call.passed)});")
-    return _when(_passes_through(call), lines)
+    return _steps(call, call.function.action.always) + _when(_passes_through(call), lines)
 
 
 def _quick(call: Call, general: str) -> List[str]:

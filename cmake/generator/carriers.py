@@ -72,7 +72,7 @@ class Carriers:
         name, words = "carry_" + routine.symbol, [f"w{index}" for index in range(len(roles))]
         places = [f"[AT_{role.upper()}] = {at}" for at, role in enumerate(roles, 1) if role != "_"]
         carry = "carry("
-        if function.hot and work in ("send", "receive") and not function.name.endswith("_c"):
+        if function.hot and work in ("send", "receive"):
             carry = f"carry_by(carry_{work}_inline, "
         self._stand_ins += [
             f"static int {name}({', '.join('word ' + each for each in words)}) {{",

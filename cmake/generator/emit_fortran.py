@@ -31,20 +31,24 @@ def _declare(parameter: Parameter) -> str:
     return f"{'MPI_Count' if parameter.base == 'MPI_Count' else 'void'} *{parameter.name}"
 
 
-def _argument(role: str, parameter: Parameter, flavour: str) -> Argument:
+def _argument(role: str, parameter: Parameter, flavour: str, is_timed: bool) -> Argument:
     name = parameter.name
     if parameter.base == "MPI_Status":
         prefix = flavour.replace("ts", "")
         return Argument(
             f"(const any_status *){name}", name, ignored=f"{prefix}_ignores_{role}({name})"
         )
-    value, loaded_by = "*" + name, ""
+    value, loaded_by, kind = "*" + name, "", _HANDLE_KINDS.get(parameter.base)
+    if role == "comm" and is_timed:
+        # Such a call uses it twice, and Open MPI's conversion is slow.
+        loaded_by = f"const MPI_Comm comm_value = FROM_FORTRAN(Comm, {value});"
+        return Argument("comm_value", name, loaded_by=loaded_by)
     if not parameter.is_pointer:
         # It is read before the call, since old codes may pass the same variable as IERROR.
         value = name + "_value"
         loaded_by = f"const {_declare(parameter).split()[0]} {value} = *{name};"
-    if parameter.base in _HANDLE_KINDS:
-        value = f"FROM_FORTRAN({_HANDLE_KINDS[parameter.base]}, {value})"
+    if kind:
+        value = f"FROM_FORTRAN({kind}, {value})"
     return Argument(value, name, f"{flavour}_is_in_place({name})", loaded_by=loaded_by)
 
 
@@ -65,7 +69,8 @@ def _signature(function: Function) -> Tuple[List[str], str]:
 def _call(function: Function, flavour: str, type_of: str) -> Tuple[Call, str]:
     declared, error_place = _signature(function)
     passed = [declaration.replace("*", " ").split()[-1] for declaration in declared]
-    arguments = {role: _argument(role, p, flavour) for role, p in function.roles.items()}
+    is_timed = function.action.kind != "LOCAL"
+    arguments = {role: _argument(role, p, flavour, is_timed) for role, p in function.roles.items()}
     result = "void" if function.result == "int" else function.result
     first = "1" if flavour == "mpif" else "f08_first_index()"
     call = Call(function, type_of, passed, arguments, result, True, error_place, first)

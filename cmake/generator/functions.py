@@ -138,4 +138,5 @@ def describe(name: str, prototype: Optional[Prototype]) -> Function:
     else:
         action = _with_request(ACTIONS[row.action], roles)
     named = {role: parameter for role, parameter in zip(roles, parameters) if role != "_"}
-    return Function(name, prototype.result, parameters, named, action, row.hot, row.action)
+    hot = row.hot and not name.endswith("_c")
+    return Function(name, prototype.result, parameters, named, action, hot, row.action)

@@ -1,14 +1,7 @@
 #include "core/mpi/collectives.h"
 
 static NOINLINE volume any_volume(const collective_arguments *given, communicator *comm) {
-  return volume_of(given, comm);
-}
-
-envelope collective_describe(const collective_arguments *given, communicator *comm,
-                             uint64_t *received) {
-  volume bytes = any_volume(given, comm);
-  *received = bytes.received;
-  return collective_envelope(given, comm, bytes);
+  return volume_of(*given, comm);
 }
 
 void account_collective(thread *self, const collective_arguments *given) {
@@ -55,7 +48,7 @@ void account_collective_init(const collective_arguments *given, MPI_Request hand
   request *entry = add_request(comm, collective_envelope(given, comm, bytes), bytes, handle);
   if (!entry) return;
   entry->flags = IS_PERSISTENT;
-  entry->record.sequence = (entry->record.sequence + 1) << 32;
+  entry->record.sequence = (entry->record.sequence + 1) * PERSISTENT_SEQUENCE;
 }
 
 void collective_failed(uint64_t handle, int error) {

@@ -15,10 +15,7 @@ INLINE void collective_enter(uint64_t handle) {
 /* Takes that back, if the error shows that the call never began. */
 void collective_failed(uint64_t handle, int error);
 
-/* Its root as a world rank, and the bytes that it sends and receives. */
-envelope collective_describe(const collective_arguments *given, communicator *comm,
-                             uint64_t *received);
-
+/* Its peer is the root, as a world rank. */
 INLINE envelope collective_envelope(const collective_arguments *given, const communicator *comm,
                                     volume bytes) {
   int32_t root = RANK_NONE;
@@ -59,7 +56,7 @@ INLINE void collective_count_blocking(thread *self, const communicator *comm, en
 INLINE void account_collective_quickly(thread *self, const collective_arguments *given) {
   if (!self->recording) return;
   communicator *comm = communicator_of(given->comm);
-  volume bytes = volume_of(given, comm);
+  volume bytes = volume_of(*given, comm);
   collective_count_blocking(self, comm, collective_envelope(given, comm, bytes), bytes.received);
 }
 

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/mpi/fortran_handles.h"
 #include "core/mpi/lifecycle.h"
 #include "core/timers.h"
 
@@ -32,7 +31,6 @@ communicator *communicator_find_slowly(uint64_t handle) {
 }
 
 static void forget(uint64_t handle) {
-  fortran_handles_forget_communicators();
   communicator *gone = map_remove(&by_handle, handle);
   if (!gone) return;
   POKE(gone->handle, NO_HANDLE);

@@ -171,21 +171,25 @@ static void finish(thread *self, watched *slot, const any_status *status, uint64
   retire(entry);
 }
 
-void complete_all(thread *self, const any_status *statuses) {
-  TABLES_LOCKED;
+/* Under the tables' lock, or where none is needed. */
+void complete_rest(thread *self, const any_status *statuses, uint64_t share) {
   watched *slots = watched_of(self);
-  size_t active = 0;
-  for (size_t index = 0; index < self->scratch_used; index++)
-    active += active_entry(&slots[index]) != NULL;
-  uint64_t share = share_of(self, active);
   for (size_t index = 0; index < self->scratch_used; index++) {
     if (active_entry(&slots[index])) finish(self, &slots[index], &statuses[index], share);
   }
   put_back(self);
 }
 
-bool finish_all_traced(thread *self, const any_status *statuses) {
-  return finish_all_owned(self, statuses, true);
+void complete_all(thread *self, const any_status *statuses) {
+  TABLES_LOCKED;
+  size_t active = 0;
+  for (size_t index = 0; index < self->scratch_used; index++)
+    active += active_entry(&watched_of(self)[index]) != NULL;
+  complete_rest(self, statuses, share_of(self, active));
+}
+
+void finish_all_traced(thread *self, const any_status *statuses) {
+  finish_all_owned(self, statuses, true);
 }
 
 static watched *slot_at(const thread *self, int index) {

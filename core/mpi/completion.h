@@ -109,25 +109,33 @@ INLINE bool finish_owned(thread *self, request *entry, const any_status *status,
   return true;
 }
 
-INLINE bool finish_all_owned(thread *self, const any_status *status, bool tracing) {
+/* Finishes the entries that are left, each with this share of the wait. */
+void complete_rest(thread *self, const any_status *statuses, uint64_t share);
+
+INLINE void finish_all_owned(thread *self, const any_status *statuses, bool tracing) {
   uint64_t share = share_of(self, self->scratch_owned);
   watched *slot = watched_of(self), *end = slot + self->scratch_used;
+  const any_status *status = statuses;
   do {
     if (!slot->entry) continue;
-    if (!finish_owned(self, slot->entry, status, share, tracing)) return false;
+    if (!finish_owned(self, slot->entry, status, share, tracing))
+      return complete_rest(self, statuses, share);
     slot->entry = NULL;
   } while (status++, ++slot < end);
   self->scratch_used = 0;
-  return true;
 }
 
-bool finish_all_traced(thread *self, const any_status *statuses);
+void finish_all_traced(thread *self, const any_status *statuses);
 
-/* For a wait that was simple. If it gives false, complete_all does the rest. */
+/* For a wait that was simple. */
 INLINE bool complete_all_quickly(thread *self, const any_status *statuses) {
   if (unlikely(self->scratch_owned >= NOT_ALL_OWNED)) return false;
-  return unlikely(self->tracing) ? finish_all_traced(self, statuses)
-                                 : finish_all_owned(self, statuses, false);
+  if (unlikely(self->tracing)) {
+    finish_all_traced(self, statuses);
+  } else {
+    finish_all_owned(self, statuses, false);
+  }
+  return true;
 }
 
 /* After an error. `statuses` is null unless there is one for each request. */

@@ -6,7 +6,7 @@ uint64_t datatype_bytes_slowly(int64_t count, MPI_Datatype type) {
   KEEP_ERRNO;
   MPI_Count size = 0;
   /* With a count of 0, MPI may not have looked at the type. */
-  if (count <= 0 || type == MPI_DATATYPE_NULL || PMPI_Type_size_x(type, &size) != MPI_SUCCESS ||
+  if (count <= 0 || !type_is_plausible(type) || PMPI_Type_size_x(type, &size) != MPI_SUCCESS ||
       size < 0)
     return 0;
   if (size >> DATATYPE_SIZE_BITS == 0)

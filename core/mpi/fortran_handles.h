@@ -1,6 +1,6 @@
 /* Fortran's handles as C's, and back. Open MPI's conversions are calls that cost as much as the
- * rest of a wrapper, so communicators and predefined handles are remembered. Safe from any thread.
- */
+ * rest of a wrapper, so the predefined handles are remembered. No others are: they may be freed
+ * through PMPI, unseen, and their numbers used again. */
 #ifndef MPITAP_CORE_MPI_FORTRAN_HANDLES_H
 #define MPITAP_CORE_MPI_FORTRAN_HANDLES_H
 
@@ -12,33 +12,22 @@
 /* When MPI has started. */
 void fortran_handles_learn_constants(void);
 
-/* Whenever a communicator is made or freed, since its number may go to another. */
-void fortran_handles_forget_communicators(void);
-
 #if defined(OPEN_MPI)
 
-enum { FORTRAN_COMMUNICATORS = 256, FORTRAN_TYPES = 128 };
+enum { FORTRAN_TYPES = 128 };
 
-/* Null if not known. */
-extern HIDDEN MPI_Comm fortran_communicators[FORTRAN_COMMUNICATORS];
-extern HIDDEN MPI_Datatype fortran_types[FORTRAN_TYPES];
-
-MPI_Comm communicator_from_fortran_slowly(MPI_Fint handle);
+extern HIDDEN MPI_Fint fortran_world, fortran_finished_send;
+extern HIDDEN MPI_Datatype fortran_types[FORTRAN_TYPES]; /* null unless predefined */
 
 INLINE MPI_Comm communicator_from_fortran(MPI_Fint handle) {
-  if (unlikely((unsigned)handle >= FORTRAN_COMMUNICATORS)) return PMPI_Comm_f2c(handle);
-  MPI_Comm known = PEEK(fortran_communicators[handle]);
-  return likely(known) ? known : communicator_from_fortran_slowly(handle);
+  return handle == fortran_world ? MPI_COMM_WORLD : PMPI_Comm_f2c(handle);
 }
 
 INLINE MPI_Datatype type_from_fortran(MPI_Fint handle) {
   if (unlikely((unsigned)handle >= FORTRAN_TYPES)) return PMPI_Type_f2c(handle);
-  MPI_Datatype known = PEEK(fortran_types[handle]);
+  MPI_Datatype known = fortran_types[handle];
   return likely(known) ? known : PMPI_Type_f2c(handle);
 }
-
-/* The number of the handle that all finished sends have. */
-extern HIDDEN MPI_Fint fortran_finished_send;
 
 INLINE MPI_Request request_from_fortran(MPI_Fint handle) {
   return handle == fortran_finished_send ? (MPI_Request)(void *)ompi_request_empty

@@ -1,6 +1,6 @@
 #include "core/mpi/requests.h"
 
-/* A program that never waits for its small sends must not use up the room of all other tables. */
+/* A program that never waits for its requests must not use up the room of all other tables. */
 enum { MOST_REQUESTS = 1 << 17 };
 
 request *request_buckets[REQUEST_BUCKETS];

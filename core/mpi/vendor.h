@@ -26,6 +26,8 @@ INLINE uint32_t handle_hash(uint64_t key) { return (uint32_t)key * 0x9e3779b1U >
 /* After an error, its Fortran layer copies back neither statuses nor requests. */
 enum { FORTRAN_REPORTS_FAILURES = false, ISENDRECV_FILLS_STATUS = true };
 
+INLINE bool type_is_plausible(MPI_Datatype type) { return type && type != MPI_DATATYPE_NULL; }
+
 extern char ompi_request_empty[] __attribute__((weak));
 
 INLINE bool request_is_finished_send(MPI_Request handle) {
@@ -40,6 +42,10 @@ INLINE bool status_cancelled(const any_status *status) { return status->_cancell
 
 enum { FORTRAN_REPORTS_FAILURES = true, ISENDRECV_FILLS_STATUS = false };
 
+/* A handle's top two bits say where its object is, and the next four what kind it is. */
+INLINE bool type_is_plausible(MPI_Datatype type) {
+  return (uint32_t)type >> 30 && ((uint32_t)type >> 26 & 15) == ((uint32_t)MPI_BYTE >> 26 & 15);
+}
 INLINE bool request_is_finished_send(MPI_Request handle) { return (uint32_t)handle >> 30 == 1; }
 INLINE uint32_t request_hash(uint64_t key) { return (uint32_t)key; }
 INLINE uint64_t status_bytes(const any_status *status) {

@@ -33,13 +33,13 @@ bool call_enter_local(entry_point *entry, const twin_table *twins, const void *c
   return where != NULL;
 }
 
-void call_start_now(thread *self) { call_start(self, clock_ticks()); }
-void call_stop_now(thread *self) { call_stop(self, clock_ticks()); }
-void call_finish(thread *self) { call_close(self); }
-void call_finish_failed_poll(thread *self) { call_close_failed_poll(self); }
+void call_start_slowly(thread *self) { call_start(self, clock_ticks()); }
+void call_stop_slowly(thread *self) { call_stop(self, clock_ticks()); }
+void call_close_slowly(thread *self) { call_close(self); }
+void call_close_failed_poll_slowly(thread *self) { call_close_failed_poll(self); }
 
 void call_abandon(thread *self, hook_site *quick_hooks) {
-  call_stop_now(self);
+  call_stop_slowly(self);
   completion_end(self);
   if (quick_hooks) hooks_after(quick_hooks, self, MPI_ERR_UNKNOWN);
   if (HOOKED) hooks_after_slowly(MPI_ERR_UNKNOWN);

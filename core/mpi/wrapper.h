@@ -21,18 +21,21 @@ thread *call_enter(entry_point *entry, const twin_table *twins, const void *call
 bool call_enter_local(entry_point *entry, const twin_table *twins, const void *caller,
                       uintptr_t stack);
 
-void call_start_now(thread *self);
-void call_stop_now(thread *self);
-void call_finish(thread *self);
-void call_finish_failed_poll(thread *self);
+void call_start_slowly(thread *self);
+void call_stop_slowly(thread *self);
+void call_close_slowly(thread *self);
+void call_close_failed_poll_slowly(thread *self);
 
-/* The call's site, if it is cached and the thread has a quick_epoch. Else null. */
+/* The call's site, if it is cached, the thread has a quick_epoch, and no longjmp has left its last
+ * call to be tidied up. Else null. */
 INLINE const site_slot *call_quick_slot(thread *self, const entry_point *entry,
                                         const void *caller) {
   const site_slot *slot = site_slot_of(self, caller);
-  bool quick = likely(self->quick_epoch == PEEK(switches.epoch));
+  bool quick = likely(self->quick_epoch == PEEK(switches.epoch)) && likely(!this_thread.inside);
   return quick && site_slot_holds(slot, entry, caller) ? slot : NULL;
 }
+
+INLINE void call_start_quickly(thread *self) { call_start(self, clock_counter_ticks()); }
 
 INLINE void call_stop_quickly(thread *self) {
   call_stop(self, clock_counter_ticks());
@@ -59,6 +62,17 @@ INLINE void call_leave_local_scope(const bool *counted) {
   if (*counted) call_release();
 }
 
+typedef struct local_hooks {
+  hook_site *quick;
+  bool open;
+} local_hooks;
+
+INLINE void call_leave_local_hooks(const local_hooks *hooks) {
+  if (hooks->open && hooks->quick) hooks_after_local(hooks->quick, MPI_ERR_UNKNOWN);
+  if (hooks->open && !hooks->quick) hooks_after_slowly(MPI_ERR_UNKNOWN);
+}
+
+#define LOCAL_HOOKS __attribute__((cleanup(call_leave_local_hooks))) local_hooks
 #define QUICK_CALL __attribute__((cleanup(call_leave_quick_scope), unused)) const quick_call
 #define OPEN_CALL __attribute__((cleanup(call_leave_scope))) thread *const
 #define LOCAL_CALL __attribute__((cleanup(call_leave_local_scope), unused)) const bool

@@ -4,6 +4,7 @@ import pytest
 
 from harness import program
 
+WITHOUT_CXX_BINDINGS = ["-DOMPI_SKIP_MPICXX", "-DMPICH_SKIP_MPICXX"]
 LENIENT = ["-std=legacy", "-w"]
 _FLAGS = {"mpif.h": ["-DMPIF_H", *LENIENT], "use-mpi": [], "mpi_f08": ["-DF08"]}
 

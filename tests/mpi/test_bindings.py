@@ -123,3 +123,9 @@ def test_the_habits_of_fortran_77_codes(box):
 def test_a_count_that_is_also_ierror_is_read_before_the_call(box):
     report = box.profile(mpiexec(2, program("counting/one_variable.f", flags=LENIENT)))
     assert report.traffic() == {"MPI_Send": (3 * 20, 0), "MPI_Recv": (0, 3 * 20)}
+
+
+@pytest.mark.needs("fortran")
+def test_a_fortran_handle_that_was_freed_unseen_is_not_remembered(box):
+    report = box.profile(mpiexec(2, fortran_program("use-mpi", "counting/freed_unseen.F90")))
+    assert report.peers() == {(0, 1): (1, 4)}

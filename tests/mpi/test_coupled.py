@@ -58,7 +58,7 @@ def test_the_ocean_waits_for_the_atmosphere(box, how):
 
 
 @pytest.mark.parametrize("trace", ["--trace=off", "--trace=on"])
-def test_a_send_that_finished_at_once_gets_no_share_of_a_wait(box, trace):
+def test_a_wait_is_shared_out_once_and_not_to_a_send_that_finished_at_once(box, trace):
     job = box.profile(mpiexec(3, program("report/finished_send.c")), trace).job
     report = box.report("--components", "waiter=0,late=1,other=2")
     waits = report.row("components", name="waiter")["waits_for"]

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
+from bindings import WITHOUT_CXX_BINDINGS
 from harness import MPITAP, mpiexec, program
 
 PLAIN = {"MPI_Init": 2, "MPI_Barrier": 4, "MPI_Finalize": 2}
-WITHOUT_CXX_BINDINGS = ["-DOMPI_SKIP_MPICXX", "-DMPICH_SKIP_MPICXX"]
 
 
 def lifetime(scenario, ranks=2):

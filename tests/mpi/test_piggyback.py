@@ -12,6 +12,10 @@ def rider(size=8, name="rider"):
     return describer(name, f"-DRIDES={size}")
 
 
+def clocks(job):
+    return sorted(map(int, re.findall(r"ends at (\d+)", job.stderr)))
+
+
 @pytest.mark.parametrize("seed, ranks, rounds", [(1, 2, 24), (2, 2, 24), (3, 3, 4)])
 def test_every_checksum_arrives_with_its_message_in_random_traffic(box, seed, ranks, rounds):
     # -rdynamic lets a preloaded mpitap find the plugin that is compiled into the program.
@@ -56,6 +60,7 @@ def test_the_profile_counts_the_programs_own_bytes_under_two_plugins(box, bindin
 @pytest.mark.parametrize("case, whole", [
     ("truncation", [4, 7]), ("refusals", []), ("halves", [1, 2, 2]), ("freed", list(range(1, 12))),
     ("layouts", [1, 2, 3]), ("callback", [1]), ("threads", sorted([0, 1, 2, 3] * 10)),
+    ("junk_type", []), ("jumps", [1, 2, 3]),
     pytest.param("newer", [1, 2, 3, 4], marks=pytest.mark.needs("MPI_Isendrecv"))])
 def test_the_program_sees_what_it_sees_bare(box, case, whole):
     command = mpiexec(2, program("plugins/corners.c"), case)
@@ -106,3 +111,26 @@ def test_a_request_that_mpi_replaces_when_it_restarts_is_still_followed(box, set
     report = box.profile(mpiexec(2, program("plugins/restarts.c")), *settings)
     assert report.bytes("MPI_Start") == (4 * 8192 * 4, 0)
     assert report.peers()[0, 1] == (4, 4 * 8192 * 4)
+
+
+def test_a_plugin_without_hooks_still_carries_after_a_longjmp(box):
+    command = mpiexec(2, program("plugins/corners.c"), "jumps")
+    job = box.mpitap("run", "--plugin", "lamport", "--", *command)
+    assert job.stdout == box.run(command).stdout
+    assert clocks(job) == [6, 7]  # six sends, of which three failed, and the receive of the last
+
+
+@pytest.mark.needs("MPI_Session_init")
+def test_messages_carry_in_a_session(box):
+    report = box.profile(mpiexec(2, program("counting/session.c")), "--plugin", "lamport")
+    assert clocks(report.job) == [1, 2]
+    assert report.peers() == {(1, 0): (1, 12)}
+
+
+@pytest.mark.needs("spawn")
+def test_a_message_to_a_spawned_job_carries_nothing(box):
+    job = box.mpitap("run", "--plugin", "lamport", "--",
+                     *mpiexec(1, program("counting/lifetime.c"), "spawn"),
+                     env={"OMPI_MCA_btl": "self,vader,tcp", "OMPI_MCA_btl_tcp_if_include": "lo"})
+    assert clocks(job) == [0, 0, 0]
+    assert sorted(box.report(run).bytes("MPI_Recv") for run in box.runs()) == [(0, 0), (0, 12)]

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from bindings import BINDING_NAMES
+from bindings import BINDING_NAMES, WITHOUT_CXX_BINDINGS
 from harness import COMPILERS, PREFIX, PROGRAMS, mpiexec, program
 from plugin_tools import BINDINGS, BRIEF_CALLS, built, describer, events, pick
 
@@ -89,6 +89,15 @@ def test_a_program_adds_plugins_itself_and_they_see_regions_and_errors(box):
     assert pick(rows, "error", function="MPI_Send") == [(int(job.stdout),)] != [(0,)]
     assert [rows[0]["function"], rows[-1]["function"]] == ["MPI_Initialized", "MPI_Finalized"]
     assert "talker: every rank must have it, so it has to be added before MPI_Init" in job.stderr
+
+
+def test_a_call_that_an_exception_leaves_has_its_after(box):
+    executable = program("counting/throwing.cpp", flags=WITHOUT_CXX_BINDINGS)
+    box.profile(mpiexec(1, executable, "local"), "--plugin", describer())
+    [rows] = events(box)
+    for function in "MPI_Send", "MPI_Comm_get_attr":
+        assert pick(rows, "hook", function=function) == 3 * [("before",), ("after",)]
+        assert pick(rows, "hook", function=function, error=0) == 3 * [("before",)]
 
 
 def test_a_plugin_that_is_compiled_into_a_relinked_program_is_found(box):

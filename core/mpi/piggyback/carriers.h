@@ -68,7 +68,7 @@ typedef struct carriage {
 } carriage;
 
 typedef struct carrier {
-  void *stand_in; /* has the routine's parameters, and calls `carry`; null ends a table */
+  void *stand_in; /* has the routine's parameters, and carries its calls; null ends a table */
   void *next;
   uint16_t twin;
 } carrier;

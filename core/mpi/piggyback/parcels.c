@@ -82,8 +82,7 @@ static bool type_is_unsafe(const parcel *which) {
 }
 
 bool parcel_wrap_slowly(parcel *made, void *buffer, int64_t count, MPI_Datatype type) {
-  bool has_type = type != MPI_DATATYPE_NULL && HANDLE_KEY(type);
-  if (unlikely(count < 0 || (count > 0 && !has_type))) return false;
+  if (unlikely(count < 0 || (count > 0 && !type_is_plausible(type)))) return false;
   bool plain = !count || is_plain(type);
   uint64_t bytes = !count ? 0 : plain ? datatype_bytes(count, type) : derived_bytes(count, type);
   if (unlikely(plain && bytes && !buffer)) return false;

@@ -19,21 +19,8 @@ void describe_matched(mpitap_call *call, const thread *self) {
   describe_source(call, message.peer, message.tag, message.bytes, true);
 }
 
-static void describe_volume(mpitap_call *call, int peer, uint64_t sent, uint64_t received) {
-  call->peer = peer;
-  call->bytes_sent = sent;
-  call->bytes_received = received;
-  call->bytes = sent > received ? sent : received;
-}
-
 void describe_collective(mpitap_call *call, const collective_arguments *given, MPI_Op op) {
-  communicator *known = communicator_if_any(given->comm);
-  envelope about = {NO_ID, MPITAP_NO_PEER, 0, 0};
-  uint64_t received = 0;
-  if (known) about = collective_describe(given, known, &received);
-  call->comm = given->comm;
-  call->op = op;
-  describe_volume(call, about.peer, about.bytes, received);
+  describe_collective_quickly(call, given, op);
 }
 
 void describe_transfer(mpitap_call *call, uint64_t handle, int peer, uint64_t sent,

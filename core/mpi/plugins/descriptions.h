@@ -70,6 +70,23 @@ INLINE void describe_sendrecv(mpitap_call *call, thread *self, message_arguments
   describe_wanted(call, self, wanted, false);
 }
 
+INLINE void describe_volume(mpitap_call *call, int peer, uint64_t sent, uint64_t received) {
+  call->peer = peer;
+  call->bytes_sent = sent;
+  call->bytes_received = received;
+  call->bytes = sent > received ? sent : received;
+}
+
+INLINE void describe_collective_quickly(mpitap_call *call, const collective_arguments *given,
+                                        MPI_Op op) {
+  communicator *known = communicator_if_any(given->comm);
+  call->comm = given->comm;
+  call->op = op;
+  if (unlikely(!known)) return describe_volume(call, MPITAP_NO_PEER, 0, 0);
+  volume bytes = volume_of(*given, known);
+  describe_volume(call, collective_envelope(given, known, bytes).peer, bytes.sent, bytes.received);
+}
+
 void describe_matched(mpitap_call *call, const thread *self); /* after completion_begin_message */
 void describe_collective(mpitap_call *call, const collective_arguments *given, MPI_Op op);
 void describe_transfer(mpitap_call *call, uint64_t handle, int peer, uint64_t sent,

@@ -19,7 +19,6 @@ typedef struct hook_site {
   int *errno_place;
   mpitap_value value;
   uint8_t wanted; /* a bit for each plugin */
-  bool waits;
 } hook_site;
 
 typedef struct hook_state {

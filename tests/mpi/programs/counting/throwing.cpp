@@ -1,6 +1,6 @@
 // An error handler leaves MPI and the wrapper by "throw" or "longjmp", three times. The call that
-// follows a throw comes from deeper in the stack than the one that failed. A static object ends
-// MPI.
+// follows a throw comes from deeper in the stack than the one that failed. With "local", a
+// local call throws too. A static object ends MPI.
 #include <mpi.h>
 
 #include <csetjmp>
@@ -33,6 +33,17 @@ static bool send_fails() {
   return false;
 }
 
+static bool local_call_fails() {
+  void *value;
+  int found;
+  try {
+    MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_KEYVAL_INVALID, &value, &found);
+  } catch (int) {
+    return true;
+  }
+  return false;
+}
+
 static void reduce_from_a_deep_frame() {
   int data[4096] = {0};
   MPI_Allreduce(MPI_IN_PLACE, data, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
@@ -44,6 +55,7 @@ int main(int, char **argv) {
   MPI_Comm_create_errhandler(throw_class, &handler);
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
   for (int round = 0; round < 3; round++) {
+    if (strcmp(argv[1], "local") == 0) CHECK(local_call_fails());
     CHECK(send_fails());
     int data = 0;
     if (jumps) MPI_Allreduce(MPI_IN_PLACE, &data, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);

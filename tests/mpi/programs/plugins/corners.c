@@ -2,6 +2,7 @@
  * be compared with a bare run. Rank 0 sends, and rank 1 receives. */
 #include <mpi.h>
 #include <pthread.h>
+#include <setjmp.h>
 
 #include "testing.h"
 
@@ -167,13 +168,41 @@ static void newer_calls(void) {
 #endif
 }
 
+/* Only the call's own communicator returns errors, so nobody else may ask about the type. */
+static void junk_type(void) {
+  MPI_Comm lenient;
+  MPI_Comm_dup(WORLD, &lenient);
+  MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_ARE_FATAL);
+  MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_ARE_FATAL);
+  show("junk", MPI_Send(out, 1, MPI_Type_f2c(54321), 1 - rank, 1, lenient), NULL);
+}
+
+static jmp_buf escape;
+
+static void jump_out(MPI_Comm *comm, int *error, ...) { longjmp(escape, 1); }
+
+/* Each round's message follows a send that an error handler left by longjmp. */
+static void jumps(void) {
+  MPI_Errhandler handler;
+  MPI_Status status;
+  MPI_Comm_create_errhandler(jump_out, &handler);
+  MPI_Comm_set_errhandler(WORLD, handler);
+  for (volatile int tag = 1; tag <= 3; tag++) {
+    if (rank == 0 && !setjmp(escape)) MPI_Send(out, 1, MPI_INT, 99, 0, WORLD);
+    if (rank == 0) MPI_Send(out, 4, MPI_INT, 1, tag, WORLD);
+    if (rank == 1) show("after a jump", MPI_Recv(in, 4, MPI_INT, 0, tag, WORLD, &status), &status);
+  }
+}
+
 int main(int argc, char **argv) {
   static const struct {
     const char *name;
     void (*run)(void);
-  } cases[] = {{"truncation", truncation}, {"refusals", refusals}, {"halves", halves},
-               {"freed", freed},           {"layouts", layouts},   {"callback", callback},
-               {"threads", threads},       {"newer", newer_calls}};
+  } cases[] = {{"truncation", truncation}, {"refusals", refusals},
+               {"halves", halves},         {"freed", freed},
+               {"layouts", layouts},       {"callback", callback},
+               {"threads", threads},       {"newer", newer_calls},
+               {"junk_type", junk_type},   {"jumps", jumps}};
   int provided;
   CHECK(argc == 2);
   MPI_Init_thread(NULL, NULL, strcmp(argv[1], "threads") ? MPI_THREAD_SINGLE : MPI_THREAD_MULTIPLE,
