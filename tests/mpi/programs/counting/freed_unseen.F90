@@ -6,7 +6,7 @@ program freed_unseen
   implicit none
   INCLUDE_MPI
   type :: filler
-    character(:), allocatable :: text
+    character, allocatable :: bytes(:)
   end type filler
   type(filler) :: fillers(200)
   HANDLE(MPI_Comm) :: comm
@@ -18,7 +18,7 @@ program freed_unseen
   call MPI_Barrier(comm IERR)
   call PMPI_Comm_free(comm IERR)
   do number = 1, size(fillers)
-    fillers(number)%text = repeat('x', 8 * number)
+    allocate (fillers(number)%bytes(8 * number), source='x')
   end do
   call MPI_Comm_split(MPI_COMM_WORLD, 0, -rank, comm IERR)
   value = 0
