@@ -18,6 +18,7 @@ static region *add_region(thread *self, region *parent, timer *which) {
   record->name = parent ? which->id : NO_ID;
   store_publish(&self->records);
   *made = (region){.parent = parent, .timer = which, .record = record, .id = record->id};
+  made->name = !parent ? "" : PEEK(which->kind) == TIMER_NAMED ? which->text : NULL;
   return made;
 }
 

@@ -11,6 +11,7 @@ struct region {
   region *parent;
   timer *timer; /* no_timer at the root */
   region_record *record;
+  const char *name; /* its timer's, if that was named from the start; "" at the root; else null */
   uint32_t id;
   uint32_t reentries;
   bool traced; /* its opening is in the trace */

@@ -6,17 +6,17 @@
 /* In clock pairs, each of which the rank has measured on its own CPU. */
 typedef struct price_list {
   double timed_call, failed_poll, local_call;
-  double request; /* over its life, beside the calls that start and complete it */
+  double request; /* beside the calls that start and complete it; a mean of sends and receives */
   double timer;   /* a start and a stop */
 } price_list;
 
 /* All the prices, from the tables of docs/performance.md: the middle of both MPIs and all bindings.
  */
 static const price_list profiled = {
-    .timed_call = 1.05, .failed_poll = 0.95, .local_call = 0.15, .request = 1.0, .timer = 1.15};
+    .timed_call = 1.05, .failed_poll = 1.0, .local_call = 0.15, .request = 0.5, .timer = 1.15};
 static const price_list traced = {
-    .timed_call = 1.35, .failed_poll = 1.0, .local_call = 0.15, .request = 1.45, .timer = 1.75};
-static const double hooks_price = 0.7; /* more for each call, with a plugin */
+    .timed_call = 1.2, .failed_poll = 1.0, .local_call = 0.15, .request = 1.2, .timer = 1.75};
+static const double hooks_price = 0.3; /* more for each call, with a plugin */
 
 static double price_of_site(const price_list *prices, function_kind kind, const site_record *site) {
   double calls = (double)site->calls, failed = fmin(calls, (double)site->failed_polls);

@@ -195,7 +195,7 @@ def _outcome(call: Call) -> List[str]:
         nothing += [f"call_close_failed_poll{form}(self);", leave]
         lines += _when(f"likely({failed})", nothing)
     lines += _accounts(call) + _hooked(call, _hooks_after(call, _error(call)))
-    lines += [f"call_close{form}(self);", *_steps(call, action.last)]
+    lines += [f"call_close_{call.pace}(self);", *_steps(call, action.last)]
     return lines if call.result == "void" else [*lines, leave]
 
 

@@ -63,7 +63,7 @@ void completion_begin(thread *self, request_list list, bool waits);
 /* Whether completion_watch is all that completion_begin would do. */
 INLINE bool completion_is_simple(const thread *self, request_list list) {
   if (unlikely(switches.many_threads) || unlikely(self->scratch_used)) return false;
-  return likely(list.handles) && likely((size_t)list.count - 1 < self->scratch_capacity);
+  return likely((size_t)list.count - 1 < self->scratch_capacity) && likely(list.handles);
 }
 
 /* Room for the statuses that the program ignores; `ignore` itself if there is none. */

@@ -42,6 +42,8 @@ INLINE void call_stop_quickly(thread *self) {
   ASSUME(self->recording);
 }
 
+INLINE void call_close_quickly(thread *self) { call_close_as(self, true, self->tracing); }
+
 /* An error handler may throw through a wrapper. These close the call on the way out. */
 COLD void call_abandon(thread *self, hook_site *quick_hooks);
 

@@ -42,12 +42,10 @@ void hooks_cache(thread *self, const entry_point *entry, const void *caller);
 /* When MPI has started, and piggybacking is settled. */
 void hooks_learn_rank(int rank);
 
-/* Instrumented routines have no name until the run is read, and guesses may be junk. */
+const char *region_name_slowly(const region *open);
+
 INLINE const char *region_name(const region *open) {
-  for (; open && open->parent; open = open->parent) {
-    if (likely(PEEK(open->timer->kind) == TIMER_NAMED)) return open->timer->text;
-  }
-  return "";
+  return likely(open) && likely(open->name) ? open->name : region_name_slowly(open);
 }
 
 INLINE void hook_run(hook_site *hooks, void (*hook)(const mpitap_call *call)) {
