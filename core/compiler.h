@@ -26,9 +26,12 @@
 #define PEEK(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
 #define POKE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELAXED)
 
-static inline void restore_errno(const int *saved) { errno = *saved; }
+/* Volatile, since Clang assumes that an allocation leaves errno alone, and would drop the store. */
+#define ERRNO (*(volatile int *)&errno)
+
+static inline void restore_errno(const int *saved) { ERRNO = *saved; }
 
 /* Every path from the program to a system call starts with this. */
-#define KEEP_ERRNO __attribute__((cleanup(restore_errno), unused)) const int saved_errno = errno
+#define KEEP_ERRNO __attribute__((cleanup(restore_errno), unused)) const int saved_errno = ERRNO
 
 #endif
