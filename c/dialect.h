@@ -2,7 +2,7 @@
 #ifndef MPITAP_C_DIALECT_H
 #define MPITAP_C_DIALECT_H
 
-#include "core/mpi/piggyback/carriers.h"
+#include "core/plugins/piggyback/carriers.h"
 
 static bool c_ignores_status(const void *status) { return status == MPI_STATUS_IGNORE; }
 static bool c_ignores_statuses(const void *statuses) { return statuses == MPI_STATUSES_IGNORE; }

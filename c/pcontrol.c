@@ -1,9 +1,9 @@
 /* MPI_Pcontrol from C. It is obeyed and passed on, but not counted. */
-#include "core/pcontrol.h"
+#include "core/api/pcontrol.h"
 
 #include <stdarg.h>
 
-#include "core/mpi/wrapper.h"
+#include "core/mpi/entry/wrapper.h"
 
 extern HIDDEN const twin_table c_twins;
 

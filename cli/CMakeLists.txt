@@ -1,10 +1,10 @@
 # The mpitap command. All but main() is one library, which the unit tests and the fuzzer link too.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/main.c")
-add_library(mpitap_cli STATIC ${sources} "${PROJECT_SOURCE_DIR}/core/settings.c")
+add_library(mpitap_cli STATIC ${sources} "${PROJECT_SOURCE_DIR}/core/base/settings.c")
 mpitap_source_target(mpitap_cli)
 target_link_libraries(mpitap_cli PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
-set_property(SOURCE print/info_command.c PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE commands/info.c PROPERTY COMPILE_DEFINITIONS
              "MPITAP_BUILD=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}, $<CONFIG>\"")
 
 # Looks for a library that the command can do without, and defines HAVE_<name> as 1 or 0. It is
@@ -43,17 +43,17 @@ mpitap_optional_library(JANSSON HEADER jansson.h LIBRARY jansson PACKAGE libjans
                         FOR "JSON and HTML output")
 mpitap_optional_library(ZSTD HEADER zstd.h LIBRARY zstd PACKAGE libzstd-dev FOR "packed runs")
 
-file(GLOB page_files CONFIGURE_DEPENDS html/page/*)
+file(GLOB page_files CONFIGURE_DEPENDS formats/html/page/*)
 add_custom_command(
   OUTPUT page.c
-  COMMAND "${CMAKE_COMMAND}" "-DPAGE=${CMAKE_CURRENT_SOURCE_DIR}/html/page/page.html"
+  COMMAND "${CMAKE_COMMAND}" "-DPAGE=${CMAKE_CURRENT_SOURCE_DIR}/formats/html/page/page.html"
           -DOUTPUT=page.c -P "${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake"
   DEPENDS ${page_files} "${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake"
   VERBATIM)
 target_sources(mpitap_cli PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/page.c")
 mpitap_optional_library(OTF2 HEADER otf2/otf2.h LIBRARY open-trace-format2 otf2
                         PACKAGE libopen-trace-format2-dev FOR "OTF2 export")
-include(export/Perfetto.cmake)
+include(formats/export/Perfetto.cmake)
 
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/cli/feature_list.h"
      CONTENT "#define FEATURE_LIST(X) \\\n${feature_rows}\n")

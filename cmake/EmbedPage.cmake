@@ -27,4 +27,4 @@ string(REPLACE "\"" "\\\"" page "${page}")
 string(REPLACE "?" "\\?" page "${page}") # no trigraphs
 string(REPLACE "\n" "\\n\"\n\"" page "${page}")
 string(REPLACE "RUN_DATA" "\";\nconst char page_after_data[] =\n\"" page "${page}")
-file(WRITE "${OUTPUT}" "#include \"cli/html/page.h\"\nconst char page_before_data[] =\n\"${page}\";\n")
+file(WRITE "${OUTPUT}" "#include \"cli/formats/html/page.h\"\nconst char page_before_data[] =\n\"${page}\";\n")

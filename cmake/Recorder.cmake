@@ -42,7 +42,7 @@ else()
 endif()
 
 set(layers c)
-file(GLOB sources CONFIGURE_DEPENDS core/mpi/*.c core/mpi/plugins/*.c core/mpi/piggyback/*.c c/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/mpi/*.c core/plugins/*.c c/*.c)
 list(APPEND sources fortran/timers.c)
 
 if(MPI_Fortran_FOUND)
@@ -73,11 +73,11 @@ file(GLOB generator CONFIGURE_DEPENDS cmake/generator/*.py cmake/generator/*.txt
 add_custom_command(
   OUTPUT ${wrappers} ${twins} ${carriers} "${generated}/function_table.c"
   COMMAND "${CMAKE_C_COMPILER}" -E ${mpi_flags} ${mpi_definitions} -x c
-          "${PROJECT_SOURCE_DIR}/core/mpi/headers.h" -o "${generated}/mpi.i"
+          "${PROJECT_SOURCE_DIR}/core/mpi/abi/headers.h" -o "${generated}/mpi.i"
   COMMAND Python3::Interpreter -B "${PROJECT_SOURCE_DIR}/cmake/generator/generate.py"
           --header "${generated}/mpi.i" --nm "${CMAKE_NM}" --output "${generated}"
           --c-libraries ${mpi_c_libraries} --fortran-libraries ${mpi_fortran_libraries}
-  DEPENDS ${generator} core/mpi/headers.h ${mpi_c_libraries} ${mpi_fortran_libraries}
+  DEPENDS ${generator} core/mpi/abi/headers.h ${mpi_c_libraries} ${mpi_fortran_libraries}
   COMMENT "Generating the wrappers for ${MPITAP_MPI_SONAME}"
   VERBATIM)
 
@@ -116,7 +116,7 @@ target_link_libraries(mpitap PRIVATE
 target_link_options(mpitap PRIVATE LINKER:-z,nodelete)
 
 file(GLOB public_files CONFIGURE_DEPENDS
-  core/mpitap*.h core/mpi/mpitap*.h cxx/mpitap.hpp fortran/mpitapf.h fortran/mpitap.f90)
+  core/api/mpitap.h core/plugins/mpitap_plugin.h cxx/mpitap.hpp fortran/mpitapf.h fortran/mpitap.f90)
 foreach(file IN LISTS public_files)
   get_filename_component(name "${file}" NAME)
   configure_file("${file}" "${PROJECT_BINARY_DIR}/include/${name}" COPYONLY)

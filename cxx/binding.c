@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unwind.h>
 
-#include "core/pcontrol.h"
-#include "core/sites.h"
+#include "core/api/pcontrol.h"
+#include "core/profile/sites.h"
 #include "cxx/methods.h"
 
 /* A static link names this symbol, since nothing else refers to this layer. */

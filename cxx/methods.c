@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/peek.h"
+#include "core/base/safe_read.h"
 
 typedef struct method {
   struct method *next;

@@ -2,7 +2,7 @@
 #ifndef MPITAP_CXX_METHODS_H
 #define MPITAP_CXX_METHODS_H
 
-#include "core/sites.h"
+#include "core/profile/sites.h"
 
 /* The role of a function, by its mangled name. */
 frame_role method_role(const char *symbol);

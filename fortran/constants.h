@@ -2,7 +2,7 @@
 #ifndef MPITAP_FORTRAN_CONSTANTS_H
 #define MPITAP_FORTRAN_CONSTANTS_H
 
-#include "core/mpi/vendor.h"
+#include "core/mpi/abi/vendor.h"
 
 #if defined(OPEN_MPI)
 

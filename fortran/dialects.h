@@ -2,7 +2,7 @@
 #ifndef MPITAP_FORTRAN_DIALECTS_H
 #define MPITAP_FORTRAN_DIALECTS_H
 
-#include "core/mpi/piggyback/carriers.h"
+#include "core/plugins/piggyback/carriers.h"
 #include "fortran/constants.h"
 
 static int mpif_first_index(void) { return 1; }

@@ -1,7 +1,7 @@
 /* MPI_PCONTROL from Fortran. It has no IERROR, so nothing is ever written to an argument. */
-#include "core/pcontrol.h"
+#include "core/api/pcontrol.h"
 
-#include "core/mpi/wrapper.h"
+#include "core/mpi/entry/wrapper.h"
 
 extern HIDDEN const twin_table mpif_twins, f08_twins;
 

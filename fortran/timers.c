@@ -1,6 +1,6 @@
 /* The timer calls as Fortran makes them: arguments by address, and the lengths of strings last. */
-#include "core/api.h"
-#include "core/mpitap.h"
+#include "core/api/api.h"
+#include "core/api/mpitap.h"
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is being declared. */
 #define ALIAS(name, routine) EXPORT __typeof__(routine) name __attribute__((alias(#routine)));

@@ -1,7 +1,7 @@
 /* Estimates what mpitap itself cost a rank: what the recorder timed of its own work, and for the
  * rest, what it counted times a price. */
 #include "cli/analyse/gather.h"
-#include "core/settings.h"
+#include "core/base/settings.h"
 
 /* In clock pairs, each of which the rank has measured on its own CPU. */
 typedef struct price_list {

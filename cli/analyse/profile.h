@@ -9,7 +9,7 @@
 #include <math.h>
 #include "cli/analyse/trace_profile.h"
 
-#include "cli/read/roster.h"
+#include "cli/read/components.h"
 #include "cli/support/rank_list.h"
 #include "cli/support/table.h"
 

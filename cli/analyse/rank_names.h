@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "cli/read/roster.h"
+#include "cli/read/components.h"
 
 /* "51", or "51 (ocean 3)". */
 char *rank_label(const roster *names, int rank);

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "core/settings.h"
+#include "core/base/settings.h"
 
 typedef enum launch_kind { LAUNCH_RUN, LAUNCH_EXEC } launch_kind;
 

@@ -6,9 +6,9 @@
 
 #include "cli/analyse/profile.h"
 #include "cli/analyse/status/status.h"
+#include "cli/formats/report.h"
+#include "cli/formats/status.h"
 #include "cli/launch/options.h"
-#include "cli/print/report.h"
-#include "cli/print/status.h"
 #include "cli/support/sleep.h"
 #include "cli/support/units.h"
 

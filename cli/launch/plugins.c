@@ -13,7 +13,7 @@
 
 #include "cli/support/memory.h"
 #include "cli/support/message.h"
-#include "core/settings.h"
+#include "core/base/settings.h"
 
 /* Shared with the child, so that a crash can be laid at the right plugin's door. */
 typedef struct trial {

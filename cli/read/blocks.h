@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 #include "cli/support/memory.h"
-#include "core/format.h"
+#include "core/base/format.h"
 
 #define MOST_RECORD_BYTES (UINT64_C(4) << 30) /* in one node file */
 

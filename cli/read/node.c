@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/read/life.h"
+#include "cli/read/liveness.h"
 #include "cli/read/records.h"
 #include "cli/read/run.h"
 #include "cli/support/rank_list.h"

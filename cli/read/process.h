@@ -9,7 +9,7 @@
 #include <stdbool.h>
 
 #include "cli/support/memory.h"
-#include "core/format.h"
+#include "core/base/format.h"
 
 /* The reader's limits. A record beyond them counts as damage. */
 enum { MOST_RANKS = 1 << 24, MOST_FRAMES = 64 };

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/pack/pack.h"
+#include "cli/read/pack.h"
 #include "cli/support/text.h"
 
 enum { MOST_WARNINGS = 1000 };

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "core/format.h"
+#include "core/base/format.h"
 
 typedef struct symbols symbols;
 

@@ -20,7 +20,7 @@ typedef enum detail_kind {
   DETAIL_TRANSFER
 } detail_kind;
 
-/* One thing that a call did. core/format.h says which fields each kind has. */
+/* One thing that a call did. core/base/format.h says which fields each kind has. */
 typedef struct trace_detail {
   detail_kind kind;
   int32_t peer, tag;

@@ -4,7 +4,7 @@
 
 #include "cli/support/text.h"
 #include "cli/trace/align.h"
-#include "core/settings.h"
+#include "core/base/settings.h"
 
 /* Node files beyond these are opened for each read, so that no limit on descriptors is reached. */
 enum { MOST_OPEN_FILES = 128 };

@@ -3,7 +3,7 @@
 #ifndef MPITAP_CLI_TRACE_TIMELINE_H
 #define MPITAP_CLI_TRACE_TIMELINE_H
 
-#include "cli/read/roster.h"
+#include "cli/read/components.h"
 #include "cli/support/table.h"
 #include "cli/trace/clock.h"
 

@@ -1,4 +1,4 @@
-"""A layer's table of carriers, which core/mpi/piggyback/carriers.h explains."""
+"""A layer's table of carriers, which core/plugins/piggyback/carriers.h explains."""
 
 import re
 from typing import List, Optional, Tuple
@@ -87,7 +87,7 @@ class Carriers:
     def lines(self) -> List[str]:
         table = f"carrier {self._layer}_carriers[]"
         dialects = "c/dialect.h" if self._layer == "c" else "fortran/dialects.h"
-        top = ['#include "core/mpi/piggyback/transport.h"', f'#include "{dialects}"', ""]
+        top = ['#include "core/plugins/piggyback/transport.h"', f'#include "{dialects}"', ""]
         top.append(f"extern HIDDEN {table};")
         end = ["  {0}};", f"carrier *const {self._layer}_carrier_table = {self._layer}_carriers;"]
         return [*top, *self._stand_ins, f"{table} = {{", *self._rows, *end]

@@ -14,7 +14,7 @@ from prototypes import Prototype, read_prototypes
 
 def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--header", required=True, help="core/mpi/headers.h, preprocessed")
+    parser.add_argument("--header", required=True, help="core/mpi/abi/headers.h, preprocessed")
     parser.add_argument("--nm", required=True)
     parser.add_argument("--c-libraries", nargs="+", required=True)
     parser.add_argument("--fortran-libraries", nargs="*", default=[])
@@ -58,7 +58,7 @@ def main() -> None:
         for routine in routines:
             if routine.key != "mpi_pcontrol":
                 emit(layer, routine, functions[routine.key])
-        headers = ["core/mpi/wrapper.h"] + ([] if name == "c" else ["fortran/constants.h"])
+        headers = ["core/mpi/entry/wrapper.h"] + ([] if name == "c" else ["fortran/constants.h"])
         _write(options.output, f"{name}_wrappers.c", layer.wrappers_source(headers))
         _write(options.output, f"{name}_twins.c", layer.twins_source())
         _write(options.output, f"{name}_carriers.c", layer.carriers_source())

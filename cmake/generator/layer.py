@@ -45,7 +45,7 @@ class Layer:
 
     def twins_source(self) -> str:
         """Compiled once for each kind of library, so the wrappers are compiled only once."""
-        lines = [NOTICE, '#include "core/mpi/twins.h"', "#ifdef MPITAP_STATIC"]
+        lines = [NOTICE, '#include "core/mpi/abi/pmpi_routines.h"', "#ifdef MPITAP_STATIC"]
         lines += [f"void {twin}(void);" for twin in self._twins if twin]
         lines.append("static void *const twins[] = {")
         lines += [f"  (void *){twin or 0}," for twin in self._twins]
@@ -62,7 +62,7 @@ class Layer:
 def function_table_source(functions: Sequence[Function]) -> str:
     lines = [
         NOTICE,
-        '#include "core/mpi/wrapper.h"',
+        '#include "core/mpi/entry/wrapper.h"',
         "",
         "const function_info function_table[] = {",
     ]

@@ -2,8 +2,8 @@
  * So the shared library notices each dlclose, and threads then check the sites that they know. */
 #include <dlfcn.h>
 
-#include "core/process.h"
-#include "core/store.h"
+#include "core/store/process.h"
+#include "core/store/store.h"
 
 EXPORT int dlclose(void *handle) {
   int (*next)(void *) = (int (*)(void *))dlsym(RTLD_NEXT, "dlclose");

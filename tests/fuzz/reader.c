@@ -12,12 +12,12 @@
 #include <zstd.h>
 
 #include "cli/analyse/profile.h"
-#include "cli/export/export.h"
-#include "cli/html/html.h"
-#include "cli/pack/layout.h"
-#include "cli/pack/pack.h"
-#include "cli/print/report.h"
-#include "cli/print/status.h"
+#include "cli/formats/export/export.h"
+#include "cli/formats/html/html.h"
+#include "cli/formats/report.h"
+#include "cli/formats/status.h"
+#include "cli/read/pack.h"
+#include "cli/read/pack_layout.h"
 #include "cli/support/progress.h"
 
 #define PAGE_END "<page>"

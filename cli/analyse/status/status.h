@@ -3,7 +3,7 @@
 #ifndef MPITAP_CLI_ANALYSE_STATUS_STATUS_H
 #define MPITAP_CLI_ANALYSE_STATUS_STATUS_H
 
-#include "cli/read/roster.h"
+#include "cli/read/components.h"
 #include "cli/support/rank_list.h"
 #include "cli/support/table.h"
 

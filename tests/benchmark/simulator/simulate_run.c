@@ -14,11 +14,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/call.h"
-#include "core/heartbeat.h"
-#include "core/mpitap.h"
-#include "core/regions.h"
-#include "core/tallies.h"
+#include "core/api/mpitap.h"
+#include "core/profile/call.h"
+#include "core/profile/regions.h"
+#include "core/profile/tallies.h"
+#include "core/store/heartbeat.h"
 
 enum { RANKS_A_NODE = 128, PHASES = 10, PARTS_A_PHASE = 4, STEPS = 1000, WORLD_HANDLE = 1 };
 static const double run_seconds = 600, stuck_seconds = 120;

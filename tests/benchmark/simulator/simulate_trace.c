@@ -10,10 +10,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/call.h"
-#include "core/heartbeat.h"
-#include "core/mpitap.h"
-#include "core/regions.h"
+#include "core/api/mpitap.h"
+#include "core/profile/call.h"
+#include "core/profile/regions.h"
+#include "core/store/heartbeat.h"
 
 enum { NEIGHBOURS = 4 };
 

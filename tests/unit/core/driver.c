@@ -1,7 +1,7 @@
 #include "tests/unit/core/driver.h"
 
-#include "core/call.h"
-#include "core/tallies.h"
+#include "core/profile/call.h"
+#include "core/profile/tallies.h"
 
 static const function_info send = {0, FUNCTION_SEND, OPERATION_NONE, 0, "MPI_Send"};
 static const function_info test = {1, FUNCTION_POLL, OPERATION_NONE, 0, "MPI_Test"};

@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 extern "C" {
-#include "core/map.h"
+#include "core/base/map.h"
 }
 
 TEST(Map, AgreesWithTheStandardOneUnderRandomChanges) {

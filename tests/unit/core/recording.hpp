@@ -12,9 +12,9 @@
 #include <vector>
 
 extern "C" {
-#include "core/format.h"
-#include "core/mpitap.h"
-#include "core/pcontrol.h"
+#include "core/api/mpitap.h"
+#include "core/api/pcontrol.h"
+#include "core/base/format.h"
 #include "tests/unit/core/driver.h"
 }
 

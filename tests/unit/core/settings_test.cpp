@@ -4,7 +4,7 @@
 #include <optional>
 
 extern "C" {
-#include "core/settings.h"
+#include "core/base/settings.h"
 }
 
 namespace {

@@ -4,7 +4,7 @@
 #include "fake_run.hpp"
 
 extern "C" {
-#include "cli/print/report.h"
+#include "cli/formats/report.h"
 #include "cli/support/text.h"
 }
 

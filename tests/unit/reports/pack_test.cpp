@@ -11,9 +11,9 @@
 #include "tests/unit/profile/fake_run.hpp"
 
 extern "C" {
-#include "cli/pack/layout.h"
-#include "cli/pack/pack.h"
-#include "cli/print/report.h"
+#include "cli/formats/report.h"
+#include "cli/read/pack.h"
+#include "cli/read/pack_layout.h"
 }
 
 namespace {

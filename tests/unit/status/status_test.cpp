@@ -6,7 +6,7 @@
 #include "tests/unit/profile/fake_run.hpp"
 
 extern "C" {
-#include "cli/print/status.h"
+#include "cli/formats/status.h"
 #include "cli/support/text.h"
 }
 

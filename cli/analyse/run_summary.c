@@ -1,0 +1,43 @@
+#include "cli/analyse/run_summary.h"
+
+#include "cli/analyse/gather.h"
+#include "cli/support/text.h"
+
+enum { GLANCED_NODES = 8 };
+
+static void add_process(run_glance *seen, const process_view *process) {
+  static const int severity[] = {
+      [RANK_FINISHED] = 0, [RANK_RUNNING] = 1, [RANK_DIED] = 2, [RANK_ABORTED] = 3};
+  const process_record *record = &process->record;
+  rank_facts facts = {0};
+  rank_measure(process, &facts);
+  seen->seconds = fmax(seen->seconds, facts.wall_seconds);
+  if (record->first_anchor.wall_ns < seen->started_ns)
+    seen->started_ns = record->first_anchor.wall_ns;
+  if (record->world_size > seen->ranks) seen->ranks = record->world_size;
+  if (process->rank >= seen->ranks) seen->ranks = process->rank + 1;
+  if (severity[process->state] > severity[seen->state]) seen->state = process->state;
+}
+
+bool run_take_glance(run *source, run_glance *seen) {
+  size_t nodes = source->node_names.count, looks = nodes < GLANCED_NODES ? nodes : GLANCED_NODES;
+  *seen = (run_glance){.started_ns = INT64_MAX, .state = RANK_FINISHED};
+  roster *names = roster_create(NULL);
+  for (size_t look = 0; look < looks; look++) {
+    node_view *node = run_read_node(source, look ? look * (nodes - 1) / (looks - 1) : 0);
+    if (!node) continue;
+    VECTOR_EACH (process, node->processes) {
+      add_process(seen, process);
+      roster_add(names, process);
+    }
+    node_close(node);
+  }
+  roster_finish(names);
+  text_builder programs;
+  FILE *out = text_begin(&programs);
+  VECTOR_EACH (each, names->components)
+    fprintf(out, "%s%s", each > names->components.items ? " + " : "", each->name);
+  seen->programs = text_end(&programs);
+  roster_destroy(names);
+  return seen->ranks > 0;
+}

@@ -1,0 +1,235 @@
+/* mpitap export */
+#include <getopt.h>
+#include <libgen.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/commands/commands.h"
+#include "cli/formats/export/export.h"
+#include "cli/support/feature.h"
+#include "cli/support/output.h"
+#include "cli/support/progress.h"
+#include "cli/support/text.h"
+
+static const char help[] =
+    "Usage: mpitap export [RUN] --format perfetto|otf2|text [OPTIONS]\n\n"
+    "Writes the timeline of a run that was recorded with --trace.\n\n"
+    "  --format perfetto   for ui.perfetto.dev\n"
+    "  --format otf2       for Vampir, Scalasca and ViTE\n"
+    "  --format text       one line a call, in the order of time\n"
+    "  -o, --output PATH   the file; for otf2 a directory, or an anchor file NAME.otf2.\n"
+    "                      By default standard output, but trace-ID.pftrace instead of a\n"
+    "                      terminal for perfetto, and the directory trace-ID for otf2\n"
+    "  --ranks LIST        only these world ranks, such as 0,4-7\n"
+    "  --from S, --to S    only this part, in seconds since the first rank started\n";
+
+typedef enum export_format { FORMAT_PERFETTO, FORMAT_OTF2, FORMAT_TEXT, FORMAT_NONE } export_format;
+
+typedef struct export_options {
+  export_format format;
+  const char *run, *output;
+  export_choice choice;
+  bool help;
+} export_options;
+
+/* ---- Options ---- */
+
+static export_format find_format(const char *name) {
+  static const char *const names[FORMAT_NONE] = {"perfetto", "otf2", "text"};
+  export_format format = 0;
+  while (format < FORMAT_NONE && strcasecmp(name, names[format]) != 0) format++;
+  return format;
+}
+
+static int read_time(const char *option, trace_time *time) {
+  char *end;
+  double seconds = strtod(optarg, &end);
+  if (end == optarg || *end || !(seconds >= 0 && seconds <= 1e9))
+    return usage_error("export", "%s must be a number of seconds, not '%s'", option, optarg);
+  *time = (trace_time)(seconds * 1e9 + 0.5);
+  return STATUS_DONE;
+}
+
+static int read_option(int option, char **argv, export_options *options) {
+  switch (option) {
+    case 'h': options->help = true; return STATUS_DONE;
+    case 'o': options->output = optarg; return STATUS_DONE;
+    case 'F': return read_time("--from", &options->choice.from);
+    case 'T': return read_time("--to", &options->choice.to);
+    case 'f':
+      if ((options->format = find_format(optarg)) != FORMAT_NONE) return STATUS_DONE;
+      return usage_error("export", "--format must be perfetto, otf2 or text, not '%s'", optarg);
+    case 'r':
+      if (rank_list_parse(&options->choice.ranks, optarg)) return STATUS_DONE;
+      return usage_error("export", "--ranks must be a list such as 0,4-7, not '%s'", optarg);
+    default: return option_error(option, argv);
+  }
+}
+
+static int read_options(int argc, char **argv, export_options *options) {
+  static const struct option known[] = {{"format", required_argument, NULL, 'f'},
+                                        {"output", required_argument, NULL, 'o'},
+                                        {"ranks", required_argument, NULL, 'r'},
+                                        {"from", required_argument, NULL, 'F'},
+                                        {"to", required_argument, NULL, 'T'},
+                                        {"help", no_argument, NULL, 'h'},
+                                        {NULL, 0, NULL, 0}};
+  for (int option; (option = getopt_long(argc, argv, ":ho:", known, NULL)) != -1;) {
+    int status = read_option(option, argv, options);
+    if (status != STATUS_DONE || options->help) return status;
+  }
+  if (argc - optind > 1) return usage_error("export", "it takes one run, not %d", argc - optind);
+  options->run = argv[optind];
+  if (options->format == FORMAT_NONE)
+    return usage_error("export", "choose a format with --format perfetto, otf2 or text");
+  if (options->choice.from >= options->choice.to)
+    return usage_error("export", "--from must be earlier than --to");
+  if (options->format == FORMAT_OTF2 && options->output && !strcmp(options->output, "-"))
+    return usage_error("export",
+                       "an OTF2 archive is a directory, and cannot go to standard output");
+  return STATUS_DONE;
+}
+
+/* ---- Writing ---- */
+
+static bool write_text(const export_choice *choice, const char *path) {
+  FILE *out = output_open(path);
+  if (out) export_text(choice, out);
+  progress_end(choice->bar);
+  return out && output_close(out, path);
+}
+
+#if HAVE_PROTOBUF_C
+static bool write_perfetto(const export_choice *choice, const char *output) {
+  bool unnamed = !output && isatty(STDOUT_FILENO);
+  char *own_path = unnamed ? format_text("trace-%s.pftrace", choice->line->source->id) : NULL;
+  const char *path = unnamed ? own_path : output;
+  FILE *out = output_open(path);
+  uint64_t bytes = out ? export_perfetto(choice, out) : 0;
+  progress_end(choice->bar);
+  bool done = out && output_close(out, path);
+  char *advice = done ? perfetto_size_advice(choice, bytes) : NULL;
+  if (done && unnamed) message("wrote %s; open it at https://ui.perfetto.dev", path);
+  if (advice) message("%s", advice);
+  free(advice);
+  free(own_path);
+  return done;
+}
+#endif
+
+#if HAVE_OTF2
+/* libotf2 would overwrite some files of an archive that is there, and then fail. */
+static bool is_free(const char *stem) {
+  static const char *const suffixes[] = {".otf2", ".def", ""};
+  bool taken = false;
+  for (size_t index = 0; index < COUNT_OF(suffixes) && !taken; index++) {
+    char *path = format_text("%s%s", stem, suffixes[index]);
+    taken = access(path, F_OK) == 0;
+    if (taken) message("%s is there already; remove it, or choose another place with -o", path);
+    free(path);
+  }
+  return !taken;
+}
+
+static bool write_otf2(const export_choice *choice, const char *output) {
+  const char *suffix = output ? strrchr(base_name(output), '.') : NULL;
+  bool is_anchor = suffix && suffix != base_name(output) && !strcmp(suffix, ".otf2");
+  char *stem = !output     ? format_text("trace-%s/traces", choice->line->source->id)
+               : is_anchor ? format_text("%.*s", (int)(suffix - output), output)
+                           : format_text("%s/traces", output);
+  char *directory = copy_text(stem);
+  bool done = is_free(stem) && export_otf2(choice, dirname(directory), base_name(stem));
+  progress_end(choice->bar);
+  if (done && !output) message("wrote %s.otf2", stem);
+  free(directory);
+  free(stem);
+  return done;
+}
+#endif
+
+static bool write_export(export_options *options) {
+  export_choice *choice = &options->choice;
+  bool to_terminal = options->format == FORMAT_TEXT && !options->output && isatty(STDOUT_FILENO);
+  if (!to_terminal)
+    choice->bar = progress_begin("Exporting", merge_bytes(choice->line, &choice->ranks));
+#if HAVE_PROTOBUF_C
+  if (options->format == FORMAT_PERFETTO) return write_perfetto(choice, options->output);
+#endif
+#if HAVE_OTF2
+  if (options->format == FORMAT_OTF2) return write_otf2(choice, options->output);
+#endif
+  return write_text(choice, options->output);
+}
+
+/* ---- What there is to export ---- */
+
+static bool has_something_to_export(const export_choice *choice) {
+  const timeline *line = choice->line;
+  rank_list traced = {0};
+  bool any_chosen = false;
+  VECTOR_EACH (process, line->processes) {
+    rank_list_add(&traced, process->rank, process->rank);
+    any_chosen |= ranks_select(&choice->ranks, process->rank);
+  }
+  char *ranks = rank_list_phrase(&traced, 8);
+  if (traced.count == 0)
+    message("%s has no trace; record one with 'mpitap run --trace' or MPITAP_TRACE=1",
+            line->source->path);
+  else if (!any_chosen)
+    message("none of those ranks has a trace; %s has one for %s", line->source->path, ranks);
+  else if (choice->from > line->end)
+    message("--from lies beyond the end of the trace, at %.6f s", time_seconds(line->end));
+  free(ranks);
+  rank_list_free(&traced);
+  return any_chosen && choice->from <= line->end;
+}
+
+static void warn_of_ranks(const rank_list *ranks, const char *before, const char *after) {
+  char *phrase = rank_list_phrase(ranks, 8);
+  if (ranks->count) message("%s%s%s", before, phrase, after);
+  free(phrase);
+}
+
+static void say_what_is_missing(const export_choice *choice) {
+  rank_list stopped = {0}, untraced = {0};
+  int world_size = 0;
+  VECTOR_EACH (process, choice->line->processes) {
+    const process_record *record = &process->view->record;
+    if (record->world_size > world_size) world_size = record->world_size;
+    if (!ranks_select(&choice->ranks, process->rank)) continue;
+    if (record->trace_stopped_at || (record->losses & (LOST_TRACE_END | LOST_FILE_SPACE)))
+      rank_list_add(&stopped, process->rank, process->rank);
+  }
+  for (int rank = 0; rank < world_size; rank++) {
+    if (ranks_select(&choice->ranks, rank) && !timeline_process(choice->line, rank))
+      rank_list_add(&untraced, rank, rank);
+  }
+  warn_of_ranks(&stopped, "the trace of ",
+                " stops early, at MPITAP_TRACE_LIMIT or for lack of space");
+  warn_of_ranks(&untraced, "there is no trace of ", "");
+  rank_list_free(&stopped);
+  rank_list_free(&untraced);
+}
+
+static bool export_run(export_options *options) {
+  if (options->format == FORMAT_PERFETTO && !feature_require(FEATURE_PROTOBUF_C)) return false;
+  if (options->format == FORMAT_OTF2 && !feature_require(FEATURE_OTF2)) return false;
+  run *source = run_open(options->run);
+  if (!source) return false;
+  options->choice.line = timeline_open(source);
+  bool done = has_something_to_export(&options->choice) && write_export(options);
+  if (done) say_what_is_missing(&options->choice);
+  VECTOR_EACH (warning, source->warnings) message("%s", *warning);
+  timeline_close(options->choice.line);
+  run_close(source);
+  return done;
+}
+
+int export_command(int argc, char **argv) {
+  export_options options = {FORMAT_NONE, .choice.to = INT64_MAX};
+  int status = read_options(argc, argv, &options);
+  if (status == STATUS_DONE && options.help) fputs(help, stdout);
+  if (status == STATUS_DONE && !options.help && !export_run(&options)) status = STATUS_FAILED;
+  rank_list_free(&options.choice.ranks);
+  return status;
+}

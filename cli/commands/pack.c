@@ -1,0 +1,102 @@
+/* mpitap pack */
+#include <errno.h>
+#include <getopt.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/commands/commands.h"
+#include "cli/read/pack.h"
+#include "cli/support/feature.h"
+#include "cli/support/output.h"
+#include "cli/support/text.h"
+#include "cli/support/units.h"
+
+static const char help[] =
+    "Usage: mpitap pack [RUN] [OPTIONS]\n"
+    "\n"
+    "Makes one compressed file of a run, with its call sites resolved. Every command reads that\n"
+    "file as a RUN, on a machine that has neither the program nor MPI.\n"
+    "RUN is a run, or a directory whose newest run is meant (default: the current one).\n\n"
+    "  -o, --output FILE  where to write; - is standard output (default: mpitap-ID" PACK_SUFFIX
+    ")\n"
+    "      --no-source    leave out the lines of source around each call site\n";
+
+#if HAVE_ZSTD
+
+static bool is_same_file(const char *one, const char *other) {
+  struct stat first, second;
+  return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+static bool may_write(const run *source, const char *path) {
+  if (!strcmp(path, "-") && isatty(STDOUT_FILENO))
+    message("a pack is not text for a terminal; redirect it, or name a file with -o");
+  else if (is_same_file(path, source->path))
+    message("%s is the run itself; choose another name with -o", path);
+  else
+    return true;
+  return false;
+}
+
+/* Writes beside a plain file and then renames, so that a failure keeps an earlier pack whole. */
+static bool write_file(run *source, const char *path, bool with_source) {
+  struct stat status;
+  bool direct = !strcmp(path, "-") || (lstat(path, &status) == 0 && !S_ISREG(status.st_mode));
+  char *draft = direct ? copy_text(path) : format_text("%s.%d.part", path, (int)getpid());
+  FILE *out = output_open(draft);
+  bool done = out && pack_write(source, with_source, out);
+  if (out && !output_close(out, path)) done = false;
+  if (done && !direct && rename(draft, path) != 0) {
+    message("cannot write %s (%s); choose another place with -o", path, strerror(errno));
+    done = false;
+  }
+  if (out && !done && !direct) unlink(draft);
+  free(draft);
+  return done;
+}
+
+static bool pack_run(const char *argument, const char *output, bool with_source) {
+  run *source = run_open(argument);
+  if (!source) return false;
+  /* The id of a packed run is a stranger's text, and must not choose the directory. */
+  char *path = output ? copy_text(output)
+                      : format_text(RUN_DIRECTORY_PREFIX "%s" PACK_SUFFIX, base_name(source->id));
+  bool done = may_write(source, path) && write_file(source, path, with_source);
+  VECTOR_EACH (warning, source->warnings) message("%s", *warning);
+  struct stat status;
+  if (done && strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode))
+    message("packed %s into %s (%s)", source->path, path, human_bytes((double)status.st_size).text);
+  free(path);
+  run_close(source);
+  return done;
+}
+
+#else
+
+static bool pack_run(const char *argument, const char *output, bool with_source) {
+  (void)argument, (void)output, (void)with_source;
+  return feature_require(FEATURE_ZSTD);
+}
+
+#endif
+
+int pack_command(int argc, char **argv) {
+  static const struct option options[] = {{"output", required_argument, NULL, 'o'},
+                                          {"no-source", no_argument, NULL, 's'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
+  const char *output = NULL;
+  bool with_source = true;
+  for (int option; (option = getopt_long(argc, argv, ":o:h", options, NULL)) != -1;) {
+    switch (option) {
+      case 'o': output = optarg; break;
+      case 's': with_source = false; break;
+      case 'h': fputs(help, stdout); return STATUS_DONE;
+      default: return option_error(option, argv);
+    }
+  }
+  if (argc - optind > 1) return usage_error("pack", "name one run, not %d", argc - optind);
+  return pack_run(argv[optind], output, with_source) ? STATUS_DONE : STATUS_FAILED;
+}

@@ -1,0 +1,123 @@
+#if HAVE_JANSSON
+
+#include <math.h>
+#include <string.h>
+
+#include "cli/analyse/bins.h"
+#include "cli/formats/html/data.h"
+#include "cli/support/text.h"
+
+static json_t *bin_of(const rank_bin *bin) {
+  return json_pack("{si si si so}", "first", bin->first, "last", bin->last, "count", bin->count,
+                   "component", json_text(bin->component));
+}
+
+static json_t *extreme_of(const rank_profile *rank) {
+  return json_pack("{si so so}", "rank", rank->rank, "host", json_text(rank->host), "seconds",
+                   json_figure(rank->outside_seconds));
+}
+
+json_t *page_ranks(const profile *model) {
+  time_bins bins = bin_rank_times(model, RANK_BINS);
+  json_t *rows = json_array();
+  VECTOR_EACH (bin, bins) {
+    json_t *row = bin_of(&bin->ranks);
+    json_object_set_new(row, "computing", json_figure(bin->computing));
+    json_object_set_new(row, "waiting", json_figure(bin->waiting));
+    json_object_set_new(row, "communicating", json_figure(bin->communicating));
+    json_object_set_new(row, "most", extreme_of(bin->most));
+    json_object_set_new(row, "least", extreme_of(bin->least));
+    json_array_append_new(rows, row);
+  }
+  free(bins.items);
+  return rows;
+}
+
+json_t *page_peers(const profile *model) {
+  if (!model->peers.count) return json_null();
+  traffic_map map = bin_traffic(model, PEER_BINS);
+  json_t *bins = json_array(), *cells = json_array();
+  VECTOR_EACH (bin, map.bins) json_array_append_new(bins, bin_of(bin));
+  for (size_t index = 0; index < map.bins.count * map.bins.count; index++) {
+    const traffic *bytes = &map.cells[index].bytes, *messages = &map.cells[index].messages;
+    if (!messages->total) continue;
+    json_array_append_new(cells, json_pack("[i ooii ooii]", (int)index, page_count(bytes->total),
+                                           page_count(bytes->most), bytes->from, bytes->to,
+                                           page_count(messages->total), page_count(messages->most),
+                                           messages->from, messages->to));
+  }
+  traffic_map_free(&map);
+  return json_pack("{so so}", "bins", bins, "cells", cells);
+}
+
+static json_t *size_series(const profile *model, const char *function) {
+  size_bin bins[SIZE_BINS] = {0};
+  bin_sizes(model, function, bins);
+  json_t *rows = json_array();
+  for (int bin = 0; bin < SIZE_BINS; bin++) {
+    if (!bins[bin].calls) continue;
+    json_array_append_new(
+        rows, json_pack("{si so so}", "bin", bin, "calls", page_count(bins[bin].calls), "seconds",
+                        json_figure(bins[bin].seconds)));
+  }
+  return json_pack("{so so}", "function", json_text(function), "bins", rows);
+}
+
+json_t *page_sizes(const profile *model) {
+  json_t *series = json_array();
+  if (model->sizes.count) json_array_append_new(series, size_series(model, NULL));
+  VECTOR_EACH (size, model->sizes) {
+    if (size == model->sizes.items || strcmp(size->function, size[-1].function) != 0)
+      json_array_append_new(series, size_series(model, size->function));
+  }
+  return series;
+}
+
+/* One field of a row's cells, as a letter for each: '(' for none, to 'Z' in 50 steps for all. */
+static json_t *letters_of(const overview_cell *cells, size_t count, size_t field_offset) {
+  char *letters = allocate(count + 1, 1);
+  for (size_t i = 0; i < count; i++) {
+    float share = *(const float *)((const char *)&cells[i] + field_offset);
+    letters[i] = (char)('(' + lroundf(50 * fminf(1, fmaxf(0, share))));
+  }
+  json_t *text = json_string(letters);
+  free(letters);
+  return text;
+}
+
+static json_t *timeline_row(const profile *model, size_t index) {
+  const trace_overview *overview = &model->trace.overview;
+  const overview_row *ranks = &overview->rows[index];
+  size_t count = overview->column_count;
+  const overview_cell *cells = &overview->cells[index * count];
+  const char *component =
+      ranks->component == NO_ID ? "(several)" : model->components.items[ranks->component].name;
+  json_t *row = bin_of(&(rank_bin){ranks->first_rank, ranks->last_rank, ranks->ranks, component});
+  json_object_set_new(row, "computing",
+                      letters_of(cells, count, offsetof(overview_cell, computing)));
+  json_object_set_new(row, "waiting", letters_of(cells, count, offsetof(overview_cell, waiting)));
+  json_object_set_new(row, "communicating",
+                      letters_of(cells, count, offsetof(overview_cell, communicating)));
+  if (ranks->ranks > 1)
+    json_object_set_new(row, "busiest",
+                        letters_of(cells, count, offsetof(overview_cell, most_computing)));
+  return row;
+}
+
+json_t *page_timeline(const profile *model) {
+  const trace_overview *overview = &model->trace.overview;
+  if (!overview->row_count || !(overview->to > overview->from)) return json_null();
+  json_t *rows = json_array();
+  for (size_t row = 0; row < overview->row_count; row++)
+    json_array_append_new(rows, timeline_row(model, row));
+  char *run = text_for_shell(model->run.path);
+  char *command = format_text("mpitap export %s --format perfetto", run);
+  json_t *timeline = json_pack("{so so si so so}", "from", json_figure(overview->from), "to",
+                               json_figure(overview->to), "slices", (int)overview->column_count,
+                               "rows", rows, "export", json_text(command));
+  free(command);
+  free(run);
+  return timeline;
+}
+
+#endif

@@ -1,7 +1,0 @@
-/* The files of cli/html/page/, joined into one page by cmake/EmbedPage.cmake at build time. */
-#ifndef MPITAP_CLI_HTML_PAGE_H
-#define MPITAP_CLI_HTML_PAGE_H
-
-extern const char page_before_data[], page_after_data[];
-
-#endif

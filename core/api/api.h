@@ -1,0 +1,82 @@
+/* The public timer calls for any language: names come with a length, and may be padded. `caller` is
+ * the program's return address. */
+#ifndef MPITAP_CORE_API_API_H
+#define MPITAP_CORE_API_API_H
+
+#include "core/profile/regions.h"
+
+timer *api_timer_slowly(thread *self, const char *text, size_t most);
+COLD void api_bad_handle(int64_t handle, const void *caller);
+
+INLINE unsigned name_slot(const char *text) {
+  return (unsigned)(((uintptr_t)text * UINT64_C(0x9e3779b97f4a7c15)) >> 56) % CACHE_SLOTS;
+}
+
+INLINE uint64_t load_bytes(const char *at, size_t count) {
+  uint64_t word = 0;
+  __builtin_memcpy(&word, at, count);
+  return word;
+}
+
+/* Most names are a few words long, and a call to memcmp would cost more than comparing them. */
+INLINE bool same_bytes(const char *a, const char *b, size_t count) {
+  if (count < 4 || count > 16) return __builtin_memcmp(a, b, count) == 0;
+  if (count < 8)
+    return load_bytes(a, 4) == load_bytes(b, 4) &&
+           load_bytes(a + count - 4, 4) == load_bytes(b + count - 4, 4);
+  return load_bytes(a, 8) == load_bytes(b, 8) &&
+         load_bytes(a + count - 8, 8) == load_bytes(b + count - 8, 8);
+}
+
+/* The text at an address may change, so the cache is only a guess to check. */
+INLINE timer *api_timer_for(thread *self, const char *text, size_t most) {
+  timer *guess = self->names[name_slot(text)];
+  if (likely(guess && guess->length == most && same_bytes(guess->text, text, most))) return guess;
+  return api_timer_slowly(self, text, most);
+}
+
+INLINE void api_start(const char *text, size_t most, const void *caller) {
+  thread *self = timer_thread();
+  if (unlikely(!self)) return;
+  timer *which = api_timer_for(self, text, most);
+  if (likely(timer_is_on(which))) region_start(self, which, caller);
+}
+
+INLINE void api_stop_timer(thread *self, timer *which, const void *caller) {
+  if (likely(timer_is_on(which))) region_stop(self, which, caller);
+}
+
+INLINE void api_stop(const char *text, size_t most, const void *caller) {
+  thread *self = timer_thread();
+  if (likely(self)) api_stop_timer(self, api_timer_for(self, text, most), caller);
+}
+
+/* Null if the handle is bad or its timer is off. */
+INLINE timer *api_running_timer(int64_t handle, const void *caller) {
+  timer *which = likely((uint64_t)handle < MOST_TIMERS + 2) ? ACQUIRE(timer_table[handle]) : NULL;
+  if (likely(which)) return likely(!timer_is_on(which)) ? NULL : which;
+  api_bad_handle(handle, caller);
+  return NULL;
+}
+
+/* Apart from the test of the level, so that a timer that is off sets up no stack frame. */
+void api_start_running(timer *which, const void *caller);
+void api_stop_running(timer *which, const void *caller);
+
+INLINE void api_start_id(int64_t handle, const void *caller) {
+  timer *which = api_running_timer(handle, caller);
+  if (which) api_start_running(which, caller);
+}
+
+INLINE void api_stop_id(int64_t handle, const void *caller) {
+  timer *which = api_running_timer(handle, caller);
+  if (which) api_stop_running(which, caller);
+}
+
+int api_timer(const char *text, size_t most, int64_t level);
+double api_elapsed(int64_t handle, const void *caller);
+void api_component(const char *text, size_t most);
+void api_mark(const char *text, size_t most);
+int api_set(const char *name, size_t name_most, const char *value, size_t value_most);
+
+#endif

@@ -1,0 +1,37 @@
+/* The few compiler extensions that the recorder's hot path and its manners depend on. */
+#ifndef MPITAP_CORE_BASE_COMPILER_H
+#define MPITAP_CORE_BASE_COMPILER_H
+
+#include <errno.h>
+
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+
+#define INLINE static inline __attribute__((always_inline))
+#define NOINLINE __attribute__((noinline))
+/* Tells the compiler what the caller has made sure of. */
+#define ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
+/* For what a hot path calls only on its rare branches, which are then laid out apart. */
+#define COLD __attribute__((cold))
+#define EXPORT __attribute__((visibility("default")))
+/* On a declaration, this lets other files reach a variable without the global offset table. */
+#define HIDDEN __attribute__((visibility("hidden")))
+#define PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+#define CALLER __builtin_return_address(0)
+
+/* For a word that another thread or process reads without a lock. */
+#define PUBLISH(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
+#define ACQUIRE(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
+#define PEEK(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
+#define POKE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELAXED)
+
+/* Volatile, since Clang assumes that an allocation leaves errno alone, and would drop the store. */
+#define ERRNO (*(volatile int *)&errno)
+
+static inline void restore_errno(const int *saved) { ERRNO = *saved; }
+
+/* Every path from the program to a system call starts with this. */
+#define KEEP_ERRNO __attribute__((cleanup(restore_errno), unused)) const int saved_errno = ERRNO
+
+#endif

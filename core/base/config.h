@@ -1,0 +1,16 @@
+/* The settings in force in this process: the environment's, then those given to mpitap_set. */
+#ifndef MPITAP_CORE_BASE_CONFIG_H
+#define MPITAP_CORE_BASE_CONFIG_H
+
+#include "core/base/settings.h"
+
+/* Reads the environment, and warns of bad values and unknown variables. */
+void config_load(void);
+
+/* False, after a warning, if the value is bad. `origin` is the name as the user wrote it. */
+bool config_set(setting_id id, const char *text, const char *origin);
+
+double config_number(setting_id id);
+const char *config_text(setting_id id);
+
+#endif

@@ -1,0 +1,73 @@
+/* mpi.h, and what the recorder knows of the inside of the MPICH and Open MPI families. Asking MPI
+ * for these would cost more than all the rest of a call. */
+#ifndef MPITAP_CORE_MPI_ABI_VENDOR_H
+#define MPITAP_CORE_MPI_ABI_VENDOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "core/base/compiler.h"
+#include "core/mpi/abi/headers.h"
+
+/* A handle as a number: an int in one family, a pointer in the other. */
+#define HANDLE_KEY(handle) \
+  (sizeof(handle) == 4 ? (uint64_t)(uint32_t)(uintptr_t)(handle) : (uint64_t)(uintptr_t)(handle))
+
+/* In both families a Fortran status has the bytes of a C one, but only an integer's alignment. */
+typedef MPI_Status __attribute__((aligned(4))) any_status;
+
+/* Eight bits. */
+INLINE uint32_t handle_hash(uint64_t key) { return (uint32_t)key * 0x9e3779b1U >> 24; }
+
+/* Each family has one handle for all sends that complete at once: request_is_finished_send. */
+#if defined(OPEN_MPI)
+
+/* After an error, its Fortran layer copies back neither statuses nor requests. */
+enum { FORTRAN_REPORTS_FAILURES = false, ISENDRECV_FILLS_STATUS = true };
+
+INLINE bool type_is_plausible(MPI_Datatype type) { return type && type != MPI_DATATYPE_NULL; }
+
+extern char ompi_request_empty[] __attribute__((weak));
+
+INLINE bool request_is_finished_send(MPI_Request handle) {
+  return (void *)handle == ompi_request_empty;
+}
+INLINE uint32_t request_hash(uint64_t key) { return (uint32_t)(key >> 7); }
+INLINE uint64_t status_bytes(const any_status *status) { return status->_ucount; }
+INLINE void status_set_bytes(any_status *status, uint64_t bytes) { status->_ucount = bytes; }
+INLINE bool status_cancelled(const any_status *status) { return status->_cancelled; }
+
+#elif defined(MPICH)
+
+enum { FORTRAN_REPORTS_FAILURES = true, ISENDRECV_FILLS_STATUS = false };
+
+/* A handle's top two bits say where its object is, and the next four what kind it is. */
+INLINE bool type_is_plausible(MPI_Datatype type) {
+  return (uint32_t)type >> 30 && ((uint32_t)type >> 26 & 15) == ((uint32_t)MPI_BYTE >> 26 & 15);
+}
+INLINE bool request_is_finished_send(MPI_Request handle) { return (uint32_t)handle >> 30 == 1; }
+INLINE uint32_t request_hash(uint64_t key) { return (uint32_t)key; }
+INLINE uint64_t status_bytes(const any_status *status) {
+  return (uint64_t)((uint32_t)status->count_hi_and_cancelled >> 1) << 32 |
+         (uint32_t)status->count_lo;
+}
+INLINE void status_set_bytes(any_status *status, uint64_t bytes) {
+  status->count_lo = (int)bytes;
+  status->count_hi_and_cancelled = (int)(bytes >> 32 << 1) | (status->count_hi_and_cancelled & 1);
+}
+INLINE bool status_cancelled(const any_status *status) {
+  return status->count_hi_and_cancelled & 1;
+}
+
+#else
+#error "mpitap needs an MPI of the MPICH or the Open MPI family"
+#endif
+
+static inline int error_class(int error) {
+  int class = MPI_ERR_UNKNOWN;
+  PMPI_Error_class(error, &class);
+  return class;
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* An exported symbol, and where its calls go on to. */
+#ifndef MPITAP_CORE_MPI_ENTRY_ENTRY_H
+#define MPITAP_CORE_MPI_ENTRY_ENTRY_H
+
+#include "core/mpi/abi/pmpi_routines.h"
+#include "core/profile/sites.h"
+
+/* Its name is held in place so that it needs no relocation. */
+typedef struct entry_point {
+  void *next;        /* set at the first call */
+  uint16_t function; /* index in function_table */
+  uint16_t twin;     /* index among its layer's twins */
+  uint8_t binding;
+  char symbol[59];
+} entry_point;
+
+/* Generated. */
+extern HIDDEN const function_info function_table[];
+extern HIDDEN const uint16_t function_count;
+
+COLD void *entry_resolve(entry_point *entry, const twin_table *twins);
+
+INLINE void *entry_next(entry_point *entry, const twin_table *twins) {
+  void *next = PEEK(entry->next);
+  return likely(next) ? next : entry_resolve(entry, twins);
+}
+
+#endif

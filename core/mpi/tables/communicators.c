@@ -1,0 +1,208 @@
+#include "core/mpi/tables/communicators.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/mpi/entry/lifecycle.h"
+#include "core/profile/timers.h"
+
+enum { WORLD_IDENTITY = 1, SELF_IDENTITY = 2 };
+#define NO_HANDLE UINT64_MAX
+
+communicator *communicator_cache[COMMUNICATOR_SLOTS];
+
+/* All under the store's lock. Entries are never freed, since the cache is read without it. */
+static map by_handle;
+static communicator *spares;
+
+/* For when there is no room: its calls are counted, with unknown peers. */
+static communicator_record unknown_record;
+static communicator unknown = {.handle = NO_HANDLE,
+                               .peers = &unknown_group,
+                               .members = &unknown_group,
+                               .id = NO_ID,
+                               .record = &unknown_record};
+
+communicator *communicator_find_slowly(uint64_t handle) {
+  STORE_LOCKED;
+  communicator *found = map_get(&by_handle, handle);
+  if (found) PUBLISH(communicator_cache[handle_hash(handle) % COMMUNICATOR_SLOTS], found);
+  return found;
+}
+
+static void forget(uint64_t handle) {
+  communicator *gone = map_remove(&by_handle, handle);
+  if (!gone) return;
+  POKE(gone->handle, NO_HANDLE);
+  gone->record->handle = 0;
+  switches_changed(); /* threads drop their routes */
+  /* A trace names communicators by id, and needs their records for good. */
+  if (this_process->flags & PROCESS_TRACED) gone->record = NULL;
+  gone->next_spare = spares;
+  spares = gone;
+}
+
+void communicator_forget(uint64_t handle) {
+  if (switches.disabled || handle == HANDLE_KEY(MPI_COMM_WORLD) ||
+      handle == HANDLE_KEY(MPI_COMM_SELF))
+    return;
+  STORE_LOCKED;
+  forget(handle);
+}
+
+static communicator *take_spare(void) {
+  static uint32_t count;
+  if (!spares) spares = store_allocate(sizeof *spares);
+  communicator *spare = spares;
+  if (spare && !spare->record && !store_is_full()) {
+    spare->record = store_record(&process_arena, RECORD_COMMUNICATOR, sizeof *spare->record);
+    if (!spare->record) return NULL;
+    *spare->record = (communicator_record){.header = spare->record->header,
+                                           .id = count++,
+                                           .group = NO_ID,
+                                           .remote_group = NO_ID,
+                                           .name = NO_ID};
+    store_publish(&process_arena);
+  }
+  if (!spare || !spare->record) return NULL;
+  spares = spare->next_spare;
+  return spare;
+}
+
+/* `shape` gives the members, the peers and the rank. */
+static communicator *add(uint64_t handle, const communicator *shape, uint64_t identity,
+                         communicator_kind kind) {
+  STORE_LOCKED;
+  forget(handle);
+  communicator *made = take_spare();
+  if (!made || !map_put(&by_handle, handle, made)) return &unknown;
+  communicator_record *record = made->record;
+  made->id = record->id;
+  made->members = shape->members;
+  made->peers = shape->peers;
+  made->is_inter = shape->is_inter;
+  made->rank = record->own_rank = shape->rank;
+  made->neighbors.known = false;
+  record->kind = kind;
+  record->identity = identity;
+  record->group = shape->members->id;
+  record->remote_group = shape->is_inter ? shape->peers->id : NO_ID;
+  record->name = NO_ID;
+  record->collectives = 0;
+  PUBLISH(record->handle, handle);
+  PUBLISH(made->handle, handle);
+  return made;
+}
+
+static void set_name(communicator *known, const char *name) {
+  const timer *named = *name ? timer_named(name, strlen(name)) : &no_timer;
+  known->record->name = named == &no_timer ? NO_ID : named->id;
+}
+
+void communicators_add_predefined(int world_rank, int world_size) {
+  const group *all = group_of_run(0, world_size), *alone = group_of_run(world_rank, 1);
+  communicator world = {.members = all, .peers = all, .rank = world_rank};
+  communicator self = {.members = alone, .peers = alone};
+  set_name(add(HANDLE_KEY(MPI_COMM_WORLD), &world, WORLD_IDENTITY, COMMUNICATOR_PLAIN),
+           "MPI_COMM_WORLD");
+  set_name(add(HANDLE_KEY(MPI_COMM_SELF), &self, hash_add(SELF_IDENTITY, (uint64_t)world_rank),
+               COMMUNICATOR_PLAIN),
+           "MPI_COMM_SELF");
+}
+
+static const group *translate(int (*get)(MPI_Comm, MPI_Group *), MPI_Comm comm, MPI_Group world) {
+  MPI_Group members;
+  if (world == MPI_GROUP_NULL || get(comm, &members) != MPI_SUCCESS) return &unknown_group;
+  const group *found = group_of(members, world);
+  PMPI_Group_free(&members);
+  return found;
+}
+
+static communicator shape_of(MPI_Comm comm) {
+  KEEP_ERRNO;
+  communicator shape = {0};
+  int is_inter = false;
+  PMPI_Comm_test_inter(comm, &is_inter);
+  PMPI_Comm_rank(comm, &shape.rank);
+  MPI_Group world = world_group();
+  shape.is_inter = is_inter;
+  shape.members = translate(PMPI_Comm_group, comm, world);
+  shape.peers = is_inter ? translate(PMPI_Comm_remote_group, comm, world) : shape.members;
+  if (world != MPI_GROUP_NULL) PMPI_Group_free(&world);
+  return shape;
+}
+
+communicator *communicator_adopt(MPI_Comm comm) {
+  if (comm == MPI_COMM_NULL) return &unknown;
+  communicator shape = shape_of(comm);
+  STORE_LOCKED;
+  communicator *found = map_get(&by_handle, HANDLE_KEY(comm));
+  return found ? found : add(HANDLE_KEY(comm), &shape, 0, COMMUNICATOR_PLAIN);
+}
+
+/* The two sides of an intercommunicator get the same value. */
+static uint64_t hash_of_groups(const communicator *shape) {
+  return shape->members->hash + shape->peers->hash;
+}
+
+static uint64_t child_identity(const communicator *parent, const communicator *shape) {
+  const communicator_record *record = parent->record;
+  if (!record->identity) return 0;
+  return hash_add(hash_add(record->identity, record->collectives), hash_of_groups(shape));
+}
+
+void communicator_derived(MPI_Comm parent, MPI_Comm made) {
+  if (made == MPI_COMM_NULL) return;
+  communicator shape = shape_of(made);
+  add(HANDLE_KEY(made), &shape, child_identity(communicator_of(parent), &shape),
+      COMMUNICATOR_PLAIN);
+}
+
+void communicator_copied(MPI_Comm parent, uint64_t handle, communicator_kind kind) {
+  const communicator *original = communicator_of(parent);
+  add(handle, original, child_identity(original, original), kind);
+}
+
+void communicator_assembled(MPI_Comm made, uint64_t salt) {
+  static map counts; /* its values are numbers */
+  if (made == MPI_COMM_NULL) return;
+  communicator shape = shape_of(made);
+  STORE_LOCKED;
+  uint64_t key = hash_add(hash_of_groups(&shape), salt);
+  uintptr_t count = (uintptr_t)map_get(&counts, key) + 1;
+  bool counted = map_put(&counts, key, (void *)count);
+  add(HANDLE_KEY(made), &shape, counted ? hash_add(key, count) : 0, COMMUNICATOR_PLAIN);
+}
+
+void communicator_renamed(MPI_Comm comm) {
+  KEEP_ERRNO;
+  char name[MPI_MAX_OBJECT_NAME + 1] = "";
+  int length;
+  PMPI_Comm_get_name(comm, name, &length);
+  set_name(communicator_of(comm), name);
+}
+
+const neighbors *communicator_neighbors(communicator *known, MPI_Comm comm) {
+  neighbors *found = &known->neighbors;
+  if (found->known && known != &unknown) return found;
+  KEEP_ERRNO;
+  int topology = MPI_UNDEFINED, number = 0;
+  *found = (neighbors){.known = true};
+  PMPI_Topo_test(comm, &topology);
+  if (topology == MPI_DIST_GRAPH) {
+    PMPI_Dist_graph_neighbors_count(comm, &found->sources, &found->destinations, &number);
+  } else if (topology == MPI_GRAPH) {
+    PMPI_Graph_neighbors_count(comm, known->rank, &number);
+    found->sources = found->destinations = number;
+  } else if (topology == MPI_CART) {
+    PMPI_Cartdim_get(comm, &number);
+    found->sources = found->destinations = 2 * number;
+    for (int dimension = 0; dimension < number && dimension < 32; dimension++) {
+      int below, above;
+      PMPI_Cart_shift(comm, dimension, 1, &below, &above);
+      found->missing |= (uint64_t)((below == MPI_PROC_NULL) | (above == MPI_PROC_NULL) << 1)
+                        << 2 * dimension;
+    }
+  }
+  return found;
+}

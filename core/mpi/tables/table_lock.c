@@ -1,0 +1,3 @@
+#include "core/mpi/tables/table_lock.h"
+
+pthread_mutex_t tables_mutex = PTHREAD_MUTEX_INITIALIZER;

@@ -1,0 +1,151 @@
+/* A parcel is a message as it travels: the plugins' bytes, and then the program's.
+ *
+ * Small plain data is copied into one block with the plugins' bytes; for the rest a datatype joins
+ * the two. They are the same on the wire, so each end chooses for itself. */
+#ifndef MPITAP_CORE_PLUGINS_PIGGYBACK_PARCELS_H
+#define MPITAP_CORE_PLUGINS_PIGGYBACK_PARCELS_H
+
+#include <string.h>
+
+#include "core/mpi/tables/datatypes.h"
+#include "core/mpi/tables/groups.h"
+
+/* The plugins' bytes in each message. 0 until the ranks meet in MPI_Init, and fixed from then on.
+ */
+extern HIDDEN size_t piggyback_size;
+
+void parcels_prepare(void);
+
+enum parcel_flags {
+  PARCEL_SENDS = 1 << 0,
+  PARCEL_RECEIVES = 1 << 1,
+  PARCEL_PERSISTENT = 1 << 2,
+  PARCEL_BLIND = 1 << 3,     /* of an MPI_Isendrecv whose status will not say what arrived */
+  PARCEL_PREFILLED = 1 << 4, /* its copy starts as the buffer, since its length may stay unknown */
+  PARCEL_ACTIVE = 1 << 5,
+  PARCEL_DELIVERED = 1 << 6,
+  PARCEL_COPIED = 1 << 7 /* `wire` holds a copy of the data */
+};
+
+/* A rank in the parcel's communicator, and a tag, as the program gave them. */
+typedef struct address {
+  int rank, tag;
+} address;
+
+typedef struct parcel {
+  /* What MPI is given. */
+  char *wire;
+  int count;
+  MPI_Datatype type;
+
+  unsigned flags;
+  void *data;     /* the program's buffer if it is plain bytes, else null */
+  uint64_t bytes; /* its size */
+  MPI_Comm comm;
+  const group *peers;
+  address to, from;
+  uint64_t untouched; /* the first word of `wire` before anything arrived */
+
+  uint64_t handle;
+  struct parcel *next;
+  struct parcel *outgoing; /* the other half of an MPI_Isendrecv, which goes when this does */
+  _Alignas(16) char small[320];
+} parcel;
+
+/* Predefined types whose bytes lie in memory as they travel. */
+enum { PLAIN_TYPE_SLOTS = 64 };
+extern HIDDEN uint64_t plain_types[PLAIN_TYPE_SLOTS];
+
+INLINE uint64_t *plain_type_slot(MPI_Datatype type) {
+  return &plain_types[handle_hash(HANDLE_KEY(type)) % PLAIN_TYPE_SLOTS];
+}
+
+INLINE void parcel_hold(parcel *made, char *wire, size_t size, void *data, uint64_t bytes) {
+  made->wire = wire;
+  made->count = (int)size;
+  made->type = MPI_BYTE;
+  made->data = data;
+  made->bytes = bytes;
+  made->outgoing = NULL;
+}
+
+bool parcel_wrap_slowly(parcel *made, void *buffer, int64_t count, MPI_Datatype type);
+
+/* Sets what MPI is given. False, with nothing to release, for arguments that MPI will refuse. */
+INLINE bool parcel_wrap(parcel *made, void *buffer, int64_t count, MPI_Datatype type) {
+  uint64_t size, room = sizeof made->small;
+  bool known =
+      PEEK(*plain_type_slot(type)) == HANDLE_KEY(type) && datatype_size_cached(type, &size);
+  if (unlikely(!known || !size || !buffer || (uint64_t)count - 1 >= room ||
+               piggyback_size + (uint64_t)count * size > room))
+    return parcel_wrap_slowly(made, buffer, count, type);
+  uint64_t bytes = (uint64_t)count * size;
+  parcel_hold(made, made->small, piggyback_size + bytes, buffer, bytes);
+  made->flags |= PARCEL_COPIED;
+  return true;
+}
+
+/* These two run the plugins' `pack` and `unpack`. `function` is the call that is open. */
+void parcel_pack(parcel *which, const char *function);
+void parcel_unpack(parcel *which, const char *function, address from, uint64_t bytes, int error);
+
+/* Just before MPI gets it, or restarts it. */
+INLINE void parcel_start(parcel *which, const char *function) {
+  /* Shows whether the start of a truncated message came through. */
+  const uint64_t nothing_yet = 0x9b1e6c53f0a7d248;
+  unsigned flags = which->flags = (which->flags | PARCEL_ACTIVE) & ~PARCEL_DELIVERED;
+  if (flags & PARCEL_COPIED && flags & (PARCEL_SENDS | PARCEL_PREFILLED))
+    memcpy(which->wire + piggyback_size, which->data, which->bytes);
+  if (flags & PARCEL_SENDS) {
+    parcel_pack(which, function);
+  } else {
+    memcpy(which->wire, &nothing_yet, sizeof nothing_yet);
+  }
+  if (flags & PARCEL_RECEIVES) memcpy(&which->untouched, which->wire, sizeof which->untouched);
+}
+
+void parcel_deliver_slowly(parcel *which, const char *function, any_status *status, int error);
+
+/* When its receive has ended, well or not: corrects the status, which may be null, and the first
+ * time also hands the program its data and the plugins theirs. */
+INLINE void parcel_deliver(parcel *which, const char *function, any_status *status, int error) {
+  unsigned state = which->flags & (PARCEL_RECEIVES | PARCEL_BLIND | PARCEL_DELIVERED);
+  if (unlikely(error != MPI_SUCCESS || state != PARCEL_RECEIVES || !status ||
+               status_cancelled(status) || status_bytes(status) < piggyback_size))
+    return parcel_deliver_slowly(which, function, status, error);
+  uint64_t bytes = status_bytes(status) - piggyback_size;
+  status_set_bytes(status, bytes);
+  parcel_unpack(which, function, (address){status->MPI_SOURCE, status->MPI_TAG}, bytes, error);
+}
+
+bool parcel_has_arrived(const parcel *which);
+
+void parcel_release(parcel *which);
+
+INLINE void parcel_unwrap(parcel *which) {
+  if (unlikely(which->type != MPI_BYTE || which->wire != which->small)) parcel_release(which);
+}
+
+/* For those that outlive their call. Out of memory, the job ends: no message may go without. */
+void *piggyback_allocate(size_t size);
+void parcel_destroy(parcel *which);
+
+/* Takes the plugins' bytes out of the count. */
+void status_correct(any_status *status);
+
+/* The parcels of pending requests and of matched messages, by handle. Hold the tables' lock. */
+void parcel_put(parcel *which);
+parcel *parcel_find(uint64_t handle);
+parcel *parcel_take(uint64_t handle);
+
+/* Takes over an active request that the program has freed, since its parcel must stay until it
+ * ends. Sweep after each call while there are receives among those. */
+void parcel_adopt(parcel *which, MPI_Request request);
+extern HIDDEN parcel *freed_receives;
+extern HIDDEN bool receives_get_freed; /* there has been one, so every call has hooks */
+void parcels_sweep(void);
+
+/* Before MPI ends: leaves to it those that are still pending. */
+void parcels_let_go(void);
+
+#endif

@@ -1,0 +1,39 @@
+/* The plugins of this process. They are only ever added, so any thread may read those that it has
+ * seen a bit or a count for. */
+#ifndef MPITAP_CORE_PLUGINS_REGISTRY_H
+#define MPITAP_CORE_PLUGINS_REGISTRY_H
+
+#include "core/mpi/abi/vendor.h"
+#include "core/profile/sites.h"
+
+#define MPITAP_LIBRARY
+#include "core/plugins/mpitap_plugin.h"
+
+enum { MOST_PLUGINS = 8 };
+
+typedef int plugin_init(mpitap_plugin *plugin);
+
+extern HIDDEN mpitap_plugin plugins[MOST_PLUGINS];
+extern HIDDEN int plugin_count;
+
+/* What hooks need to know of a function, by its id. */
+typedef struct function_hooks {
+  const char *name;
+  int kind, starts; /* as in mpitap_call */
+  uint8_t wanted;   /* a bit for each plugin */
+  bool waits;       /* one of those plugins communicates */
+} function_hooks;
+
+extern HIDDEN function_hooks hooks_of[MOST_FUNCTIONS];
+extern HIDDEN uint16_t pcontrol_function;
+
+/* Runs `init` and adds the plugin. Null on success, else why not. */
+const char *plugins_add(const char *name, plugin_init *init);
+
+/* Refuses from now on the plugins that all ranks must have. */
+void plugins_close(void);
+
+/* Runs each `finalize`, the first time. */
+void plugins_finalize(void);
+
+#endif

@@ -1,0 +1,63 @@
+/* The process's names: of timers, Pcontrol regions, instrumented routines and marks. They are made
+ * once, shared by all threads, and never freed. */
+#ifndef MPITAP_CORE_PROFILE_TIMERS_H
+#define MPITAP_CORE_PROFILE_TIMERS_H
+
+#include <limits.h>
+
+#include "core/profile/thread.h"
+
+enum { MOST_TIMERS = 1 << 15 };
+
+/* Above any setting of the level. */
+#define LEVEL_NEVER INT64_MAX
+
+typedef enum timer_kind {
+  TIMER_NAMED,
+  TIMER_ROUTINE,
+  TIMER_GUESSED /* a Pcontrol name that no -1 has confirmed */
+} timer_kind;
+
+struct timer {
+  int64_t level;
+  uint32_t id; /* of its name record */
+  timer_kind kind;
+  size_t length;
+  const char *text;
+  name_record *record;
+  bool warned; /* of a misuse; one such warning is enough */
+};
+
+/* Stands for every name beyond the limit, and is always off. */
+extern HIDDEN timer no_timer;
+
+/* By handle. Handle 0 is never given out, so that an unset variable is caught. */
+extern HIDDEN timer *timer_table[MOST_TIMERS + 2];
+int timer_handle(const timer *which);
+
+INLINE bool timer_is_on(const timer *which) { return PEEK(which->level) <= PEEK(switches.level); }
+
+INLINE bool timer_has_text(const timer *which, const char *text, size_t length) {
+  return which->length == length && __builtin_memcmp(which->text, text, length) == 0;
+}
+
+/* The length of `text` up to any NUL, less trailing blanks. */
+size_t name_length(const char *text, size_t most);
+
+/* Each finds or makes. Guesses are kept apart by call site, because one site may pass a name for
+ * real while another finds it in a stale register. */
+timer *timer_named(const char *text, size_t length);
+timer *timer_guessed(const char *text, size_t length, const void *caller);
+timer *timer_for_routine(const void *address);
+
+void timer_confirm(timer *guess);
+
+/* The last guess with this text that was confirmed, or null. */
+timer *timer_confirmed(const char *text, size_t length);
+
+void timer_throttle(timer *routine);
+
+/* Notes "timer 'NAME' <what>" in the report, if it is the first for this timer. */
+void timer_warn(timer *which, const void *caller, const char *what);
+
+#endif

@@ -1,0 +1,13 @@
+/* The helper thread. A stuck rank runs none of the recorder's code, so this thread shows that it is
+ * alive and flushes for it. It blocks all signals and never calls MPI. */
+#ifndef MPITAP_CORE_STORE_HEARTBEAT_H
+#define MPITAP_CORE_STORE_HEARTBEAT_H
+
+/* Each does nothing if the thread is that way already. */
+void heartbeat_start(void);
+void heartbeat_stop(void);
+
+/* Stores a fresh clock anchor. Any thread may call it. */
+void heartbeat_stamp(void);
+
+#endif

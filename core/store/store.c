@@ -1,0 +1,336 @@
+#include "core/store/store.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "core/base/map.h"
+#include "core/base/message.h"
+#include "core/store/node_file.h"
+
+enum {
+  FIRST_BLOCK_SIZE = 8 << 10,
+  LARGEST_BLOCK_SIZE = 256 << 10,
+  RECORD_QUOTA = 64 << 20,
+  /* A run of polls changes the end of a trace in place, so a flush writes this much again. */
+  TRACE_TAIL = 1024,
+  POPULATE_WRITE = 23 /* MADV_POPULATE_WRITE, which older headers lack and older kernels refuse */
+};
+
+typedef struct block {
+  struct block *older;
+  block_header *header;
+  off_t offset; /* 0 if it has no place in the file */
+  bool mapped;
+  uint32_t snapshot, written; /* `used` as of this flush, and of the last */
+  uint64_t written_hash;
+} block;
+
+arena process_arena = {.thread = NO_ID};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+/* Taken before `lock`. Only its holder may remove a block. */
+static pthread_mutex_t flush_lock = PTHREAD_MUTEX_INITIALIZER;
+static block *record_blocks, *trace_blocks;
+static process_record *own_record;
+static size_t record_bytes;
+static node_file file;
+static bool buffered, file_failed, has_strays;
+
+static _Thread_local unsigned holds __attribute__((tls_model("initial-exec")));
+
+void store_lock(void) {
+  if (holds++ == 0) pthread_mutex_lock(&lock);
+}
+
+bool store_is_held(void) { return holds > 0; }
+
+void store_unlock(const int *unused) {
+  (void)unused;
+  if (holds == 1) pthread_mutex_unlock(&lock);
+  holds--;
+}
+
+static void warn_of_loss(uint32_t loss, int error) {
+  if (loss == LOST_MEMORY) {
+    say_once("loss", "out of memory; the program carries on, but its record is partial");
+  } else if (!file.header) {
+    say_once(
+        "loss",
+        "cannot write %s (%s), so nothing is recorded; set MPITAP_OUTPUT to a writable directory",
+        file.directory, strerror(error));
+  } else if (error == ENOENT) {
+    say_once("loss",
+             "%s was deleted during the run; the program carries on, but its record is lost",
+             file.directory);
+  } else {
+    say_once("loss",
+             "cannot write %s (%s), so the record is partial; make room, or set MPITAP_OUTPUT to "
+             "another directory",
+             file.directory, strerror(error));
+  }
+}
+
+void store_lose(uint32_t loss, int error) {
+  STORE_LOCKED;
+  static bool warned;
+  if (own_record) own_record->losses |= loss;
+  if (own_record && error && !own_record->lost_errno) own_record->lost_errno = error;
+  if (warned || !(loss & (LOST_MEMORY | LOST_FILE_SPACE))) return;
+  warned = true;
+  warn_of_loss(loss, error);
+}
+
+void *store_allocate(size_t size) {
+  KEEP_ERRNO;
+  void *memory = calloc(1, size);
+  if (!memory) store_lose(LOST_MEMORY, 0);
+  return memory;
+}
+
+bool store_is_full(void) {
+  STORE_LOCKED;
+  if (record_bytes < RECORD_QUOTA) return false;
+  store_lose(LOST_TO_QUOTA, 0);
+  return true;
+}
+
+/* After one failure no block is placed, so that what the file holds has no gaps. */
+static void place(block *piece, bool may_map) {
+  if (!file.header || file_failed) return;
+  block_header *header = piece->header;
+  size_t size = header->size;
+  off_t offset = 0;
+  header->process = file.process;
+  int error = node_file_claim(&file, size, &offset);
+  if (!error)
+    error = node_file_write(&file, header + 1, header->used, offset + (off_t)sizeof *header);
+  if (!error) error = node_file_write(&file, header, sizeof *header, offset);
+  if (error) {
+    file_failed = true;
+    store_lose(LOST_FILE_SPACE, error);
+    return;
+  }
+  piece->offset = offset;
+  piece->mapped = may_map && !buffered &&
+                  mmap(header, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
+                       file.descriptor, offset) != MAP_FAILED;
+  if (!piece->mapped && !buffered) POKE(has_strays, true);
+}
+
+static block *add_block(block **list, arena *owner, block_kind kind, size_t size) {
+  size_t page = (size_t)getpagesize();
+  size = (size + page - 1) / page * page;
+  block *piece = store_allocate(sizeof *piece);
+  if (!piece) return NULL;
+  piece->header = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (piece->header == MAP_FAILED) {
+    free(piece);
+    store_lose(LOST_MEMORY, 0);
+    return NULL;
+  }
+  *piece->header = (block_header){.magic = BLOCK_MAGIC,
+                                  .kind = kind,
+                                  .size = (uint32_t)size,
+                                  .thread = owner->thread,
+                                  .sequence = owner->blocks++};
+  place(piece, true);
+  piece->older = *list;
+  *list = piece;
+  owner->block = piece->header;
+  return piece;
+}
+
+static record_header *next_record(const arena *owner) {
+  return (record_header *)((char *)(owner->block + 1) + owner->block->used);
+}
+
+void *store_record(arena *owner, record_type type, size_t size) {
+  size = (size + 7) & ~(size_t)7;
+  const block_header *last = owner->block;
+  if (!last || sizeof *last + last->used + size > last->size) {
+    size_t wanted = last ? 2 * (size_t)last->size : FIRST_BLOCK_SIZE;
+    if (wanted > LARGEST_BLOCK_SIZE) wanted = LARGEST_BLOCK_SIZE;
+    if (wanted < sizeof *last + size) wanted = sizeof *last + size;
+    if (size > RECORD_QUOTA || !add_block(&record_blocks, owner, BLOCK_RECORDS, wanted))
+      return NULL;
+  }
+  record_header *record = next_record(owner);
+  *record = (record_header){type, (uint32_t)size};
+  if (type == RECORD_PROCESS) own_record = (process_record *)record;
+  record_bytes += size;
+  return record;
+}
+
+void store_publish(arena *owner) {
+  PUBLISH(owner->block->used, owner->block->used + next_record(owner)->size);
+}
+
+void store_visit(const arena *owner, void (*visit)(record_header *record, void *data), void *data) {
+  for (const block *piece = record_blocks; piece; piece = piece->older) {
+    if (piece->header->thread != owner->thread) continue;
+    char *at = (char *)(piece->header + 1), *end = at + piece->header->used;
+    for (; at < end; at += ((record_header *)at)->size) visit((record_header *)at, data);
+  }
+}
+
+static void place_oldest_first(block *piece, uint32_t thread) {
+  if (!piece) return;
+  place_oldest_first(piece->older, thread);
+  place(piece, piece->header->thread == NO_ID || piece->header->thread == thread);
+}
+
+void store_attach(const char *output, const launch *found, write_mode mode, uint32_t thread) {
+  STORE_LOCKED;
+  int error = node_file_open(&file, output, found);
+  if (error) {
+    store_lose(LOST_FILE_SPACE, error);
+    return;
+  }
+  buffered = mode == WRITE_BUFFERED || (mode == WRITE_AUTO && file.on_network);
+  if (buffered && own_record) own_record->flags |= PROCESS_BUFFERED;
+  place_oldest_first(record_blocks, thread);
+}
+
+const char *store_directory(void) { return file.header ? file.directory : NULL; }
+
+bool store_is_buffered(void) { return buffered; }
+
+void store_seal(const launch *found) {
+  if (file.header) node_file_seal(&file, found);
+}
+
+/* Copies a block whose owner goes on writing to it. Each word is whole, and the open call is taken
+ * the way that thread_record asks. */
+__attribute__((no_sanitize("thread"))) static void copy_live(uint64_t *copy, const block *piece,
+                                                             size_t from) {
+  const volatile uint64_t *live = (const volatile uint64_t *)(piece->header + 1);
+  for (size_t word = from / 8; word < (piece->snapshot + 7) / 8; word++)
+    copy[word - from / 8] = live[word];
+  if (piece->header->kind != BLOCK_RECORDS || piece->snapshot == 0 ||
+      ((const record_header *)copy)->type != RECORD_THREAD)
+    return;
+  const size_t entered = offsetof(thread_record, entered_at) / 8;
+  do {
+    for (size_t word = 0; word < sizeof(thread_record) / 8; word++)
+      copy[word] = ACQUIRE(live[word]);
+  } while (copy[entered] != live[entered]);
+}
+
+static int write_block(block *piece) {
+  if (!piece->offset || piece->mapped) return 0;
+  const block_header *live = piece->header;
+  block_header header = {live->magic,  live->kind,     live->size,     live->process,
+                         live->thread, live->sequence, piece->snapshot};
+  size_t from = 0;
+  if (header.kind == BLOCK_TRACE && piece->written > TRACE_TAIL)
+    from = (piece->written - TRACE_TAIL) & ~(size_t)7;
+  size_t size = header.used - from;
+  /* Without memory the file must still learn of that loss, and of how the process ended. */
+  static uint64_t spare[LARGEST_BLOCK_SIZE / 8]; /* under flush_lock */
+  uint64_t *allocated = store_allocate(size + 8), *copy = allocated ? allocated : spare;
+  if (!allocated && size + 8 > sizeof spare) return 0;
+  copy_live(copy, piece, from);
+  /* A long piece of trace is certainly new, and not worth hashing. */
+  uint64_t hash = from + TRACE_TAIL + 8 < header.used && header.kind == BLOCK_TRACE
+                      ? piece->written_hash + 1
+                      : hash_bytes(header.used, copy, size);
+  int error = 0;
+  if (hash != piece->written_hash) {
+    error = node_file_write(&file, copy, size, piece->offset + (off_t)(sizeof header + from));
+    if (!error) error = node_file_write(&file, &header, sizeof header, piece->offset);
+  }
+  if (!error) {
+    piece->written = header.used;
+    piece->written_hash = hash;
+  }
+  free(allocated);
+  return error;
+}
+
+/* A trace names sites and regions, so it is measured before the records and written after them. */
+static int write_blocks(void) {
+  block *lists[2];
+  {
+    STORE_LOCKED;
+    lists[0] = record_blocks;
+    lists[1] = trace_blocks;
+    for (int list = 1; list >= 0; list--) {
+      for (block *piece = lists[list]; piece; piece = piece->older)
+        piece->snapshot = ACQUIRE(piece->header->used);
+    }
+  }
+  int error = node_file_check(&file);
+  for (int list = 0; list < 2; list++) {
+    for (block *piece = lists[list]; piece && !error; piece = piece->older)
+      error = write_block(piece);
+  }
+  return error;
+}
+
+static _Thread_local bool flushing __attribute__((tls_model("initial-exec")));
+
+static void begin_flush(void) {
+  flushing = true;
+  pthread_mutex_lock(&flush_lock);
+}
+
+static void end_flush(void) {
+  pthread_mutex_unlock(&flush_lock);
+  flushing = false;
+}
+
+void store_flush(flush_depth depth) {
+  KEEP_ERRNO;
+  if (!file.header || (depth == FLUSH_STRAYS && !PEEK(has_strays))) return;
+  /* A signal handler that exits or aborts may have interrupted this very thread in here. */
+  if (flushing || store_is_held()) return;
+  begin_flush();
+  int error = write_blocks();
+  end_flush();
+  bool sync = depth == FLUSH_DURABLE || (depth == FLUSH_VISIBLE && file.on_network);
+  if (!error && sync && fdatasync(file.descriptor) != 0 && errno != EINVAL) error = errno;
+  if (error) store_lose(LOST_FILE_SPACE, error);
+}
+
+static block **trace_link(const block_header *header) {
+  block **link = &trace_blocks;
+  while ((*link)->header != header) link = &(*link)->older;
+  return link;
+}
+
+static int release_trace_block(arena *owner) {
+  block *piece;
+  {
+    STORE_LOCKED;
+    piece = *trace_link(owner->block);
+  }
+  begin_flush();
+  int error = piece->offset && !piece->mapped ? write_blocks() : 0;
+  {
+    STORE_LOCKED;
+    *trace_link(owner->block) = piece->older;
+  }
+  end_flush();
+  munmap(piece->header, piece->header->size);
+  free(piece);
+  owner->block = NULL;
+  return error;
+}
+
+block_header *store_next_trace_block(arena *owner, size_t size) {
+  KEEP_ERRNO;
+  int error = owner->block ? release_trace_block(owner) : 0;
+  if (error) store_lose(LOST_FILE_SPACE, error);
+  if (error || size == 0) return NULL;
+  {
+    STORE_LOCKED;
+    const block *piece = add_block(&trace_blocks, owner, BLOCK_TRACE, size);
+    if (!piece || !piece->offset) return NULL;
+  }
+  /* One call is cheaper than a fault for each page, and its time shows as mpitap's own. */
+  madvise(owner->block, owner->block->size, POPULATE_WRITE);
+  return owner->block;
+}

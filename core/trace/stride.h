@@ -1,0 +1,15 @@
+/* Which ranks trace under MPITAP_TRACE_STRIDE: every Nth of each program, from its first.
+ *
+ * No launcher tells a rank where its program starts. So before MPI_Init, which all ranks must
+ * reach, each leaves its rank in the run directory unless a lower one of its program is there. */
+#ifndef MPITAP_CORE_TRACE_STRIDE_H
+#define MPITAP_CORE_TRACE_STRIDE_H
+
+#include <stdbool.h>
+
+void stride_announce(int rank);
+
+/* Ask after MPI_Init. */
+bool stride_selects(int rank);
+
+#endif

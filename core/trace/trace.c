@@ -1,0 +1,170 @@
+#include "core/trace/trace.h"
+
+#include <unistd.h>
+
+enum {
+  FIRST_BLOCK_SIZE = 16 << 10,
+  LARGEST_BLOCK_SIZE = 512 << 10,
+  POLLS_STRIDE = 8 + sizeof(trace_polls),
+  MOST_POLL_SITES = 16
+};
+
+static uint64_t budget_left;
+
+void trace_open(uint64_t budget) {
+  STORE_LOCKED;
+  budget_left = budget;
+  this_process->flags |= PROCESS_TRACED;
+  switches.trace_open = true;
+  switches_changed();
+}
+
+static void write_nowhere(trace_writer *trace) {
+  trace->start = trace->nowhere;
+  trace->cursor = trace->nowhere + 1;
+  trace->limit = trace->nowhere;
+  trace->used = &trace->nowhere_used;
+}
+
+void trace_prepare(thread *self) { write_nowhere(&self->trace); }
+
+static void stop_trace(void) {
+  STORE_LOCKED;
+  if (!switches.trace_open) return;
+  this_process->trace_stopped_at = clock_ticks();
+  switches.trace_open = false;
+  switches_changed();
+}
+
+/* The size of the next block, taken from the budget; 0 if that is spent. */
+static size_t take_budget(const block_header *last) {
+  STORE_LOCKED;
+  if (!switches.trace_open) return 0;
+  uint64_t page = (uint64_t)getpagesize(),
+           size = last ? 2 * (uint64_t)last->size : FIRST_BLOCK_SIZE;
+  if (size > LARGEST_BLOCK_SIZE) size = LARGEST_BLOCK_SIZE;
+  if (size < page) size = page;
+  if (size > budget_left) size = budget_left / page * page;
+  if (size == 0) store_lose(LOST_TRACE_END, 0);
+  budget_left -= size;
+  return size;
+}
+
+static uint8_t *true_limit(const trace_writer *trace) {
+  if (trace->start == trace->nowhere) return trace->start;
+  return (uint8_t *)trace->blocks.block + trace->blocks.block->size - TRACE_SLACK;
+}
+
+uint8_t *trace_make_room(thread *self) {
+  trace_writer *trace = &self->trace;
+  if (trace->cursor <= true_limit(trace)) return trace->cursor;
+  uint64_t began = clock_ticks();
+  trace_commit(self, trace->cursor);
+  trace->polls_end = NULL;
+  block_header *block = store_next_trace_block(&trace->blocks, take_budget(trace->blocks.block));
+  if (!block) {
+    stop_trace();
+    write_nowhere(trace);
+    return trace->cursor;
+  }
+  trace->cursor = trace->start = (uint8_t *)(block + 1);
+  trace->used = &block->used;
+  trace->limit = NULL;
+  if (!trace->own_began) trace->own_began = began;
+  trace->own_ended = clock_ticks();
+  process_add_own_ticks(ticks_between(began, trace->own_ended));
+  return trace->cursor;
+}
+
+void trace_numbers(thread *self, trace_operation operation, const uint64_t *numbers, int count) {
+  uint8_t *at = trace_room(self);
+  *at++ = (uint8_t)(operation << 4);
+  for (int index = 0; index < count; index++) at = put_number(at, numbers[index]);
+  trace_commit(self, at);
+}
+
+/* Moves the trace's time forward to `ticks`, and returns by how much. */
+static uint64_t advance(thread *self, uint64_t ticks) {
+  uint64_t gap = ticks_between(self->trace.time, ticks);
+  self->trace.time += gap;
+  return gap;
+}
+
+void trace_own(thread *self, uint64_t began, uint64_t ended) {
+  uint64_t gap = advance(self, began);
+  TRACE_NUMBERS(self, TRACE_OWN, gap, advance(self, ended));
+}
+
+/* Room is made after a call has ended but before it is written, so its time has to wait. */
+static void write_own_time(thread *self) {
+  trace_writer *trace = &self->trace;
+  if (likely(!trace->own_began)) return;
+  uint64_t began = trace->own_began;
+  trace->own_began = 0;
+  trace->limit = true_limit(trace);
+  trace_own(self, began, trace->own_ended);
+}
+
+void trace_instant(thread *self, trace_operation operation, uint32_t id, uint64_t ticks) {
+  uint8_t *at = trace_room(self);
+  *at++ = (uint8_t)(operation << 4);
+  if (id != NO_ID) at = put_number(at, id);
+  trace_commit(self, put_number(at, advance(self, ticks)));
+  write_own_time(self);
+}
+
+void trace_long_call(thread *self, uint32_t site, uint64_t entered, uint64_t left) {
+  if (site == NO_ID) {
+    trace_instant(self, TRACE_QUIET, NO_ID, left);
+    return;
+  }
+  uint8_t *at = trace_room(self);
+  *at = TRACE_CALL << 4;
+  at = put_number(put_number(at + 1, site), advance(self, entered));
+  trace_commit(self, put_number(at, advance(self, left)));
+  write_own_time(self);
+}
+
+void trace_other_poll(thread *self, uint32_t site, uint64_t entered, uint64_t left,
+                      uint64_t ticks) {
+  trace_writer *trace = &self->trace;
+  if (site == NO_ID) return;
+  if (trace->cursor == trace->polls_end) {
+    for (uint8_t *at = trace->polls_start; at < trace->polls_end; at += POLLS_STRIDE) {
+      trace_polls *polls = (trace_polls *)at;
+      if (polls->site != site) continue;
+      polls->last_left_at = left;
+      polls->ticks += ticks;
+      polls->count++;
+      return;
+    }
+  }
+  uint8_t *at = trace_room(self);
+  bool same_run =
+      at == trace->polls_end && at - trace->polls_start < (ptrdiff_t)MOST_POLL_SITES * POLLS_STRIDE;
+  while ((uintptr_t)(at + 1) % 8 != 0) *at++ = TRACE_PADDING;
+  *at++ = TRACE_POLLS << 4;
+  *(trace_polls *)at = (trace_polls){site, 1, entered, left, ticks};
+  if (!same_run) trace->polls_start = at;
+  trace->polls_end = at + sizeof(trace_polls);
+  trace_commit(self, trace->polls_end);
+  write_own_time(self);
+}
+
+uint8_t *trace_changed_envelope(thread *self, trace_message kind, uint32_t communicator,
+                                int32_t peer, int32_t tag, uint64_t bytes) {
+  const envelope message = {communicator, peer, tag, bytes};
+  envelope *last = &self->trace.last;
+  uint8_t *first = trace_room(self), *at = first + 1;
+  unsigned flags = (message.communicator != last->communicator ? ENVELOPE_COMMUNICATOR : 0) |
+                   (message.peer != last->peer ? ENVELOPE_PEER : 0) |
+                   (message.tag != last->tag ? ENVELOPE_TAG : 0) |
+                   (message.bytes != last->bytes ? ENVELOPE_BYTES : 0);
+  *first = (uint8_t)(flags << 4 | kind << 1);
+  if (flags & ENVELOPE_COMMUNICATOR) at = put_number(at, message.communicator);
+  if (flags & ENVELOPE_PEER) at = put_number(at, zigzag(message.peer));
+  if (flags & ENVELOPE_TAG) at = put_number(at, zigzag(message.tag));
+  if (flags & ENVELOPE_BYTES) at = put_number(at, message.bytes);
+  *last = message;
+  return at;
+}
