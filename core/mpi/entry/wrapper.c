@@ -1,11 +1,14 @@
 #include "core/mpi/entry/wrapper.h"
 
+#include <stdlib.h>
+
 static NOINLINE site *find_site(entry_point *entry, const twin_table *twins, const void *caller) {
   entry_next(entry, twins);
   if (this_thread.inside == UINTPTR_MAX) return NULL;
   call_release(); /* in case the last call was left by longjmp */
   thread *self = thread_get();
   if (!self) return NULL;
+  if (getenv("TEST_GENERAL_BODIES")) self->quick_epoch = 0;
   if (self->tracing) channels_catch_up(self);
   site *where = site_find(self, entry, &function_table[entry->function], entry->binding, caller);
   if (HOOKED) hooks_cache(self, entry, caller);
