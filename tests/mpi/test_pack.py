@@ -108,7 +108,7 @@ def test_a_pack_can_go_through_a_pipe(travelled, box):
 @pytest.mark.once
 def test_a_pack_of_version_1_is_still_read(box):
     """Of `ring 0 hang` on two ranks, traced and then killed. It must never be made anew."""
-    pack = ROOT / "tests/mpi/fixtures/version-1.pack"
+    pack = ROOT / "tests/mpi/fixtures/version-1/ring.pack"
     report = box.report(pack)
     assert report.peers() == {(0, 1): (3, 3000), (1, 0): (2, 4000)}
     assert report.region_calls()["step/solve"] == 2

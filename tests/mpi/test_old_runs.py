@@ -1,0 +1,39 @@
+"""Runs that earlier releases recorded open whole, and give the figures that they gave then."""
+
+import gzip
+import json
+
+import pytest
+
+from harness import ROOT
+
+pytestmark = pytest.mark.once
+
+FIXTURES = ROOT / "tests/mpi/fixtures"
+
+
+def fixtures(pattern):
+    paths = sorted(FIXTURES.glob(f"version-*/{pattern}"))
+    assert paths
+    return pytest.mark.parametrize("path", paths, ids=lambda path: str(path.relative_to(FIXTURES)))
+
+
+def known_part(now, then):
+    """`now`, without the members that were added after `then`."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: known_part(now[key], then[key]) for key in then if key in now}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(known_part, now, then))
+    return now
+
+
+@fixtures("*.json")
+def test_every_field_of_the_report_keeps_its_value(box, path):
+    then = json.loads(path.read_text())
+    assert known_part(box.report(path.stem, cwd=path.parent), then) == then
+
+
+@fixtures("*.events.gz")
+def test_the_trace_keeps_its_events(box, path):
+    now = box.mpitap("export", "--format", "text", path.with_suffix("").with_suffix("")).stdout
+    assert now.splitlines() == gzip.decompress(path.read_bytes()).decode().splitlines()
