@@ -1,16 +1,17 @@
 /* Reads a run once, feeds the collectors, and runs the analyses in their order. */
 #include <string.h>
 
-#include "cli/analyse/gather.h"
+#include "cli/analyse/collectors/collectors.h"
+#include "cli/analyse/findings/findings.h"
+#include "cli/support/message.h"
 #include "cli/support/text.h"
+
+#define COLLECTOR_ADDRESS(name) &name##_collector,
+static const collector *const collectors[] = {COLLECTORS(COLLECTOR_ADDRESS)};
 
 typedef struct gathering {
   const profile_options *options;
-  call_collector *calls;
-  region_collector *regions;
-  partner_collector *partners;
-  warning_collector *warnings;
-
+  void *sums[COUNT_OF(collectors)];
   pthread_mutex_t lock; /* for the rest */
   profile *model;
   census everyone;
@@ -32,13 +33,12 @@ static void gather_process(void *context, size_t worker, const process_view *pro
   const process_record *record = &process->record;
   const rank_list *selection = &all->options->ranks;
   cohort_id cohort = roster_add(all->model->roster, process);
-  sample from = {process, worker, cohort.number, cohort.server};
   rank_facts facts = {
       .row = {.rank = process->rank, .state = process->state},
-      .cohort = from.cohort,
+      .cohort = cohort.number,
       .precedence = process_precedence(process),
       .selected = !selection->count || rank_list_contains(selection, process->rank),
-      .server = from.server,
+      .server = cohort.server,
       .traced = record->flags & PROCESS_TRACED,
       .whole =
           !process->damaged && !(record->losses & (LOST_FILE_SPACE | LOST_MEMORY | LOST_TO_QUOTA)),
@@ -47,10 +47,8 @@ static void gather_process(void *context, size_t worker, const process_view *pro
   };
   if (facts.selected) {
     rank_measure(process, &facts);
-    calls_add(all->calls, &from);
-    regions_add(all->regions, &from);
-    partners_add(all->partners, &from, &facts);
-    warnings_add(all->warnings, process);
+    for (size_t i = 0; i < COUNT_OF(collectors); i++)
+      collectors[i]->add(all->sums[i], &(visited_process){process, worker, &facts});
   }
   pthread_mutex_lock(&all->lock);
   facts.row.host = table_text(all->model->texts, process->node->host);
@@ -66,23 +64,6 @@ static int by_rank(const void *left, const void *right) {
   const rank_facts *a = left, *b = right;
   return a->row.rank != b->row.rank ? COMPARE(a->row.rank, b->row.rank)
                                     : COMPARE(a->precedence, b->precedence);
-}
-
-const rank_facts *census_find(const census *everyone, int rank) {
-  size_t low = 0, high = everyone->count;
-  /* With no rank missing or twice there, a rank is its own index. */
-  if ((size_t)rank < high && everyone->items[rank].row.rank == rank &&
-      (rank == 0 || everyone->items[rank - 1].row.rank < rank))
-    return &everyone->items[rank];
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (everyone->items[middle].row.rank < rank)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low < everyone->count && everyone->items[low].row.rank == rank ? &everyone->items[low]
-                                                                        : NULL;
 }
 
 static void warn_about_ranks(profile *model, const rank_list *ranks, const char *before,
@@ -163,10 +144,8 @@ static bool finish_gathering(gathering *all) {
   list_components(&all->everyone, model);
   list_ranks(&all->everyone, model);
   load_analyse(&all->everyone, all->options->cores, model);
-  warnings_finish(all->warnings, model);
-  calls_finish(all->calls, model);
-  regions_finish(all->regions, model);
-  partners_finish(all->partners, &all->everyone, model);
+  for (size_t i = 0; i < COUNT_OF(collectors); i++)
+    collectors[i]->finish(all->sums[i], &all->everyone, model);
   VECTOR_EACH (rank, all->everyone) free(rank->links.items);
   free(all->everyone.items);
   return accepted;
@@ -213,23 +192,18 @@ profile *profile_build(run *source, const profile_options *options) {
   model->run.id = source->id;
   model->run.path = source->path;
 
-  size_t workers = run_worker_count(source);
-  gathering all = {.options = options,
-                   .calls = calls_create(workers),
-                   .regions = regions_create(workers),
-                   .partners = partners_create(workers),
-                   .warnings = warnings_create(),
-                   .lock = PTHREAD_MUTEX_INITIALIZER,
-                   .model = model,
+  gathering all = {options, .lock = PTHREAD_MUTEX_INITIALIZER, model,
                    .describing_rank = MOST_RANKS};
+  for (size_t i = 0; i < COUNT_OF(collectors); i++)
+    all.sums[i] = collectors[i]->start(run_worker_count(source));
   size_t processes = run_visit(source, gather_process, &all);
   if (!finish_gathering(&all) || !processes || !check_selection(model, options)) {
     profile_destroy(model);
     return NULL;
   }
   coupling_analyse(model);
-  findings_analyse(model);
   if (model->run.traced_ranks && !options->skip_trace) analyse_trace(model, options);
+  find_all(model);
   adopt_reader_warnings(model);
   return model;
 }

@@ -1,6 +1,6 @@
 /* Estimates what mpitap itself cost a rank: what the recorder timed of its own work, and for the
  * rest, what it counted times a price. */
-#include "cli/analyse/gather.h"
+#include "cli/analyse/steps.h"
 #include "core/base/settings.h"
 
 /* In clock pairs, each of which the rank has measured on its own CPU. */

@@ -1,6 +1,6 @@
 /* What it costs that components wait for each other, and which split of the ranks would cost less.
  */
-#include "cli/analyse/gather.h"
+#include "cli/analyse/steps.h"
 
 /* A split is worth suggesting if it takes this share off the busiest component's time. */
 static const double least_gain = 0.05;

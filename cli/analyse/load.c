@@ -1,5 +1,5 @@
 /* Efficiency, the two phases, and model throughput. */
-#include "cli/analyse/gather.h"
+#include "cli/analyse/steps.h"
 
 /* A load_profile in the making. */
 typedef struct load_sum {

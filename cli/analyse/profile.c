@@ -1,6 +1,7 @@
 #include "cli/analyse/profile.h"
 
 #include "cli/analyse/rank_names.h"
+#include "cli/trace/timeline.h"
 
 void profile_options_free(profile_options *options) {
   rank_list_free(&options->ranks);
@@ -25,7 +26,13 @@ void profile_destroy(profile *model) {
   free(model->critical_path.items);
   free(model->findings.items);
   free((void *)model->warnings.items);
-  trace_profile_free(&model->trace);
+  free(model->trace.region_waits.items);
+  free(model->trace.component_waits.items);
+  free(model->trace.path_regions.items);
+  free(model->trace.path_ranks.items);
+  free(model->trace.overview.rows);
+  free(model->trace.overview.cells);
+  timeline_close(model->trace.timeline);
   roster_destroy(model->roster);
   table_destroy(model->texts);
   free(model);
@@ -61,18 +68,4 @@ void profile_warn(profile *model, const char *format, ...) {
   va_start(arguments, format);
   *VECTOR_ADD(model->warnings) = keep_text(model, format, arguments);
   va_end(arguments);
-}
-
-finding *profile_add_finding(profile *model, const char *kind, const char *evidence, double seconds,
-                             const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  const char *text = keep_text(model, format, arguments);
-  va_end(arguments);
-  finding *place = VECTOR_ADD(model->findings);
-  for (; place > model->findings.items && place[-1].seconds < seconds; place--)
-    place[0] = place[-1];
-  *place =
-      (finding){.kind = kind, .evidence = evidence, .row = NO_ID, .text = text, .seconds = seconds};
-  return place;
 }

@@ -229,9 +229,4 @@ const char *profile_text(profile *model, const char *format, ...) PRINTF_LIKE(2)
 
 void profile_warn(profile *model, const char *format, ...) PRINTF_LIKE(2);
 
-/* Adds a finding in its place, with no `row`. `kind` and `evidence` are literals. The result is
- * valid until the next is added. */
-finding *profile_add_finding(profile *model, const char *kind, const char *evidence, double seconds,
-                             const char *format, ...) PRINTF_LIKE(5);
-
 #endif

@@ -1,11 +1,11 @@
 #include "cli/analyse/run_summary.h"
 
-#include "cli/analyse/gather.h"
+#include "cli/analyse/steps.h"
 #include "cli/support/text.h"
 
-enum { GLANCED_NODES = 8 };
+enum { MOST_NODES_READ = 8 };
 
-static void add_process(run_glance *seen, const process_view *process) {
+static void add_process(run_summary *seen, const process_view *process) {
   static const int severity[] = {
       [RANK_FINISHED] = 0, [RANK_RUNNING] = 1, [RANK_DIED] = 2, [RANK_ABORTED] = 3};
   const process_record *record = &process->record;
@@ -19,9 +19,10 @@ static void add_process(run_glance *seen, const process_view *process) {
   if (severity[process->state] > severity[seen->state]) seen->state = process->state;
 }
 
-bool run_take_glance(run *source, run_glance *seen) {
-  size_t nodes = source->node_names.count, looks = nodes < GLANCED_NODES ? nodes : GLANCED_NODES;
-  *seen = (run_glance){.started_ns = INT64_MAX, .state = RANK_FINISHED};
+bool run_summarise(run *source, run_summary *seen) {
+  size_t nodes = source->node_names.count,
+         looks = nodes < MOST_NODES_READ ? nodes : MOST_NODES_READ;
+  *seen = (run_summary){.started_ns = INT64_MAX, .state = RANK_FINISHED};
   roster *names = roster_create(NULL);
   for (size_t look = 0; look < looks; look++) {
     node_view *node = run_read_node(source, look ? look * (nodes - 1) / (looks - 1) : 0);

@@ -5,6 +5,7 @@
 #include "cli/analyse/paths.h"
 #include "cli/support/memory.h"
 #include "cli/trace/match_counts.h"
+#include "cli/trace/overview_cells.h"
 
 /* The waiting of one kind in one component: at a call site, in a region, or in all of it. */
 typedef struct wait_profile {
@@ -47,28 +48,6 @@ typedef struct path_rank {
   double seconds, share;
 } path_rank;
 
-/* Shares of the time that a row's ranks have in a column. The rest of it was not traced. */
-typedef struct overview_cell {
-  float computing;
-  float waiting;        /* wait states, failed polls, and a blocking call that never returned */
-  float communicating;  /* the rest of MPI */
-  float most_computing; /* of any one of the ranks */
-} overview_cell;
-
-typedef struct overview_row {
-  uint32_t component;
-  int first_rank, last_rank;
-  int ranks; /* the traced ones of that component between those two */
-} overview_row;
-
-/* The ranks' main threads over time. Rows go by component, then by rank. */
-typedef struct trace_overview {
-  double from, to; /* seconds, on the axis of `mpitap export --from --to` */
-  size_t row_count, column_count;
-  overview_row *rows;
-  overview_cell *cells; /* row by row */
-} trace_overview;
-
 typedef struct trace_profile {
   int ranks; /* traced; if 0, nothing else here is set */
   uint64_t calls;
@@ -86,17 +65,5 @@ typedef struct trace_profile {
   trace_overview overview;                 /* no rows unless the options ask for it */
   struct timeline *timeline;               /* owns the strings */
 } trace_profile;
-
-struct profile;
-struct profile_options;
-
-/* Fills in `trace`, `waits` and `critical_path`, with their findings and warnings. The model's
- * ranks and components must be there. */
-void analyse_trace(struct profile *model, const struct profile_options *options);
-
-/* The last step of that. */
-void add_trace_findings(struct profile *model);
-
-void trace_profile_free(trace_profile *trace);
 
 #endif

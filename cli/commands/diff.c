@@ -5,6 +5,7 @@
 #include "cli/commands/commands.h"
 #include "cli/formats/comparison.h"
 #include "cli/support/feature.h"
+#include "cli/support/message.h"
 #include "cli/support/output.h"
 #include "cli/support/units.h"
 

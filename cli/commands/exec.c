@@ -4,6 +4,7 @@
 #include "cli/launch/environment.h"
 #include "cli/launch/job.h"
 #include "cli/launch/options.h"
+#include "cli/support/message.h"
 
 int exec_command(int argc, char **argv) {
   launch_options options;

@@ -7,6 +7,7 @@
 #include "cli/commands/commands.h"
 #include "cli/formats/export/export.h"
 #include "cli/support/feature.h"
+#include "cli/support/message.h"
 #include "cli/support/output.h"
 #include "cli/support/progress.h"
 #include "cli/support/text.h"

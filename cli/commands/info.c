@@ -7,6 +7,7 @@
 #include "cli/formats/text/tables.h"
 #include "cli/launch/builds.h"
 #include "cli/support/feature.h"
+#include "cli/support/message.h"
 #include "cli/support/units.h"
 
 static const char help[] =

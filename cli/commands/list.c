@@ -9,6 +9,7 @@
 #include "cli/commands/commands.h"
 #include "cli/formats/text/layout.h"
 #include "cli/read/pack.h"
+#include "cli/support/message.h"
 #include "cli/support/text.h"
 #include "cli/support/units.h"
 
@@ -19,8 +20,8 @@ static const char help[] =
 
 static void list_run(page *sheet, const char *path) {
   run *source = run_open(path);
-  run_glance seen = {0};
-  if (source && run_take_glance(source, &seen)) {
+  run_summary seen = {0};
+  if (source && run_summarise(source, &seen)) {
     page_row(sheet, human_date(seen.started_ns).text, human_count((uint64_t)seen.ranks).text,
              human_seconds(seen.seconds).text, rank_state_name(seen.state), path, seen.programs);
   } else {

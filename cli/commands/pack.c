@@ -8,6 +8,7 @@
 #include "cli/commands/commands.h"
 #include "cli/read/pack.h"
 #include "cli/support/feature.h"
+#include "cli/support/message.h"
 #include "cli/support/output.h"
 #include "cli/support/text.h"
 #include "cli/support/units.h"

@@ -7,6 +7,7 @@
 #include "cli/formats/html/html.h"
 #include "cli/formats/report.h"
 #include "cli/support/feature.h"
+#include "cli/support/message.h"
 #include "cli/support/output.h"
 #include "cli/support/text.h"
 #include "cli/tables/sections.h"

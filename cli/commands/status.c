@@ -6,6 +6,7 @@
 #include "cli/commands/commands.h"
 #include "cli/formats/status.h"
 #include "cli/support/feature.h"
+#include "cli/support/message.h"
 #include "cli/support/sleep.h"
 #include "core/base/settings.h"
 

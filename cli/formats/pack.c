@@ -12,6 +12,7 @@
 
 #include "cli/read/excerpt.h"
 #include "cli/read/pack_layout.h"
+#include "cli/support/message.h"
 #include "cli/support/progress.h"
 #include "cli/support/table.h"
 #include "cli/support/text.h"

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/support/message.h"
 #include "cli/support/text.h"
 
 typedef struct build {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/launch/builds.h"
+#include "cli/support/message.h"
 #include "cli/support/text.h"
 
 /* The dynamic loader splits LD_PRELOAD at these, and knows no quoting. */

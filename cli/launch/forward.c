@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/launch/environment.h"
+#include "cli/support/message.h"
 #include "cli/support/text.h"
 
 #define ENV_LIST "mca_base_env_list"

@@ -9,6 +9,7 @@
 
 #include "cli/launch/environment.h"
 #include "cli/support/memory.h"
+#include "cli/support/message.h"
 
 enum { OPTION_MPI = 256, OPTION_HANG_AFTER, OPTION_SETTING };
 enum { FLAG_COLUMN = 26 };

@@ -9,6 +9,7 @@
 #include "cli/formats/report.h"
 #include "cli/formats/status.h"
 #include "cli/launch/options.h"
+#include "cli/support/message.h"
 #include "cli/support/sleep.h"
 #include "cli/support/units.h"
 

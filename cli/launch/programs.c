@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "cli/launch/environment.h"
+#include "cli/support/message.h"
 #include "cli/support/text.h"
 
 enum { MOST_SCRIPT_BYTES = 1 << 16, MOST_EXECUTABLES = 32 };

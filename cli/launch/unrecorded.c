@@ -5,6 +5,7 @@
 
 #include "cli/launch/builds.h"
 #include "cli/launch/outcome.h"
+#include "cli/support/message.h"
 #include "cli/support/text.h"
 
 /* Why no run can be made in `output`, as an errno; or 0. */

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/support/message.h"
 #include "cli/support/table.h"
 #include "cli/support/text.h"
 

@@ -17,6 +17,7 @@
 #include "cli/read/blocks.h"
 #include "cli/read/pack_index.h"
 #include "cli/read/pack_layout.h"
+#include "cli/support/message.h"
 #include "cli/support/text.h"
 
 enum { CHUNK_BYTES = 1 << 16 };

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "cli/read/pack.h"
+#include "cli/support/message.h"
 #include "cli/support/text.h"
 
 enum { MOST_WARNINGS = 1000 };

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 
 #include "cli/read/run.h"
+#include "cli/support/message.h"
 #include "cli/support/progress.h"
 
 /* More would only crowd a login node and its file system. */

@@ -7,7 +7,7 @@
 void out_of_memory(void) {
   fputs("mpitap: out of memory; select fewer ranks with --ranks, or use a larger machine\n",
         stderr);
-  _exit(STATUS_FAILED);
+  _exit(EXIT_FAILURE);
 }
 
 static void *checked(void *memory) {

@@ -5,8 +5,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "cli/support/message.h"
-
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 void out_of_memory(void) __attribute__((noreturn));

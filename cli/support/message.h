@@ -3,7 +3,7 @@
 #ifndef MPITAP_CLI_SUPPORT_MESSAGE_H
 #define MPITAP_CLI_SUPPORT_MESSAGE_H
 
-#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#include "cli/support/memory.h"
 
 enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 

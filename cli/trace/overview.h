@@ -2,7 +2,7 @@
 #ifndef MPITAP_CLI_TRACE_OVERVIEW_H
 #define MPITAP_CLI_TRACE_OVERVIEW_H
 
-#include "cli/analyse/trace_profile.h"
+#include "cli/trace/overview_cells.h"
 #include "cli/trace/timeline.h"
 
 typedef struct overview overview;

@@ -1,7 +1,7 @@
 /* Sums the calls by function, by place in the source, and by message size. */
 #include <string.h>
 
-#include "cli/analyse/gather.h"
+#include "cli/analyse/collectors/collectors.h"
 
 /* Where the calls of one site_record go. */
 typedef struct destination {
@@ -25,48 +25,46 @@ typedef struct call_worker {
   VECTOR(site_sum) sites;
 } call_worker;
 
-struct call_collector {
+typedef struct call_sums {
   pthread_mutex_t lock;
   table *names;     /* a function's name -> function_kind */
   table *functions; /* name and binding -> function_profile */
   table *sites;     /* name and places -> site_profile */
   VECTOR(call_worker) workers;
-};
+} call_sums;
 
-call_collector *calls_create(size_t workers) {
-  call_collector *collector = allocate(1, sizeof *collector);
-  pthread_mutex_init(&collector->lock, NULL);
-  collector->names = table_create(sizeof(function_kind));
-  collector->functions = table_create(sizeof(function_profile));
-  collector->sites = table_create(sizeof(site_profile));
+static void *start_sums(size_t workers) {
+  call_sums *all = allocate(1, sizeof *all);
+  pthread_mutex_init(&all->lock, NULL);
+  all->names = table_create(sizeof(function_kind));
+  all->functions = table_create(sizeof(function_profile));
+  all->sites = table_create(sizeof(site_profile));
   while (workers-- > 0)
-    *VECTOR_ADD(collector->workers) =
-        (call_worker){.destinations = table_create(sizeof(destination)),
-                      .names = table_create(sizeof(uint32_t)),
-                      .sizes = table_create(sizeof(size_profile))};
-  return collector;
+    *VECTOR_ADD(all->workers) = (call_worker){.destinations = table_create(sizeof(destination)),
+                                              .names = table_create(sizeof(uint32_t)),
+                                              .sizes = table_create(sizeof(size_profile))};
+  return all;
 }
 
-static uint32_t shared_name(call_collector *collector, call_worker *worker,
-                            const function_record *function) {
+static uint32_t shared_name(call_sums *all, call_worker *worker, const function_record *function) {
   size_t length = strlen(function->name);
   uint32_t *number = table_at(worker->names, function->name, length);
   if (!*number) {
-    pthread_mutex_lock(&collector->lock);
-    *number = table_intern(collector->names, function->name, length) + 1;
-    *(function_kind *)table_value(collector->names, *number - 1) = function->kind;
-    pthread_mutex_unlock(&collector->lock);
+    pthread_mutex_lock(&all->lock);
+    *number = table_intern(all->names, function->name, length) + 1;
+    *(function_kind *)table_value(all->names, *number - 1) = function->kind;
+    pthread_mutex_unlock(&all->lock);
   }
   return *number - 1;
 }
 
 /* Programs built for different MPIs may number their functions differently, so go by name. */
-static uint32_t name_number(call_collector *collector, call_worker *worker,
-                            const process_view *process, uint32_t id) {
-  if (id > UINT16_MAX) return shared_name(collector, worker, process_function(process, id));
+static uint32_t name_number(call_sums *all, call_worker *worker, const process_view *process,
+                            uint32_t id) {
+  if (id > UINT16_MAX) return shared_name(all, worker, process_function(process, id));
   while (worker->name_of_id.count <= id) *VECTOR_ADD(worker->name_of_id) = NO_ID;
   uint32_t *number = &worker->name_of_id.items[id];
-  if (*number == NO_ID) *number = shared_name(collector, worker, process_function(process, id));
+  if (*number == NO_ID) *number = shared_name(all, worker, process_function(process, id));
   return *number;
 }
 
@@ -97,7 +95,7 @@ static call_path path_of(const process_view *process, const site_record *site) {
 }
 
 /* Addresses on one line, as in an unrolled loop or in two programs, are one site. */
-static uint32_t shared_site(call_collector *collector, uint32_t name, const call_path *path) {
+static uint32_t shared_site(call_sums *all, uint32_t name, const call_path *path) {
   uintptr_t key[1 + 3 * MOST_FRAMES] = {name}, *end = key + 1;
   for (size_t i = 0; i < path->count; i++) {
     const code_place *place = path->places[i];
@@ -105,11 +103,11 @@ static uint32_t shared_site(call_collector *collector, uint32_t name, const call
     *end++ = (uintptr_t)place->file;
     *end++ = place->file ? 0 : path->modules[i];
   }
-  uint32_t number = table_intern(collector->sites, key, (size_t)(end - key) * sizeof *key);
-  site_profile *row = table_value(collector->sites, number);
+  uint32_t number = table_intern(all->sites, key, (size_t)(end - key) * sizeof *key);
+  site_profile *row = table_value(all->sites, number);
   if (row->place) return number;
-  row->function = table_key(collector->names, name, NULL);
-  row->kind = *(function_kind *)table_value(collector->names, name);
+  row->function = table_key(all->names, name, NULL);
+  row->kind = *(function_kind *)table_value(all->names, name);
   row->place = path->places[0];
   const code_place **callers = allocate(path->count - 1, sizeof *callers);
   for (size_t i = 1; i < path->count; i++) callers[i - 1] = path->places[i];
@@ -117,7 +115,7 @@ static uint32_t shared_site(call_collector *collector, uint32_t name, const call
   return number;
 }
 
-static destination shared_destination(call_collector *collector, const process_view *process,
+static destination shared_destination(call_sums *all, const process_view *process,
                                       const site_record *site, uint32_t name) {
   call_path path = path_of(process, site);
   /* As the recorder does where it can tell, leave out what the MPI:: bindings ask for themselves.
@@ -126,27 +124,27 @@ static destination shared_destination(call_collector *collector, const process_v
     return (destination){.known = true, .left_out = true};
   uint32_t key[] = {name,
                     site->binding == BINDING_C && path.through_cxx ? BINDING_CXX : site->binding};
-  pthread_mutex_lock(&collector->lock);
-  destination found = {table_intern(collector->functions, key, sizeof key),
-                       shared_site(collector, name, &path), true, false};
-  *(function_profile *)table_value(collector->functions, found.function) =
-      (function_profile){.function = table_key(collector->names, name, NULL),
+  pthread_mutex_lock(&all->lock);
+  destination found = {table_intern(all->functions, key, sizeof key), shared_site(all, name, &path),
+                       true, false};
+  *(function_profile *)table_value(all->functions, found.function) =
+      (function_profile){.function = table_key(all->names, name, NULL),
                          .binding = key[1],
-                         .kind = *(function_kind *)table_value(collector->names, name)};
-  pthread_mutex_unlock(&collector->lock);
+                         .kind = *(function_kind *)table_value(all->names, name)};
+  pthread_mutex_unlock(&all->lock);
   return found;
 }
 
-static destination destination_of(call_collector *collector, call_worker *worker,
-                                  const process_view *process, const site_record *site) {
-  uint32_t name = name_number(collector, worker, process, site->function);
+static destination destination_of(call_sums *all, call_worker *worker, const process_view *process,
+                                  const site_record *site) {
+  uint32_t name = name_number(all, worker, process, site->function);
   size_t frames = site_frame_count(site);
   uint64_t key[1 + MOST_FRAMES];
   key[0] = (uint64_t)name << 8 | site->binding;
   for (size_t i = 0; i < frames; i++) key[1 + i] = process_frame(process, site->frames[i]);
   destination *cached = table_at(worker->destinations, key, (1 + frames) * sizeof *key);
   if (!cached->known) {
-    *cached = shared_destination(collector, process, site, name);
+    *cached = shared_destination(all, process, site, name);
     if (cached->left_out) return *cached;
     while (worker->functions.count <= cached->function) (void)VECTOR_ADD(worker->functions);
     while (worker->sites.count <= cached->site) (void)VECTOR_ADD(worker->sites);
@@ -169,23 +167,18 @@ static void add_ranks(site_profile *row, int ranks, double max_seconds, int max_
   row->ranks += ranks;
 }
 
-static void add_thread(call_collector *collector, const sample *from, const thread_view *thread) {
-  call_worker *worker = &collector->workers.items[from->worker];
+static void add_thread(call_sums *all, const visited_process *from, const thread_view *thread) {
+  call_worker *worker = &all->workers.items[from->worker];
   const process_view *process = from->process;
   VECTOR_EACH (entry, thread->sites) {
     const site_record *site = *entry;
     if (!site->calls && !site->ticks && !site->bytes_sent && !site->bytes_received) continue;
     double seconds = process_seconds(process, site->ticks);
     if (site->id == thread->record.site) seconds += open_call_seconds(process, thread);
-    call_totals more = {site->calls,
-                        site->bytes_sent,
-                        site->bytes_received,
-                        site->failed_polls,
-                        seconds,
-                        from->server ? seconds : 0,
-                        0,
-                        0};
-    destination to = destination_of(collector, worker, process, site);
+    call_totals more = {
+        site->calls,        site->bytes_sent, site->bytes_received,
+        site->failed_polls, seconds,          .server_seconds = from->facts->server ? seconds : 0};
+    destination to = destination_of(all, worker, process, site);
     if (to.left_out) continue;
     site_sum *sum = &worker->sites.items[to.site];
     add_totals(&worker->functions.items[to.function], &more);
@@ -196,18 +189,18 @@ static void add_thread(call_collector *collector, const sample *from, const thre
   }
   VECTOR_EACH (entry, thread->sizes) {
     if (!(*entry)->calls) continue;
-    uint32_t key[] = {name_number(collector, worker, process, (*entry)->function),
-                      (*entry)->size_class};
+    uint32_t key[] = {name_number(all, worker, process, (*entry)->function), (*entry)->size_class};
     size_profile *size = table_at(worker->sizes, key, sizeof key);
     size->calls += (*entry)->calls;
     size->seconds += process_seconds(process, (*entry)->ticks);
   }
 }
 
-void calls_add(call_collector *collector, const sample *from) {
-  call_worker *worker = &collector->workers.items[from->worker];
+static void add_process(void *sums, const visited_process *from) {
+  call_sums *all = sums;
+  call_worker *worker = &all->workers.items[from->worker];
   worker->name_of_id.count = worker->touched.count = 0;
-  VECTOR_EACH (thread, from->process->threads) add_thread(collector, from, thread);
+  VECTOR_EACH (thread, from->process->threads) add_thread(all, from, thread);
   VECTOR_EACH (number, worker->touched) {
     site_sum *sum = &worker->sites.items[*number];
     add_ranks(&sum->row, 1, sum->rank_seconds, from->process->rank);
@@ -216,14 +209,14 @@ void calls_add(call_collector *collector, const sample *from) {
   }
 }
 
-static void merge_worker(call_collector *collector, call_worker *worker, table *sizes) {
+static void merge_worker(call_sums *all, call_worker *worker, table *sizes) {
   for (uint32_t i = 0; i < worker->functions.count; i++) {
-    function_profile *row = table_value(collector->functions, i);
+    function_profile *row = table_value(all->functions, i);
     add_totals(&row->total, &worker->functions.items[i]);
   }
   for (uint32_t i = 0; i < worker->sites.count; i++) {
     const site_profile *part = &worker->sites.items[i].row;
-    site_profile *row = table_value(collector->sites, i);
+    site_profile *row = table_value(all->sites, i);
     add_totals(&row->total, &part->total);
     add_ranks(row, part->ranks, part->max_seconds, part->max_rank);
   }
@@ -231,8 +224,8 @@ static void merge_worker(call_collector *collector, call_worker *worker, table *
     const uint32_t *key = table_key(worker->sizes, i, NULL);
     const size_profile *part = table_value(worker->sizes, i);
     size_profile *row = table_at(sizes, key, 2 * sizeof *key);
-    *row = (size_profile){table_key(collector->names, key[0], NULL),
-                          *(function_kind *)table_value(collector->names, key[0]),
+    *row = (size_profile){table_key(all->names, key[0], NULL),
+                          *(function_kind *)table_value(all->names, key[0]),
                           key[1] ? UINT64_C(1) << (key[1] - 1) : 0, row->calls + part->calls,
                           row->seconds + part->seconds};
   }
@@ -278,13 +271,15 @@ static void find_share(const profile *model, function_kind kind, call_totals *to
       in_window(kind) && kind != FUNCTION_LOCAL ? ratio(seconds, model->load.seconds) : NAN;
 }
 
-void calls_finish(call_collector *collector, profile *model) {
+static void finish_sums(void *sums, const census *everyone, profile *model) {
+  (void)everyone;
+  call_sums *all = sums;
   table *sizes = table_create(sizeof(size_profile));
-  VECTOR_EACH (worker, collector->workers) merge_worker(collector, worker, sizes);
-  for (uint32_t i = 0; i < table_count(collector->functions); i++)
-    *VECTOR_ADD(model->calls) = *(function_profile *)table_value(collector->functions, i);
-  for (uint32_t i = 0; i < table_count(collector->sites); i++)
-    *VECTOR_ADD(model->sites) = *(site_profile *)table_value(collector->sites, i);
+  VECTOR_EACH (worker, all->workers) merge_worker(all, worker, sizes);
+  for (uint32_t i = 0; i < table_count(all->functions); i++)
+    *VECTOR_ADD(model->calls) = *(function_profile *)table_value(all->functions, i);
+  for (uint32_t i = 0; i < table_count(all->sites); i++)
+    *VECTOR_ADD(model->sites) = *(site_profile *)table_value(all->sites, i);
   for (uint32_t i = 0; i < table_count(sizes); i++)
     *VECTOR_ADD(model->sizes) = *(size_profile *)table_value(sizes, i);
 
@@ -302,9 +297,11 @@ void calls_finish(call_collector *collector, profile *model) {
   VECTOR_SORT(model->sizes, compare_sizes);
 
   table_destroy(sizes);
-  table_destroy(collector->names);
-  table_destroy(collector->functions);
-  table_destroy(collector->sites);
-  free(collector->workers.items);
-  free(collector);
+  table_destroy(all->names);
+  table_destroy(all->functions);
+  table_destroy(all->sites);
+  free(all->workers.items);
+  free(all);
 }
+
+const collector calls_collector = {start_sums, add_process, finish_sums};

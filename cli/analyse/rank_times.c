@@ -1,7 +1,7 @@
 /* Where one rank's time went. */
 #include <string.h>
 
-#include "cli/analyse/gather.h"
+#include "cli/analyse/steps.h"
 
 double open_call_seconds(const process_view *process, const thread_view *thread) {
   const thread_record *record = &thread->record;

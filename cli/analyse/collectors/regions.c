@@ -1,7 +1,7 @@
 /* Merges the timer trees of all threads and ranks into one tree for each component. */
 #include <string.h>
 
-#include "cli/analyse/gather.h"
+#include "cli/analyse/collectors/collectors.h"
 #include "cli/support/text.h"
 
 /* Each row of the report spells out its whole path, so a deeper tree would be quadratic. */
@@ -39,14 +39,14 @@ typedef struct region_worker {
   bool too_deep;
 } region_worker;
 
-struct region_collector {
+typedef struct region_sums {
   VECTOR(region_worker) workers;
-};
+} region_sums;
 
-region_collector *regions_create(size_t workers) {
-  region_collector *collector = allocate(1, sizeof *collector);
-  while (workers-- > 0) VECTOR_ADD(collector->workers)->tree = table_create(sizeof(region_sum));
-  return collector;
+static void *start_sums(size_t workers) {
+  region_sums *all = allocate(1, sizeof *all);
+  while (workers-- > 0) VECTOR_ADD(all->workers)->tree = table_create(sizeof(region_sum));
+  return all;
 }
 
 static uint32_t tree_node(region_worker *worker, uint32_t cohort, uint32_t parent,
@@ -61,7 +61,8 @@ static uint32_t tree_node(region_worker *worker, uint32_t cohort, uint32_t paren
 
 /* Gives each record its place in the worker's tree. An MPI_Pcontrol name that was never confirmed
  * is spliced out, and so is a region that has not been entered with recording on. */
-static void place_regions(region_worker *worker, const sample *from, const thread_view *thread) {
+static void place_regions(region_worker *worker, const visited_process *from,
+                          const thread_view *thread) {
   worker->nodes.count = 0;
   *VECTOR_ADD(worker->nodes) = (thread_node){.number = NO_ID};
   for (size_t id = 1; id < thread->regions.count; id++) {
@@ -74,7 +75,7 @@ static void place_regions(region_worker *worker, const sample *from, const threa
       node.real = false;
     }
     if (node.real) {
-      node.number = tree_node(worker, from->cohort, node.number, name);
+      node.number = tree_node(worker, from->facts->cohort, node.number, name);
       node.depth++;
       region_sum *sum = table_value(worker->tree, node.number);
       sum->row.calls += region->calls;
@@ -140,8 +141,9 @@ static void merge_rows(region_profile *row, const region_profile *more) {
   row->throttled |= more->throttled;
 }
 
-void regions_add(region_collector *collector, const sample *from) {
-  region_worker *worker = &collector->workers.items[from->worker];
+static void add_process(void *sums, const visited_process *from) {
+  region_sums *all = sums;
+  region_worker *worker = &all->workers.items[from->worker];
   int rank = from->process->rank;
   worker->touched.count = 0;
   VECTOR_EACH (thread, from->process->threads) {
@@ -265,20 +267,24 @@ static void warn_of_throttling(profile *model) {
   table_destroy(names);
 }
 
-void regions_finish(region_collector *collector, profile *model) {
-  region_worker *first = collector->workers.items;
-  for (size_t i = 1; i < collector->workers.count; i++) merge_tree(first, first + i);
+static void finish_sums(void *sums, const census *everyone, profile *model) {
+  (void)everyone;
+  region_sums *all = sums;
+  region_worker *first = all->workers.items;
+  for (size_t i = 1; i < all->workers.count; i++) merge_tree(first, first + i);
   list_regions(first->tree, model);
   if (first->too_deep)
     profile_warn(model, "regions nested more than %d deep count as self time at that depth",
                  MOST_DEPTH);
   warn_of_throttling(model);
-  VECTOR_EACH (worker, collector->workers) {
+  VECTOR_EACH (worker, all->workers) {
     table_destroy(worker->tree);
     free(worker->nodes.items);
     free(worker->touched.items);
     free(worker->key.items);
   }
-  free(collector->workers.items);
-  free(collector);
+  free(all->workers.items);
+  free(all);
 }
+
+const collector regions_collector = {start_sums, add_process, finish_sums};

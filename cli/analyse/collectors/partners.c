@@ -1,7 +1,7 @@
 /* Who talks to whom, and how long each component is blocked on each other one. */
 #include <string.h>
 
-#include "cli/analyse/gather.h"
+#include "cli/analyse/collectors/collectors.h"
 
 /* The key of a team: whose time it is, and all who take part. */
 typedef struct team_key {
@@ -9,17 +9,17 @@ typedef struct team_key {
   rank_run runs[];
 } team_key;
 
-struct partner_collector {
+typedef struct partner_sums {
   VECTOR(table *) teams; /* for each worker: team_key -> seconds */
-};
+} partner_sums;
 
-partner_collector *partners_create(size_t workers) {
-  partner_collector *collector = allocate(1, sizeof *collector);
-  while (workers-- > 0) *VECTOR_ADD(collector->teams) = table_create(sizeof(double));
-  return collector;
+static void *start_sums(size_t workers) {
+  partner_sums *all = allocate(1, sizeof *all);
+  while (workers-- > 0) *VECTOR_ADD(all->teams) = table_create(sizeof(double));
+  return all;
 }
 
-static void add_team(partner_collector *collector, const sample *from, uint32_t group_id,
+static void add_team(partner_sums *all, const visited_process *from, uint32_t group_id,
                      uint32_t remote_id, double seconds) {
   const group_record *group = process_group(from->process, group_id);
   const group_record *remote = process_group(from->process, remote_id);
@@ -27,10 +27,10 @@ static void add_team(partner_collector *collector, const sample *from, uint32_t 
   size_t remote_runs = remote ? remote->run_count : 0;
   size_t size = sizeof(team_key) + (group->run_count + remote_runs) * sizeof(rank_run);
   team_key *key = allocate(1, size);
-  key->cohort = from->cohort;
+  key->cohort = from->facts->cohort;
   memcpy(key->runs, group->runs, group->run_count * sizeof(rank_run));
   if (remote) memcpy(key->runs + group->run_count, remote->runs, remote_runs * sizeof(rank_run));
-  *(double *)table_at(collector->teams.items[from->worker], key, size) += seconds;
+  *(double *)table_at(all->teams.items[from->worker], key, size) += seconds;
   free(key);
 }
 
@@ -38,8 +38,8 @@ static void add_blocked(rank_facts *facts, int peer, double seconds) {
   if (peer >= 0) *VECTOR_ADD(facts->links) = (peer_link){.peer = peer, .seconds = (float)seconds};
 }
 
-static void add_open_wait(partner_collector *collector, const sample *from,
-                          const thread_view *thread, double seconds, rank_facts *facts) {
+static void add_open_wait(partner_sums *all, const visited_process *from, const thread_view *thread,
+                          double seconds, rank_facts *facts) {
   int awaited = 0;
   VECTOR_EACH (request, from->process->requests)
     awaited += (*request)->waiter == thread->number + 1;
@@ -50,20 +50,20 @@ static void add_open_wait(partner_collector *collector, const sample *from,
     if (request->kind == REQUEST_SEND || request->kind == REQUEST_RECEIVE)
       add_blocked(facts, request->peer, seconds / awaited);
     else if (request->kind == REQUEST_COLLECTIVE && within)
-      add_team(collector, from, within->group, within->remote_group, seconds / awaited);
+      add_team(all, from, within->group, within->remote_group, seconds / awaited);
   }
 }
 
 /* The recorder charges a call to its partners when it returns, which the open call has not. */
-static void add_open_call(partner_collector *collector, const sample *from,
-                          const thread_view *thread, rank_facts *facts) {
+static void add_open_call(partner_sums *all, const visited_process *from, const thread_view *thread,
+                          rank_facts *facts) {
   const process_view *process = from->process;
   double seconds = open_call_seconds(process, thread);
   if (seconds <= 0) return;
   const site_record *site = thread_site(thread, thread->record.site);
   function_kind kind = process_function(process, site->function)->kind;
   if (kind == FUNCTION_WAIT_ALL || kind == FUNCTION_WAIT_ANY)
-    add_open_wait(collector, from, thread, seconds, facts);
+    add_open_wait(all, from, thread, seconds, facts);
   if (!(site->flags & SITE_HAS_HANDLE)) return;
   VECTOR_EACH (entry, process->communicators) {
     const communicator_record *within = *entry;
@@ -71,7 +71,7 @@ static void add_open_call(partner_collector *collector, const sample *from,
     const group_record *peers = process_group(process, within->remote_group);
     if (!peers) peers = process_group(process, within->group);
     if (kind == FUNCTION_COLLECTIVE)
-      add_team(collector, from, within->group, within->remote_group, seconds);
+      add_team(all, from, within->group, within->remote_group, seconds);
     else if (peers && kind == FUNCTION_SENDRECV)
       add_blocked(facts, group_rank(peers, thread->record.receive_peer), seconds);
     else if (peers && (kind == FUNCTION_SEND || kind == FUNCTION_RECEIVE || kind == FUNCTION_PROBE))
@@ -84,7 +84,9 @@ static int by_peer(const void *a, const void *b) {
   return COMPARE(((const peer_link *)a)->peer, ((const peer_link *)b)->peer);
 }
 
-void partners_add(partner_collector *collector, const sample *from, rank_facts *facts) {
+static void add_process(void *sums, const visited_process *from) {
+  partner_sums *all = sums;
+  rank_facts *facts = from->facts;
   const process_view *process = from->process;
   VECTOR_EACH (thread, process->threads) {
     bool is_main = thread->number == process->record.main_thread;
@@ -102,9 +104,9 @@ void partners_add(partner_collector *collector, const sample *from, rank_facts *
     }
     if (!is_main) continue;
     VECTOR_EACH (team, thread->teams)
-      add_team(collector, from, (*team)->group, (*team)->remote_group,
+      add_team(all, from, (*team)->group, (*team)->remote_group,
                process_seconds(process, (*team)->ticks));
-    add_open_call(collector, from, thread, facts);
+    add_open_call(all, from, thread, facts);
   }
   VECTOR_SORT(facts->links, by_peer);
 }
@@ -192,7 +194,7 @@ static int longest_first(const void *left, const void *right) {
                                   : COMPARE(a->component, b->component);
 }
 
-static void list_waits(const partner_collector *collector, const census *everyone, profile *model) {
+static void list_waits(const partner_sums *all, const census *everyone, profile *model) {
   table *waits = table_create(sizeof(double));
   VECTOR_EACH (rank, *everyone) {
     VECTOR_EACH (link, rank->links) {
@@ -200,7 +202,7 @@ static void list_waits(const partner_collector *collector, const census *everyon
       if (peer) charge(waits, rank->row.component, peer->row.component, link->seconds);
     }
   }
-  VECTOR_EACH (teams, collector->teams) {
+  VECTOR_EACH (teams, all->teams) {
     for (uint32_t i = 0; i < table_count(*teams); i++) {
       size_t size;
       const team_key *key = table_key(*teams, i, &size);
@@ -219,10 +221,13 @@ static void list_waits(const partner_collector *collector, const census *everyon
   table_destroy(waits);
 }
 
-void partners_finish(partner_collector *collector, const census *everyone, profile *model) {
+static void finish_sums(void *sums, const census *everyone, profile *model) {
+  partner_sums *all = sums;
   list_peers(everyone, model);
-  if (model->components.count > 1) list_waits(collector, everyone, model);
-  VECTOR_EACH (teams, collector->teams) table_destroy(*teams);
-  free((void *)collector->teams.items);
-  free(collector);
+  if (model->components.count > 1) list_waits(all, everyone, model);
+  VECTOR_EACH (teams, all->teams) table_destroy(*teams);
+  free((void *)all->teams.items);
+  free(all);
 }
+
+const collector partners_collector = {start_sums, add_process, finish_sums};

@@ -1,8 +1,7 @@
-/* Puts the sums of a replay into the model. */
-#include "cli/analyse/profile.h"
-
+/* Replays the trace, and puts its wait states and its critical path into the model. */
 #include <math.h>
 
+#include "cli/analyse/steps.h"
 #include "cli/trace/replay.h"
 
 static const char *const wait_kind_names[WAIT_KINDS] = {
@@ -244,15 +243,5 @@ void analyse_trace(profile *model, const profile_options *options) {
   fill_model(model, &sums);
   replay_result_free(&sums);
   free(components);
-  add_trace_findings(model);
-}
-
-void trace_profile_free(trace_profile *trace) {
-  free(trace->region_waits.items);
-  free(trace->component_waits.items);
-  free(trace->path_regions.items);
-  free(trace->path_ranks.items);
-  free(trace->overview.rows);
-  free(trace->overview.cells);
-  timeline_close(trace->timeline);
+  warn_of_trace_gaps(model);
 }

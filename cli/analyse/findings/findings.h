@@ -1,0 +1,47 @@
+/* Findings put into sentences what the finished model shows. Each kind is a file here that defines
+ * find_NAME, and a line in the list below. */
+#ifndef MPITAP_CLI_ANALYSE_FINDINGS_FINDINGS_H
+#define MPITAP_CLI_ANALYSE_FINDINGS_FINDINGS_H
+
+#include "cli/analyse/profile.h"
+#include "cli/support/text.h"
+#include "cli/support/units.h"
+
+/* Findings are ordered by their seconds at stake, and equal ones as in this list. */
+#define FINDERS(X) \
+  X(imbalance)     \
+  X(coupling)      \
+  X(servers)       \
+  X(tiny_messages) \
+  X(polling)       \
+  X(file_access)   \
+  X(setup)         \
+  X(wait_states)   \
+  X(critical_path) \
+  /* end of the list */
+
+#define DECLARE_FINDER(name) void find_##name(profile *model);
+FINDERS(DECLARE_FINDER)
+
+void find_all(profile *model);
+
+/* Adds a finding in its place, with no `row`. `kind` and `evidence` are literals. The result is
+ * valid until the next is added. */
+finding *add_finding(profile *model, const char *kind, const char *evidence, double seconds,
+                     const char *format, ...) PRINTF_LIKE(5);
+
+/* Less time than this may be start-up noise. */
+#define LEAST_FINDING_SECONDS 0.005
+
+/* Whether so many seconds, as a mean over the ranks, are worth a finding. A trace measures what a
+ * profile estimates, and so has a lower bar. */
+bool matters_to_run(const profile *model, double seconds);
+bool matters_to_trace(const profile *model, double seconds);
+
+human share_of_run(const profile *model, double seconds);
+/* call_position, as a text that lives as long as the profile. */
+const char *site_position(profile *model, const code_place *place, caller_list callers);
+/* The mean time in the sites of one kind, their failed polls, and the index of the costliest. */
+call_totals sum_sites_of_kind(const profile *model, function_kind kind, uint32_t *costliest);
+
+#endif

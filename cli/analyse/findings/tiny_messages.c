@@ -1,0 +1,25 @@
+/* Many small messages cost more than a few large ones would. */
+#include "cli/analyse/findings/findings.h"
+
+/* Small calls that take long are waiting for something else, and fewer of them would not help. */
+void find_tiny_messages(profile *model) {
+  enum { TINY_BYTES = 256, LEAST_CALLS_A_RANK = 1000 };
+  static const double slow_call = 50e-6;
+  const size_profile *worst = NULL;
+  uint64_t calls = 0;
+  double seconds = 0;
+  VECTOR_EACH (size, model->sizes) {
+    if (size->bytes_up_to > TINY_BYTES || size->seconds > slow_call * (double)size->calls) continue;
+    if (size->bytes_up_to == 0 && size->kind == FUNCTION_COLLECTIVE) continue;
+    calls += size->calls;
+    seconds += size->seconds / (double)model->ranks.count;
+    if (!worst || size->seconds > worst->seconds) worst = size;
+  }
+  if (!matters_to_run(model, seconds) || calls < LEAST_CALLS_A_RANK * model->ranks.count) return;
+  add_finding(model, "tiny_messages", "sizes", seconds,
+              "%s calls move %s or less each, and take %s of the run, most of all %s. "
+              "Fewer, larger messages would cost less.",
+              human_count(calls).text, human_bytes(TINY_BYTES).text,
+              share_of_run(model, seconds).text, worst->function)
+      ->row = (uint32_t)(worst - model->sizes.items);
+}

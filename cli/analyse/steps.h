@@ -1,0 +1,75 @@
+/* The steps that turn a run into a profile. Private to cli/analyse. */
+#ifndef MPITAP_CLI_ANALYSE_STEPS_H
+#define MPITAP_CLI_ANALYSE_STEPS_H
+
+#include "cli/analyse/profile.h"
+
+/* What a rank's threads did with one other rank. `seconds` is the main thread's. */
+typedef struct peer_link {
+  int peer;
+  float seconds;
+  uint64_t messages_sent, bytes_sent, messages_received, bytes_received;
+} peer_link;
+
+/* All that is kept of a process. For one that is not selected, only who it is. */
+typedef struct rank_facts {
+  rank_profile row;
+  uint32_t cohort;
+  uint64_t precedence;
+  bool selected, server, traced, whole;
+  int world_size, cores;
+  int64_t started_ns;
+  double wall_seconds, life_seconds, cost_seconds;
+  code_frame off_by;
+  double setup_seconds, setup_mpi_seconds; /* NAN without mpitap_setup_done */
+  double simulated_seconds, simulating_seconds;
+  VECTOR(peer_link) links; /* by peer */
+} rank_facts;
+
+typedef VECTOR(rank_facts) census; /* by rank */
+
+static inline const rank_facts *census_find(const census *everyone, int rank) {
+  size_t low = 0, high = everyone->count;
+  /* With no rank missing or twice there, a rank is its own index. */
+  if ((size_t)rank < high && everyone->items[rank].row.rank == rank &&
+      (rank == 0 || everyone->items[rank - 1].row.rank < rank))
+    return &everyone->items[rank];
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    if (everyone->items[middle].row.rank < rank)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low < everyone->count && everyone->items[low].row.rank == rank ? &everyone->items[low]
+                                                                        : NULL;
+}
+
+/* Keeps the greater value, or with `sign` -1 the less. Of equal values, the lower rank wins. */
+static inline void keep_extreme(bool first, int sign, double *value, int *rank, double other,
+                                int other_rank) {
+  int order = sign * COMPARE(other, *value);
+  if (!first && (order < 0 || (order == 0 && other_rank > *rank))) return;
+  *value = other;
+  *rank = other_rank;
+}
+
+/* How long the thread has been in its open call, at the last known time; 0 without one. */
+double open_call_seconds(const process_view *process, const thread_view *thread);
+
+/* rank_times.c: the times of one rank. */
+void rank_measure(const process_view *process, rank_facts *facts);
+
+/* cost.c: the seconds that mpitap itself has probably added to a rank. */
+double estimate_cost(const process_view *process);
+
+/* load.c: efficiency, phases and throughput, for the job and for each component. */
+void load_analyse(const census *everyone, int cores, profile *model);
+/* coupling.c: busy times, the coupling cost and a better split. */
+void coupling_analyse(profile *model);
+/* trace_analysis.c: fills in `trace`, `waits` and `critical_path`. */
+void analyse_trace(profile *model, const profile_options *options);
+/* trace_warnings.c */
+void warn_of_trace_gaps(profile *model);
+
+#endif
