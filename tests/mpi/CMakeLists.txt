@@ -24,6 +24,3 @@ foreach(test_file IN LISTS test_files)
   set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED install LABELS mpi TIMEOUT 600
                        ENVIRONMENT "TEST_BUILD=${PROJECT_BINARY_DIR}")
 endforeach()
-
-# It only sleeps, so it starts first.
-set_tests_properties(mpi.late_rank PROPERTIES COST 1000)

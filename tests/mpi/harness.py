@@ -21,7 +21,7 @@ from toolchain import (BUILD, COMPILERS, LIBRARY, MPIEXEC, MPITAP, PREFIX, PROGR
 
 __all__ = ["BUILD", "COMPILERS", "LIBRARY", "MPIEXEC", "MPITAP", "PREFIX", "PROGRAMS", "RELINK",
            "ROOT", "CompileError", "Job", "Report", "Sandbox", "between", "has", "line_of",
-           "mpiexec", "program", "wait_until"]
+           "mpiexec", "program", "stopwatch_program", "wait_until"]
 
 TIME_LIMIT = 60
 
@@ -47,6 +47,11 @@ MPI_ENVIRONMENT = {
 def mpiexec(ranks, *command):
     """The launcher's command line. Add programs with `":", "-n", 2, other`."""
     return [MPIEXEC, "-n", ranks, *command]
+
+
+def stopwatch_program(source, **options):
+    """A program that is linked with mpitap, and behind it with programs/stopwatch.c."""
+    return program(source, relink=True, libs=[program("stopwatch.c", shared=True)], **options)
 
 
 def between(low, seconds, high):

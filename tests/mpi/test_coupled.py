@@ -6,14 +6,11 @@ import pytest
 from pytest import approx
 
 from exports import export_otf2, export_perfetto
-from harness import MPITAP, mpiexec, program
-
-# Ranks leave MPI_Init, and wake from a wait, some way apart on a busy machine.
-SLACK = 0.12
+from harness import MPITAP, between, mpiexec, program, stopwatch_program
 
 
 def model():
-    return program("report/coupled.c", relink=True)
+    return stopwatch_program("report/coupled.c")
 
 
 class Sleeps:
@@ -26,15 +23,17 @@ class Sleeps:
         self.stepping = max(row[3] for row in rows)
         self.outside = [row[1] + row[2] for row in rows]
         self.longest = max(self.outside)
-        self.ocean_waits = self.longest - self.outside[2]
+        self.in_mpi = [row[4:] for row in rows]
         self.balance = sum(self.outside) / 3 / self.longest
 
 
 def check_coupling(report, sleeps):
     ocean, atmosphere = report.row("components", name="oce"), report.row("components", name="atm")
     assert (atmosphere["ranks"], ocean["ranks"]) == (2, 1)
-    assert ocean["waits_for"] == approx({"atm": sleeps.ocean_waits}, abs=SLACK)
-    assert atmosphere["waits_for"].get("oce", 0) < SLACK
+    least, most = sleeps.in_mpi[2]
+    assert list(ocean["waits_for"]) == ["atm"] and between(least, ocean["waits_for"]["atm"], most)
+    assert between(0, atmosphere["waits_for"].get("oce", 0),
+                   (sleeps.in_mpi[0][1] + sleeps.in_mpi[1][1]) / 2)
     assert ocean["efficiency"] == approx(sleeps.outside[2] / sleeps.longest, abs=0.06)
     assert report["efficiency"]["load_balance"] == approx(sleeps.balance, abs=0.03)
     assert report["coupling"]["cost"] == approx(1 - sleeps.balance, abs=0.08)
@@ -59,10 +58,11 @@ def test_the_ocean_waits_for_the_atmosphere(box, how):
 
 @pytest.mark.parametrize("trace", ["--trace=off", "--trace=on"])
 def test_a_wait_is_shared_out_once_and_not_to_a_send_that_finished_at_once(box, trace):
-    job = box.profile(mpiexec(3, program("report/finished_send.c")), trace).job
+    job = box.profile(mpiexec(3, stopwatch_program("report/finished_send.c")), trace).job
     report = box.report("--components", "waiter=0,late=1,other=2")
     waits = report.row("components", name="waiter")["waits_for"]
-    assert waits["late"] - waits["other"] == approx(float(job.stdout), abs=SLACK)
+    least, most, earlier = map(float, job.stdout.split())
+    assert between(least, waits["late"] - waits["other"], most + earlier)
     assert report.rows("waits", kind="late_receiver", function="MPI_Waitall") == []
 
 

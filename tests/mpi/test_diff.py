@@ -8,16 +8,17 @@ from statistics import mean
 
 import pytest
 
-from harness import PROGRAMS, line_of, mpiexec, program
+from harness import PROGRAMS, between, line_of, mpiexec, program
 
 RING = "reports/ring.c"
-Run = namedtuple("Run", "path report slept")
+Run = namedtuple("Run", "path report slept within")
 
 
 def record(box, name, command):
     job = box.mpitap("run", "-o", name, "--", *command)
-    slept = mean(map(float, re.findall(r"slept ([\d.]+)", job.stdout)))
-    return Run(box.path / name, box.report(name), slept)
+    bounds = (mean(map(float, re.findall(rf"{word} ([\d.]+)", job.stdout)))
+              for word in ("slept", "within"))
+    return Run(box.path / name, box.report(name), *bounds)
 
 
 def diff(box, before, after, *options, **more):
@@ -45,8 +46,8 @@ def test_the_region_that_sleeps_longer_comes_first_with_its_seconds(box, fast, s
     result = diff_json(box, fast, slow)
     first = result["regions"][0]
     assert first["path"] == ["step", "solve"]
-    assert first["change_seconds"] == pytest.approx(slow.slept - fast.slept, abs=0.02)
-    assert first["before"]["seconds"] == pytest.approx(fast.slept, abs=0.02)
+    assert between(slow.slept - fast.within, first["change_seconds"], slow.within - fast.slept)
+    assert between(fast.slept, first["before"]["seconds"], fast.within)
     assert result["change_seconds"] == pytest.approx(
         slow.report["run"]["seconds"] - fast.report["run"]["seconds"])
     assert diff_json(box, slow, fast)["regions"][0]["change_seconds"] == -first["change_seconds"]
@@ -57,8 +58,8 @@ def test_the_text_leads_with_the_verdict_and_the_region(box, fast, slow):
     assert re.fullmatch(r"The second run is [\d.]+ m?s slower \(\+[\d.]+%\)\.", lines[0])
     heading = next(index for index, line in enumerate(lines) if "Region (self time)" in line)
     value, unit = re.fullmatch(r" *\+([\d.]+) (m?s) .* step/solve", lines[heading + 1]).groups()
-    assert float(value) / (1000 if unit == "ms" else 1) == pytest.approx(
-        slow.slept - fast.slept, abs=0.03)
+    assert between(slow.slept - fast.within, float(value) / (1000 if unit == "ms" else 1),
+                   slow.within - fast.slept)
 
 
 def test_a_run_is_neither_faster_nor_slower_than_itself(box, fast):

@@ -1,11 +1,10 @@
 """Messages with known partners, through the real recorder. The pairs are the exported arrows."""
 
-from pathlib import Path
-
 import pytest
 
 from exports import export_perfetto
-from harness import ROOT, has, mpiexec, program
+from harness import mpiexec, program
+from scalapack import xdlu_job
 
 MESSAGES, ROUNDS = 720, 12
 
@@ -59,11 +58,7 @@ def test_threads_are_paired_where_their_order_is_certain_and_never_wrongly(box):
 
 @pytest.mark.needs("debian")
 def test_every_message_of_scalapack_is_matched(box):
-    flavour = "mpich" if has("mpich") else "openmpi"
-    [xdlu] = Path("/usr/lib").glob(f"*/scalapack/{flavour}-tests/xdlu")
-    problems = (ROOT / "tests/benchmark/recorder/programs/LU.dat").read_text()
-    (box.path / "LU.dat").write_text(problems.replace("200 250 300 350", "5 9 17 24"))
-    report = box.profile(mpiexec(2, xdlu), "--trace")
+    report = box.profile(xdlu_job(box), "--trace")
     assert " 0 tests completed and failed" in report.job.stdout
     trace = report["trace"]
     assert trace["messages"] == sum(messages for messages, _ in report.peers().values()) > 1000

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import LIBRARY, PREFIX, RELINK, mpiexec, program
+from harness import LIBRARY, PREFIX, RELINK, has, mpiexec, program
 from plugin_tools import BRIEF_CALLS, built, in_bindings
 
 SEEN_IN_C = ["other tool: 1 1 1", "other tool: 2 1 1"]
@@ -25,10 +25,12 @@ def preloaded(executable, *libraries):
 @pytest.mark.parametrize("binding", in_bindings("c", "cxx", "mpif.h", "mpi_f08"))
 def test_a_tool_behind_sees_what_it_sees_alone(box, binding):
     tools = [tool()]
-    if binding == "mpif.h":
-        tools.append(program("plugins/other_fortran_tool.c", shared=True))
+    if binding in ("mpif.h", "mpi_f08"):
+        f08 = "-DF08=pmpir_barrier_f08_" if has("mpich") else "-DF08=pmpi_barrier_f08_"
+        tools.append(program("plugins/other_fortran_tool.c", shared=True,
+                             flags=[f08] if binding == "mpi_f08" else []))
     alone = seen(box.run(preloaded(built("brief", binding), *tools)))
-    assert alone or binding == "mpi_f08"  # Open MPI's mpi_f08 does not pass through C
+    assert alone.count("other tool: barrier") == 2 if len(tools) == 2 else len(alone) == 2
     assert seen(box.run(preloaded(built("brief", binding), LIBRARY, *tools))) == alone
     report = box.report()
     assert {name: report.calls(name) for name in BRIEF_CALLS} == BRIEF_CALLS

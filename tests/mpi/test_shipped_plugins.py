@@ -1,13 +1,12 @@
 """The plugins log, lamport and check."""
 
 import re
-from pathlib import Path
 
 import pytest
 
-from harness import has, line_of, mpiexec, program
+from harness import line_of, mpiexec, program
 from plugin_tools import built
-from test_real_programs import INPUT
+from scalapack import xdlu_job
 
 
 def test_log_prints_each_call_as_it_starts_and_ends(box):
@@ -58,10 +57,7 @@ def test_check_stops_at_a_disagreement_with_each_ranks_line(box, case, fact, cal
 @pytest.mark.needs("debian")
 @pytest.mark.parametrize("plugin", ["lamport", "check"])
 def test_xdlu_passes_its_own_checks(box, plugin):
-    mpi = "mpich" if has("mpich") else "openmpi"
-    [xdlu] = Path("/usr/lib").glob(f"*/scalapack/{mpi}-tests/xdlu")
-    (box.path / "LU.dat").write_text(INPUT)
-    report = box.profile(mpiexec(2, xdlu), "--plugin", plugin)
+    report = box.profile(xdlu_job(box), "--plugin", plugin)
     assert re.search(r" [1-9]\d* tests completed and passed", report.job.stdout)
     assert " 0 tests completed and failed" in report.job.stdout
     assert report["run"]["settings"]["plugins"] == plugin

@@ -4,19 +4,26 @@ import collections
 
 import pytest
 
-from harness import line_of, mpiexec, program
+from harness import between, line_of, mpiexec, stopwatch_program
 
 SOURCE = "trace/waits.c"
-# A rank may lose its core between reading the clock and entering its call.
-SLACK = 0.025
+Entry = collections.namedtuple("Entry", "earliest latest")
 
 
 def run_waits(box, *arguments):
-    report = box.profile(mpiexec(3, program(SOURCE, relink=True), *arguments), "--trace")
+    report = box.profile(mpiexec(3, stopwatch_program(SOURCE), *arguments), "--trace")
     report.entered = collections.defaultdict(dict)
-    for step, rank, time in map(str.split, report.job.stdout.splitlines()):
-        report.entered[step][int(rank)] = float(time)
+    for step, rank, *times in map(str.split, report.job.stdout.splitlines()):
+        report.entered[step][int(rank)] = Entry(*map(float, times))
     return report
+
+
+def least_wait(early, late):
+    return max(0, late.earliest - early.latest)
+
+
+def most_wait(early, late):
+    return max(0, late.latest - early.earliest)
 
 
 @pytest.fixture(scope="module")
@@ -37,8 +44,9 @@ def test_a_wait_has_its_seconds_line_and_culprit(report, kind, step, function, w
     late_line = line_of(SOURCE, f"{'both' if collective else 'late'}: {step} ")
     entered = report.entered[step]
     wait = report.row("waits", kind=kind, function=function, line=waiting_line)
-    assert wait["seconds"] == pytest.approx(
-        sum(entered[culprit] - entered[rank] for rank in waiters), abs=SLACK * len(waiters))
+    least, most = (sum(bound(entered[rank], entered[culprit]) for rank in waiters)
+                   for bound in (least_wait, most_wait))
+    assert between(least, wait["seconds"], most)
     assert wait["file"].endswith("waits.c") and wait["caused_by"]["file"].endswith("waits.c")
     assert (wait["caused_by"]["rank"], wait["caused_by"]["line"]) == (culprit, late_line)
     assert wait["path"] == ([] if collective else ["exchange"])
@@ -66,14 +74,14 @@ def test_the_critical_path_is_as_long_as_the_run_and_avoids_the_waiting(report):
     work = report.row("critical_path", function="MPI_Allreduce", in_mpi=False)["seconds"]
     call = report.row("critical_path", function="MPI_Allreduce", in_mpi=True)["seconds"]
     entered = report.entered["allreduce"]
-    assert work >= entered[1] - entered[0] - SLACK > call
+    assert call < least_wait(entered[0], entered[1]) <= 1.01 * work
 
 
 def test_a_balanced_program_has_no_wait_worth_a_mention(box):
     report = run_waits(box, "balanced")
     # Only the scheduler makes the ranks uneven, and the program has seen by how much.
-    uneven = sum(max(step.values()) - time for step in report.entered.values()
-                 for time in step.values())
-    assert sum(wait["seconds"] for wait in report["waits"]) <= uneven + SLACK
+    uneven = sum(max(most_wait(early, late) for late in step.values())
+                 for step in report.entered.values() for early in step.values())
+    assert between(0, sum(wait["seconds"] for wait in report["waits"]), uneven)
     mentioned = report.rows("findings", evidence="waits")
-    assert not mentioned or uneven + SLACK > 0.03 * 3 * report["run"]["seconds"]
+    assert not mentioned or uneven > 0.03 * 3 * report["run"]["seconds"]

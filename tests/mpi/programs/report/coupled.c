@@ -1,4 +1,5 @@
-/* A coupled model that sleeps for its work, and prints how long each rank really did.
+/* A coupled model that sleeps for its work, and prints how long each rank really did, and the
+ * least and the most that it was in MPI.
  *
  *   coupled YEAR receive|wait|collective
  *
@@ -7,6 +8,7 @@
 #include <mpi.h>
 #include <mpitap.h>
 
+#include "stopwatch.h"
 #include "testing.h"
 
 enum { STEPS = 2, OCEAN = 2, SERVER = 3 };
@@ -29,19 +31,22 @@ static void exchange(const char *how, int rank) {
   }
 }
 
-static void run_model(int rank, double start, const char *how) {
-  double setup = nap(0.1), work = 0;
+static void run_model(int rank, double origin, const char *how) {
+  double setup = nap(0.1), work = 0, exchanging = 0;
   mpitap_setup_done();
   double began = seconds_now();
-  mpitap_model_time(start);
+  mpitap_model_time(origin);
   for (int step = 1; step <= STEPS; step++) {
     mpitap_start("work");
     work += nap(rank == OCEAN ? 0.1 : 0.4);
     mpitap_stop("work");
+    double start = seconds_now();
     exchange(how, rank);
-    mpitap_model_time(start + step * 86400.0);
+    exchanging += seconds_now() - start;
+    mpitap_model_time(origin + step * 86400.0);
   }
-  printf("%d %f %f %f\n", rank, setup, work, seconds_now() - began);
+  printf("%d %f %f %f %f %f\n", rank, setup, work, seconds_now() - began, stopwatch_seconds(),
+         exchanging);
 }
 
 int main(int argc, char **argv) {

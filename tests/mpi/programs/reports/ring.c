@@ -1,6 +1,6 @@
 /* ring SECONDS [hang]: every rank sleeps that long in step/solve, and rank 0 for 0.2 s more in
- * step/late. Then rank r sends 1000 (r + 1) bytes to the next, 3 - r times. Each prints how long
- * step/solve really took. With `hang`, the last rank then sleeps, and the others wait for it. */
+ * step/late. Then rank r sends 1000 (r + 1) bytes to the next, 3 - r times. Each prints bounds on
+ * the time of step/solve. With `hang`, the last rank then sleeps, and the others wait for it. */
 #include <mpi.h>
 #include <mpitap.h>
 
@@ -25,9 +25,11 @@ int main(int argc, char **argv) {
   CHECK(size <= 3 && argc > 1);
 
   mpitap_start("step");
+  double start = seconds_now();
   mpitap_start("solve");
   double slept = nap(strtod(argv[1], NULL));
   mpitap_stop("solve");
+  double around = seconds_now() - start;
   mpitap_start("late");
   if (rank == 0) nap(0.2);
   mpitap_stop("late");
@@ -36,7 +38,7 @@ int main(int argc, char **argv) {
   mpitap_stop("</script><b>x");
   mpitap_stop("step");
 
-  printf("slept %.6f\n", slept);
+  printf("slept %.6f within %.6f\n", slept, around);
   fflush(stdout);
   if (argc > 2 && rank == size - 1) nap(100);
   MPI_Barrier(MPI_COMM_WORLD);

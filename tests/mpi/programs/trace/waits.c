@@ -1,20 +1,31 @@
-/* Three ranks make each other wait, in each of the five ways. Every rank prints when it entered
- * each call, by the clock that all share, so the waits are known however busy the machine is. With
- * the argument "balanced", all arrive everywhere together instead. */
+/* Three ranks make each other wait, in each of the five ways. Every rank prints between which
+ * two times it entered each call, by the clock that all share. With the argument "balanced", all
+ * arrive everywhere together instead. */
 #include <mpi.h>
 #include <mpitap.h>
 
-#include "../testing.h"
+#include "stopwatch.h"
+#include "testing.h"
 
 static int rank, value, result;
+static const char *open_step;
+static double arrived;
+
+static void print_step(void) {
+  if (!open_step) return;
+  double entered = stopwatch_entered(); /* earlier, if this rank had no call in the step */
+  printf("%s %d %.9f %.9f\n", open_step, rank, arrived, entered > arrived ? entered : arrived);
+}
 
 /* Starts a step, and comes to its call after this rank's share of `delays`, in units of 40 ms. */
 static void arrive(const char *step, const int delays[3]) {
+  print_step();
   double start = seconds_now() + 0.03;
   PMPI_Allreduce(MPI_IN_PLACE, &start, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
   double left = start + 0.04 * delays[rank] - seconds_now();
   if (left > 0) nap(left);
-  printf("%s %d %.9f\n", step, rank, seconds_now());
+  open_step = step;
+  arrived = seconds_now();
 }
 
 static void point_to_point(void) {
@@ -62,6 +73,7 @@ int main(int argc, char **argv) {
     mpitap_stop("exchange");
     collectives(reversed);
   }
+  print_step();
   fflush(stdout);
   MPI_Finalize();
 }
