@@ -19,7 +19,9 @@ program collectives
   integer :: rank, own(3), from_neighbours(2), ierr
   HANDLE(MPI_Datatype) :: int, at_root, types(3), own_type(3), pair(2), swapped(2)
   HANDLE(MPI_Comm) :: world, ring
+#if defined(NONBLOCKING)
   HANDLE(MPI_Request) :: request
+#endif
 
   call MPI_Init(ierr)
   world = MPI_COMM_WORLD

@@ -91,8 +91,10 @@ contains
     double precision :: before
 
     before = MPI_Wtime()
-    CHECK(MPI_Wtick() > 0 .and. MPI_Wtick() < 1)
-    CHECK(MPI_Wtime() >= before .and. MPI_Wtime() < before + 60)
+    CHECK(MPI_Wtick() > 0)
+    CHECK(MPI_Wtick() < 1)
+    CHECK(MPI_Wtime() >= before)
+    CHECK(MPI_Wtime() < before + 60)
 #if !defined(MPIF_H)
     CHECK(MPI_Aint_add(far, near) == far + near)
     CHECK(MPI_Aint_diff(far, near) == far - near)
