@@ -1,7 +1,8 @@
 # The mpitap command. All but main() is one library, which the unit tests and the fuzzer link too.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/main.c")
-add_library(mpitap_cli STATIC ${sources} "${PROJECT_SOURCE_DIR}/core/base/settings.c")
+add_library(mpitap_cli STATIC ${sources} "${PROJECT_SOURCE_DIR}/core/base/settings.c"
+            "${PROJECT_SOURCE_DIR}/core/base/format.c")
 mpitap_source_target(mpitap_cli)
 target_link_libraries(mpitap_cli PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
 set_property(SOURCE commands/info.c PROPERTY COMPILE_DEFINITIONS

@@ -189,7 +189,7 @@ static bool put_run(packer *pack, bool with_source) {
              (uint64_t)(source->frozen_ns ? source->frozen_ns
                                           : now.tv_sec * INT64_C(1000000000) + now.tv_nsec));
   progress *bar = progress_begin("packing", source->node_names.count);
-  size_t packed = 0;
+  size_t packed = 0, earlier_warnings = source->warnings.count;
   while (packed < source->node_names.count && put_node(pack, packed)) {
     packed++;
     progress_advance(bar, 1);
@@ -197,11 +197,14 @@ static bool put_run(packer *pack, bool with_source) {
   progress_end(bar);
   if (packed < source->node_names.count) return false;
 
+  /* What there is to say of the node files is left to their reader, which may know more. */
+  size_t with_node_warnings = source->warnings.count;
   put_modules(pack);
   put_places(pack, with_source);
-  VECTOR_EACH (warning, source->warnings) {
+  for (size_t i = 0; i < source->warnings.count; i++) {
+    if (i >= earlier_warnings && i < with_node_warnings) continue;
     put_number(pack->index, ENTRY_WARNING);
-    put_text(pack->index, *warning);
+    put_text(pack->index, source->warnings.items[i]);
   }
   return true;
 }

@@ -68,6 +68,8 @@ block_scan blocks_scan(int descriptor, uint64_t file_size) {
     scan.holes |= offset > scan.end && scan.blocks.count > 0;
     if (header.kind == BLOCK_RECORDS || header.kind == BLOCK_TRACE)
       add_block(&scan, descriptor, &header, offset, file_size);
+    else
+      scan.unknown_kind = header.kind;
     scan.end = offset += header.size;
   }
   VECTOR_SORT(scan.blocks, by_owner);

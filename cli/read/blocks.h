@@ -19,6 +19,7 @@ typedef struct file_block {
 typedef struct block_scan {
   VECTOR(file_block) blocks; /* by process, kind, thread (the process's own first), and sequence */
   uint64_t end;              /* of the last block */
+  uint32_t unknown_kind;     /* of a block that was skipped, or 0 */
   bool holes;                /* space between blocks that was never written */
   bool rubbish;              /* space that holds something other than a block */
   bool too_large;            /* stopped at MOST_RECORD_BYTES */

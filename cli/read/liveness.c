@@ -76,9 +76,10 @@ static void settle_thread(int descriptor, thread_view *thread) {
   uint64_t flag_offset = thread->record_offset + offsetof(thread_record, entered_at);
   for (int attempt = 0; attempt < SNAPSHOT_TRIES; attempt++) {
     uint64_t before, after;
-    thread_record record;
+    thread_record record = {0};
     if (read_at(descriptor, &before, sizeof before, flag_offset) < sizeof before ||
-        read_at(descriptor, &record, sizeof record, thread->record_offset) < sizeof record ||
+        read_at(descriptor, &record, thread->record_size, thread->record_offset) <
+            thread->record_size ||
         read_at(descriptor, &after, sizeof after, flag_offset) < sizeof after)
       break;
     thread->record = record;

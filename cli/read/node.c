@@ -42,9 +42,9 @@ static bool read_header(node_view *node, node_header *header) {
     report_damage(node, "was not written by mpitap, or its start is damaged; it is left out");
   } else if (got < sizeof *header) {
     report_damage(node, "is cut short before its first record, and is left out");
-  } else if (header->version != FORMAT_VERSION) {
+  } else if (header->version < 1 || header->version > FORMAT_VERSION) {
     report_damage_with(node, format_text("has format version %u, but mpitap " MPITAP_VERSION
-                                         " reads version %d; use a newer mpitap",
+                                         " reads versions 1 to %d; use a newer mpitap",
                                          header->version, FORMAT_VERSION));
   } else {
     node->file_size = (uint64_t)status.st_size;
@@ -71,7 +71,7 @@ static bool read_processes(node_view *node) {
   for (size_t first = 0, end = 0; first < count; first = end) {
     while (end < count && blocks[end].header.process == blocks[first].header.process) end++;
     process_view process = {.node = node};
-    if (!records_index(&process, blocks + first, end - first, node->run->symbols)) continue;
+    if (!records_index(&process, blocks + first, end - first)) continue;
     settled &= life_assess(&process);
     settled &= !process.damaged && !(node->scan.rubbish && process.state == RANK_RUNNING);
     *VECTOR_ADD(node->processes) = process;
@@ -89,6 +89,8 @@ static bool should_be_whole(const node_view *node) {
 }
 
 static void report_faults(node_view *node, const node_header *header) {
+  if (node->scan.unknown_kind)
+    run_warn_skipped(node->run, "blocks of kind %u", node->scan.unknown_kind);
   rank_list damaged = {0};
   bool running = false;
   VECTOR_EACH (process, node->processes) {

@@ -14,6 +14,13 @@
 /* The reader's limits. A record beyond them counts as damage. */
 enum { MOST_RANKS = 1 << 24, MOST_FRAMES = 64 };
 
+typedef union longest_counter_list {
+  char site[COUNT_COUNTERS(SITE_COUNTERS)], region[COUNT_COUNTERS(REGION_COUNTERS)],
+      process[COUNT_COUNTERS(PROCESS_COUNTERS)], size[COUNT_COUNTERS(SIZE_COUNTERS)],
+      peer[COUNT_COUNTERS(PEER_COUNTERS)], team[COUNT_COUNTERS(TEAM_COUNTERS)];
+} longest_counter_list;
+enum { MOST_COUNTERS = sizeof(longest_counter_list) };
+
 /* The used bytes of a BLOCK_TRACE block. `offset` is in the file, just after the block's header. */
 typedef struct trace_block {
   uint64_t offset;
@@ -24,7 +31,7 @@ typedef struct thread_view {
   uint32_t number;
   /* A consistent snapshot. `site` is valid or NO_ID, and is valid if `entered_at` is set. */
   thread_record record;
-  uint64_t record_offset;                /* in the file */
+  uint64_t record_offset, record_size;   /* of its fields in the file */
   VECTOR(const site_record *) sites;     /* by id */
   VECTOR(const region_record *) regions; /* by id; but for the root, parent < id */
   VECTOR(const size_record *) sizes;     /* size_class <= 64 */
@@ -32,6 +39,7 @@ typedef struct thread_view {
   VECTOR(const team_record *) teams;
   VECTOR(trace_block) trace; /* in sequence, up to the first block that is missing */
   bool trace_cut;            /* one is missing */
+  bool trace_starts_late;    /* its oldest blocks are gone */
 } thread_view;
 
 typedef enum rank_state { RANK_RUNNING, RANK_FINISHED, RANK_ABORTED, RANK_DIED } rank_state;
@@ -65,6 +73,9 @@ typedef struct process_view {
   VECTOR(const communicator_record *) communicators; /* by id */
   VECTOR(const request_record *) requests;           /* those that are pending */
   VECTOR(thread_view) threads;                       /* by rising number, perhaps with gaps */
+
+  uint32_t lacks_counters[RECORD_TYPES]; /* a bit for each that its release did not have */
+  VECTOR(char *) rewritten;              /* private */
 } process_view;
 
 /* "running", "finished", "aborted" or "died". */

@@ -1,30 +1,9 @@
 #include "cli/read/records.h"
 
-#include <stddef.h>
 #include <string.h>
 
-/* For each type that this reader knows: its least size, and where its string starts, if it has one.
- */
-static const struct {
-  uint32_t size, text;
-} layouts[] = {
-    [RECORD_PROCESS] = {sizeof(process_record), 0},
-    [RECORD_TEXT] = {sizeof(text_record), offsetof(text_record, text)},
-    [RECORD_NOTE] = {sizeof(note_record), offsetof(note_record, text)},
-    [RECORD_ANCHOR] = {sizeof(anchor_record), 0},
-    [RECORD_MODULE] = {sizeof(module_record), offsetof(module_record, path)},
-    [RECORD_FUNCTION] = {sizeof(function_record), offsetof(function_record, name)},
-    [RECORD_NAME] = {sizeof(name_record), offsetof(name_record, text)},
-    [RECORD_GROUP] = {sizeof(group_record), 0},
-    [RECORD_COMMUNICATOR] = {sizeof(communicator_record), 0},
-    [RECORD_REQUEST] = {sizeof(request_record), 0},
-    [RECORD_THREAD] = {sizeof(thread_record), 0},
-    [RECORD_SITE] = {sizeof(site_record), 0},
-    [RECORD_SIZE] = {sizeof(size_record), 0},
-    [RECORD_PEER] = {sizeof(peer_record), 0},
-    [RECORD_TEAM] = {sizeof(team_record), 0},
-    [RECORD_REGION] = {sizeof(region_record), 0},
-};
+#include "cli/read/layouts.h"
+#include "cli/read/run.h"
 
 /* Far more than there are settings, and few enough to search one by one. */
 enum { MOST_SETTINGS = 256 };
@@ -35,16 +14,21 @@ static const record_header *record_at(const file_block *piece, size_t offset) {
   if (room < sizeof(record_header)) return NULL;
   const record_header *record = (const void *)(piece->records + offset);
   if (record->size < sizeof *record || record->size % 8 != 0 || record->size > room) return NULL;
-  if (record->type == 0) return NULL;
-  if (record->type >= COUNT_OF(layouts)) return record;
-  if (record->size < layouts[record->type].size) return NULL;
-  size_t text = layouts[record->type].text;
-  return !text || memchr((const char *)record + text, '\0', record->size - text) ? record : NULL;
+  return record->type ? record : NULL;
 }
+
+/* Whether a record's tail is a whole string. */
+static bool has_text(const record_header *record) {
+  size_t tail_at = record_layouts[record->type].tail_at;
+  return memchr((const char *)record + tail_at, '\0', record->size - tail_at);
+}
+
+/* Appends a record to a vector, and is true. */
+#define ADD(vector, record) (*VECTOR_ADD(vector) = (record), true)
 
 /* Appends a record to a vector by id. False if it is not the next. */
 #define ADD_BY_ID(vector, type, record) \
-  (((const type *)(record))->id == (vector).count && (*VECTOR_ADD(vector) = (record), true))
+  (((const type *)(record))->id == (vector).count && ADD(vector, record))
 
 static bool add_setting(process_view *process, const char *text) {
   size_t name = strcspn(text, "=");
@@ -67,8 +51,9 @@ static bool add_text(process_view *process, const text_record *record) {
     case TEXT_MPI: process->mpi = record->text; return true;
     case TEXT_VERSION: process->version = record->text; return true;
     case TEXT_SETTING: return add_setting(process, record->text);
-    default: return true;
   }
+  run_warn_skipped(process->node->run, "texts of kind %u", record->key);
+  return true;
 }
 
 static bool is_rank(int64_t rank) { return rank >= 0 && rank < MOST_RANKS; }
@@ -86,26 +71,21 @@ static bool is_group(const group_record *group) {
   return true;
 }
 
-static bool add_module(process_view *process, const module_record *module, symbols *known) {
-  if (module->id != process->modules.count) return false;
-  *VECTOR_ADD(process->modules) = symbols_add_module(known, module);
-  return true;
-}
-
-static bool add_process_record(process_view *process, const void *record, symbols *known) {
+static bool add_process_record(process_view *process, const void *record) {
   switch (((const record_header *)record)->type) {
-    case RECORD_TEXT: return add_text(process, record);
-    case RECORD_NOTE: *VECTOR_ADD(process->notes) = record; return true;
-    case RECORD_ANCHOR: *VECTOR_ADD(process->anchors) = record; return true;
-    case RECORD_MODULE: return add_module(process, record, known);
-    case RECORD_FUNCTION: *VECTOR_ADD(process->functions) = record; return true;
-    case RECORD_NAME: return ADD_BY_ID(process->names, name_record, record);
+    case RECORD_TEXT: return has_text(record) && add_text(process, record);
+    case RECORD_NOTE: return has_text(record) && ADD(process->notes, record);
+    case RECORD_ANCHOR: return ADD(process->anchors, record);
+    case RECORD_MODULE:
+      return has_text(record) && ((const module_record *)record)->id == process->modules.count &&
+             ADD(process->modules, symbols_add_module(process->node->run->symbols, record));
+    case RECORD_FUNCTION: return has_text(record) && ADD(process->functions, record);
+    case RECORD_NAME: return has_text(record) && ADD_BY_ID(process->names, name_record, record);
     case RECORD_GROUP: return is_group(record) && ADD_BY_ID(process->groups, group_record, record);
     case RECORD_COMMUNICATOR: return ADD_BY_ID(process->communicators, communicator_record, record);
     case RECORD_REQUEST:
-      if (((const request_record *)record)->kind != REQUEST_NONE)
-        *VECTOR_ADD(process->requests) = record;
-      return true;
+      return ((const request_record *)record)->kind == REQUEST_NONE ||
+             ADD(process->requests, record);
     default: return true;
   }
 }
@@ -120,67 +100,83 @@ static bool add_thread_record(thread_view *thread, const void *record) {
       return (region->id == 0 || region->parent < region->id) &&
              ADD_BY_ID(thread->regions, region_record, record);
     case RECORD_SIZE:
-      if (((const size_record *)record)->size_class > 64) return false;
-      *VECTOR_ADD(thread->sizes) = record;
-      return true;
-    case RECORD_PEER: *VECTOR_ADD(thread->peers) = record; return true;
-    case RECORD_TEAM: *VECTOR_ADD(thread->teams) = record; return true;
+      return ((const size_record *)record)->size_class <= 64 && ADD(thread->sizes, record);
+    case RECORD_PEER: return ADD(thread->peers, record);
+    case RECORD_TEAM: return ADD(thread->teams, record);
     default: return true;
   }
 }
 
 /* Adds a block's records to `thread`, or if that is NULL to the process. */
-static void add_records(process_view *process, thread_view *thread, const file_block *piece,
-                        symbols *known) {
+static void add_records(layout_set *layouts, thread_view *thread, const file_block *piece) {
+  process_view *process = layouts->process;
   for (size_t offset = 0; offset < piece->header.used;) {
-    const record_header *record = record_at(piece, offset);
-    if (!record) {
+    const record_header *stored = record_at(piece, offset);
+    const record_header *record = stored ? layouts_translate(layouts, stored) : NULL;
+    if (!record ||
+        !(thread ? add_thread_record(thread, record) : add_process_record(process, record)))
       process->damaged = true;
-      return;
-    }
-    if (!(thread ? add_thread_record(thread, record) : add_process_record(process, record, known)))
-      process->damaged = true;
-    offset += record->size;
+    if (!record) return;
+    offset += stored->size;
   }
 }
 
 /* The record of `type` that begins a process's or a thread's first block, or NULL. */
-static const void *opening_record(const file_block *first, record_type type) {
+static const void *opening_record(layout_set *layouts, const file_block *first, record_type type) {
   if (first->header.kind != BLOCK_RECORDS || first->header.sequence != 0) return NULL;
   const record_header *record = record_at(first, 0);
-  return record && record->type == type ? record : NULL;
+  return record && record->type == type ? layouts_translate(layouts, record) : NULL;
+}
+
+static thread_view *add_thread(layout_set *layouts, const file_block *first) {
+  const thread_record *record = opening_record(layouts, first, RECORD_THREAD);
+  if (!record) return NULL;
+  size_t stored = layouts->stored[RECORD_THREAD].counters_at;
+  thread_view *thread = VECTOR_ADD(layouts->process->threads);
+  *thread = (thread_view){.number = first->header.thread,
+                          *record,
+                          first->offset,
+                          stored < sizeof *record ? stored : sizeof *record};
+  return thread;
 }
 
 /* `blocks` have one owner and one kind. */
-static void add_stream(process_view *process, const file_block *blocks, size_t count,
-                       symbols *known) {
-  uint32_t number = blocks->header.thread;
-  thread_view *thread = NULL;
-  if (blocks->header.kind == BLOCK_TRACE) {
-    thread = (thread_view *)process_thread(process, number);
-  } else if (number != NO_ID && opening_record(blocks, RECORD_THREAD)) {
-    thread = VECTOR_ADD(process->threads);
-    thread->number = number;
-    thread->record_offset = blocks->offset;
-    memcpy(&thread->record, blocks->records, sizeof thread->record);
-  }
-  if (!thread && (number != NO_ID || blocks->header.kind == BLOCK_TRACE)) {
+static void add_stream(layout_set *layouts, const file_block *blocks, size_t count) {
+  process_view *process = layouts->process;
+  uint32_t number = blocks->header.thread, first = 0;
+  bool is_trace = blocks->header.kind == BLOCK_TRACE;
+  thread_view *thread = is_trace          ? (thread_view *)process_thread(process, number)
+                        : number != NO_ID ? add_thread(layouts, blocks)
+                                          : NULL;
+  if (!thread && (number != NO_ID || is_trace)) {
     /* An empty block is all that a thread leaves if it is killed as it begins. */
     process->damaged |= count > 1 || blocks->header.used > 0 || blocks->cut;
     return;
   }
+  if (is_trace && (process->record.losses & LOST_TRACE_START)) first = blocks->header.sequence;
+  if (first > 0) thread->trace_starts_late = true;
   for (size_t i = 0; i < count; i++) {
     const file_block *piece = &blocks[i];
-    bool broken = piece->header.sequence != i || piece->cut;
+    bool broken = piece->header.sequence != first + i || piece->cut;
     process->damaged |= broken;
-    if (piece->header.kind == BLOCK_RECORDS) {
-      add_records(process, thread, piece, known);
+    if (!is_trace) {
+      add_records(layouts, thread, piece);
     } else if (broken) {
       thread->trace_cut = true;
       return;
     } else {
       *VECTOR_ADD(thread->trace) = (trace_block){piece->offset, piece->header.used};
     }
+  }
+}
+
+/* They follow the record that opens the block. */
+static void add_layouts(layout_set *layouts, const file_block *first) {
+  const record_header *record = first->header.kind == BLOCK_RECORDS ? record_at(first, 0) : NULL;
+  for (size_t offset = 0; record && (offset == 0 || record->type == RECORD_LAYOUT);) {
+    if (offset > 0 && !layouts_add(layouts, (const layout_record *)record))
+      layouts->process->damaged = true;
+    record = record_at(first, offset += record->size);
   }
 }
 
@@ -194,9 +190,15 @@ static bool is_process(const process_record *record) {
          record->world_size <= MOST_RANKS && record->state <= PROCESS_EXITED;
 }
 
-bool records_index(process_view *process, const file_block *blocks, size_t count, symbols *known) {
-  const process_record *record = opening_record(blocks, RECORD_PROCESS);
-  if (blocks->header.thread != NO_ID || !is_process(record)) return false;
+bool records_index(process_view *process, const file_block *blocks, size_t count) {
+  layout_set layouts;
+  layouts_start(&layouts, process);
+  add_layouts(&layouts, blocks);
+  const process_record *record = opening_record(&layouts, blocks, RECORD_PROCESS);
+  if (blocks->header.thread != NO_ID || !is_process(record)) {
+    records_free(process);
+    return false;
+  }
   process->number = blocks->header.process;
   process->record = *record;
   process->record_offset = blocks->offset;
@@ -208,7 +210,7 @@ bool records_index(process_view *process, const file_block *blocks, size_t count
     while (end < count && blocks[end].header.kind == blocks[first].header.kind &&
            blocks[end].header.thread == blocks[first].header.thread)
       end++;
-    add_stream(process, blocks + first, end - first, known);
+    add_stream(&layouts, blocks + first, end - first);
   }
   VECTOR_SORT(process->functions, by_function_id);
   return true;
@@ -233,4 +235,6 @@ void records_free(process_view *process) {
   free((void *)process->groups.items);
   free((void *)process->communicators.items);
   free((void *)process->requests.items);
+  VECTOR_EACH (record, process->rewritten) free(*record);
+  free((void *)process->rewritten.items);
 }

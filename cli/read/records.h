@@ -4,11 +4,10 @@
 
 #include "cli/read/blocks.h"
 #include "cli/read/process.h"
-#include "cli/read/symbols.h"
 
-/* `blocks` are all those of one process, in the order of a block_scan, and `process` starts as
- * zero. False if there is no RECORD_PROCESS; the view then holds nothing to free. */
-bool records_index(process_view *process, const file_block *blocks, size_t count, symbols *known);
+/* `blocks` are all those of one process, in the order of a block_scan, and `process` has only
+ * its `node`. False if there is no RECORD_PROCESS; the view then holds nothing to free. */
+bool records_index(process_view *process, const file_block *blocks, size_t count);
 
 void records_free(process_view *process);
 

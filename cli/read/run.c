@@ -168,6 +168,18 @@ void run_warn(run *source, const char *format, ...) {
   free(text);
 }
 
+void run_warn_skipped(run *source, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *what = format_text_list(format, arguments);
+  va_end(arguments);
+  run_warn(source,
+           "the run has %s, which mpitap " MPITAP_VERSION
+           " does not know and skips; use a newer mpitap",
+           what);
+  free(what);
+}
+
 int run_open_node_file(const run *source, size_t index) {
   if (source->storage.open_node) return source->storage.open_node(source->storage.context, index);
   char *path = join_path(source->path, source->node_names.items[index]);

@@ -54,6 +54,10 @@ bool run_find_all(const char *directory, const char *id_prefix, text_list *paths
 /* Adds to `warnings`. Safe from any thread. */
 void run_warn(run *source, const char *format, ...) PRINTF_LIKE(2);
 
+/* Says that the run has something that only a later release
+ * knows. The figures that this one gives are still whole. */
+void run_warn_skipped(run *source, const char *format, ...) PRINTF_LIKE(2);
+
 /* A descriptor of a node file's bytes, which the caller closes; or -1 and errno. */
 int run_open_node_file(const run *source, size_t index);
 

@@ -1,5 +1,6 @@
 #include "cli/trace/decode.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "cli/support/progress.h"
@@ -159,12 +160,17 @@ static inline bool operation_is_whole(const decoder *reader) {
   return reader->at <= reader->end && !reader->damaged;
 }
 
+static inline bool move_time(decoder *reader, uint64_t gap, uint64_t duration) {
+  uint64_t room = reader->most_ticks - reader->ticks;
+  if (!operation_is_whole(reader) || gap > room || duration > room - gap) return false;
+  reader->ticks += gap + duration;
+  return true;
+}
+
 /* What comes before mpiP's reset is void, but its messages still take their turns. */
 static inline outcome timed(decoder *reader, event_kind kind, uint64_t gap, uint64_t duration) {
-  uint64_t room = reader->most_ticks - reader->ticks;
-  if (!operation_is_whole(reader) || gap > room || duration > room - gap) return INVALID;
-  uint64_t entered = reader->ticks + gap;
-  reader->ticks = entered + duration;
+  if (!move_time(reader, gap, duration)) return INVALID;
+  uint64_t entered = reader->ticks - duration;
   if (entered < reader->void_before && kind != EVENT_PAUSE && kind != EVENT_RESUME) {
     if (kind != EVENT_CALL && kind != EVENT_QUIET) return MORE;
     kind = EVENT_QUIET;
@@ -266,6 +272,8 @@ static bool close_region(decoder *reader) {
 static outcome read_leave(decoder *reader) {
   uint64_t id = number(reader);
   size_t depth = reader->open_regions.count;
+  if (depth == 0 && reader->event.thread->view->trace_starts_late)
+    return move_time(reader, number(reader), 0) ? MORE : INVALID;
   if (depth == 0 || reader->open_regions.items[depth - 1].id != id ||
       timed(reader, EVENT_LEAVE, number(reader), 0) == INVALID)
     return INVALID;
@@ -282,6 +290,38 @@ static outcome read_mark(decoder *reader) {
 static outcome read_switch(decoder *reader, bool pause) {
   reader->paused = pause;
   return timed(reader, pause ? EVENT_PAUSE : EVENT_RESUME, number(reader), 0);
+}
+
+static void clear_envelope(decoder *reader) {
+  const trace_process *process = reader->event.thread->process;
+  reader->envelope = (trace_detail){
+      .membership = process->view->communicators.count ? process->memberships : NULL};
+}
+
+static outcome read_block_start(decoder *reader) {
+  uint64_t ticks = number(reader);
+  if (ticks < reader->ticks || ticks > reader->most_ticks) return INVALID;
+  reader->ticks = ticks;
+  reader->requests = number(reader);
+  clear_envelope(reader);
+  return MORE;
+}
+
+static outcome read_extension(decoder *reader) {
+  uint64_t kind = number(reader), size = number(reader);
+  if (size > MOST_EXTENSION_BYTES) return INVALID;
+  const uint8_t *end = reader->at + size;
+  outcome result = MORE;
+  if (kind == EXTENSION_BLOCK_START) {
+    result = read_block_start(reader);
+  } else if (kind != reader->skipped_extension) {
+    reader->skipped_extension = kind;
+    run_warn_skipped(reader->event.thread->process->view->node->run,
+                     "trace events of kind %" PRIu64, kind);
+  }
+  if (reader->at > end) return INVALID;
+  reader->at = end;
+  return result;
 }
 
 static inline outcome read_operation(decoder *reader) {
@@ -308,6 +348,7 @@ static inline outcome read_operation(decoder *reader) {
     case TRACE_SKIPPED:
     case TRACE_PROBED:
     case TRACE_TRANSFER: return read_detail(reader, first >> 4);
+    case TRACE_EXTENSION: return read_extension(reader);
   }
   return INVALID;
 }
@@ -401,7 +442,7 @@ void decoder_start(decoder *reader, const trace_thread *thread, size_t buffer_si
   reader->buffer_size = buffer_size < largest ? buffer_size : largest;
   reader->buffer = allocate(reader->buffer_size + LONGEST_OPERATION, 1);
   reader->at = reader->end = reader->refill_at = reader->buffer;
-  if (view->communicators.count) reader->envelope.membership = thread->process->memberships;
+  clear_envelope(reader);
   reader->void_before = view->record.discarded_at;
   double most = (double)view->last_known_at + MOST_SECONDS_UNANNOUNCED / view->seconds_per_tick;
   reader->most_ticks = most > 0 && most < 0x1p64 ? (uint64_t)most : UINT64_MAX;

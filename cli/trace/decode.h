@@ -4,6 +4,7 @@
 #define MPITAP_CLI_TRACE_DECODE_H
 
 #include "cli/trace/timeline.h"
+#include "core/base/trace_format.h"
 
 typedef enum detail_kind {
   DETAIL_SEND = TRACE_SEND,
@@ -20,7 +21,7 @@ typedef enum detail_kind {
   DETAIL_TRANSFER
 } detail_kind;
 
-/* One thing that a call did. core/base/format.h says which fields each kind has. */
+/* One thing that a call did. core/base/trace_format.h says which fields each kind has. */
 typedef struct trace_detail {
   detail_kind kind;
   int32_t peer, tag;
@@ -89,6 +90,7 @@ typedef struct decoder {
   uint32_t site_count, thread_number;
   struct progress *bar;
   uint64_t ticks, most_ticks, void_before, requests;
+  uint64_t skipped_extension; /* the last kind */
   trace_detail envelope;
   VECTOR(trace_detail) details;
   VECTOR(trace_polls) polls; /* adjacent ones, which are given out from `next_polls` on */

@@ -257,6 +257,7 @@ matcher *matcher_start(const timeline *line, const rank_list *ranks, match_obser
     state->selected = ranks_select(ranks, process->rank);
     state->threads_left = process->thread_count;
     state->threaded = process->thread_count > 1;
+    VECTOR_EACH (thread, process->view->threads) state->order_lost |= thread->trace_starts_late;
   }
   collectives_start(matching);
   return matching;

@@ -1,17 +1,21 @@
-/* The run format: all that the recorder and the reader share. docs/run-format.md is its tour.
+/* The run format, which the recorder and the reader share. docs/run-format.md is its tour, and
+ * trace_format.h has the trace's events. Everything is little-endian.
  *
  * A run is a directory with one node file for each node. A node file is a `node_header` and then
  * blocks, each owned by one process. A block holds either records or a piece of one thread's trace.
- * Records are appended and never move; their counters change in place. Everything is little-endian.
+ * Records are appended and never move; their counters change in place.
  *
- * Within one FORMAT_VERSION, record types may be added and records may grow at their end, so a
- * reader skips what it does not know. Any other change needs a new version. */
+ * A record is its fields, then its counters, then perhaps a tail of any length. A release may add
+ * kinds of blocks and records, counters, and fields after a record's last field. The RECORD_LAYOUTs
+ * of each process say where the parts are, so none of that needs a new FORMAT_VERSION. */
 #ifndef MPITAP_CORE_BASE_FORMAT_H
 #define MPITAP_CORE_BASE_FORMAT_H
 
 #include <stdint.h>
 
-#define FORMAT_VERSION 1
+#include "core/base/counters.h"
+
+#define FORMAT_VERSION 2
 #define NODE_MAGIC "mpitap\r\n"
 #define BLOCK_MAGIC UINT64_C(0x6b636f6c62706174) /* "tapblock" */
 #define RUN_DIRECTORY_PREFIX "mpitap-"
@@ -54,7 +58,7 @@ typedef struct block_header {
 /* ---- Records ---- */
 
 typedef enum record_type {
-  /* In the process's own blocks. RECORD_PROCESS comes first. */
+  /* In the process's own blocks. RECORD_PROCESS comes first, and then each RECORD_LAYOUT. */
   RECORD_PROCESS = 1,
   RECORD_TEXT,
   RECORD_NOTE,
@@ -65,15 +69,19 @@ typedef enum record_type {
   RECORD_GROUP,
   RECORD_COMMUNICATOR,
   RECORD_REQUEST,
-  RECORD_PRIVATE, /* the recorder's working data, which readers skip */
+  RECORD_PRIVATE, /* padding, or the recorder's working data; it may be in any block */
+  RECORD_LAYOUT,
   /* In a thread's blocks. RECORD_THREAD comes first. */
   RECORD_THREAD = 32,
   RECORD_SITE,
   RECORD_SIZE,
   RECORD_PEER,
   RECORD_TEAM,
-  RECORD_REGION
+  RECORD_REGION,
+  RECORD_TYPES /* at most MOST_RECORD_TYPES */
 } record_type;
+
+enum { MOST_RECORD_TYPES = 128 };
 
 /* An `id` counts from 0 in order of creation, for each type, within the record's process or thread.
  * In a live run a record may name one that was made after the reader looked. */
@@ -81,6 +89,22 @@ typedef struct record_header {
   uint32_t type;
   uint32_t size; /* with this header; a multiple of 8 */
 } record_header;
+
+/* Where the counters and the tail of one type of record begin. `names` has the type's name, and
+ * then that of each counter after a blank. It is null for a number that is no type. */
+typedef struct record_layout {
+  uint16_t counters_at, tail_at;
+  const char *names;
+} record_layout;
+
+extern const record_layout record_layouts[RECORD_TYPES]; /* of this release */
+
+/* A record_layout in the file. This record itself never changes. */
+typedef struct layout_record {
+  record_header header;
+  uint16_t type, counters_at, tail_at;
+  char names[];
+} layout_record;
 
 /* A place in code: 1 + a module's id in the top 16 bits, and below them the address less the
  * module's load bias. Module bits of 0 mean an address in no module; a frame of 0 means none. */
@@ -118,7 +142,8 @@ enum process_losses {
   LOST_MEMORY = 1 << 1,     /* an allocation failed */
   LOST_TO_QUOTA = 1 << 2,   /* the tables reached their limit */
   LOST_TRACE_END = 1 << 3,  /* the trace reached MPITAP_TRACE_LIMIT */
-  LOST_HEARTBEAT = 1 << 4   /* no helper thread: neither heartbeat nor timed flush */
+  LOST_HEARTBEAT = 1 << 4,  /* no helper thread: neither heartbeat nor timed flush */
+  LOST_TRACE_START = 1 << 5 /* the oldest trace blocks were given up for newer ones */
 };
 
 /* Fields that end in `_at` are ticks, and 0 until the thing has happened. */
@@ -161,9 +186,8 @@ typedef struct process_record {
   double model_first, model_last;
   uint64_t model_first_at, model_last_at;
 
-  /* For the estimate of mpitap's own cost. */
-  double clock_pair_ticks;
-  uint64_t own_ticks; /* starting up, making space and flushing, on the program's threads */
+  double clock_pair_ticks; /* for the estimate of mpitap's own cost */
+  PROCESS_COUNTERS(COUNTER_FIELD)
 } process_record;
 
 typedef enum text_key {
@@ -308,6 +332,9 @@ typedef enum request_kind {
   REQUEST_OTHER /* file, one-sided, partitioned */
 } request_kind;
 
+/* The starts of persistent collectives have sequences from here on, in no order. */
+#define PERSISTENT_SEQUENCE (UINT64_C(1) << 32)
+
 /* A pending request. Records are used again: `kind` is written last, and cleared first. */
 typedef struct request_record {
   record_header header;
@@ -357,9 +384,7 @@ typedef struct site_record {
   uint32_t id;
   uint16_t function;
   uint8_t binding, flags;
-  uint64_t calls, ticks; /* a poll's ticks take in the short gaps between failed polls */
-  uint64_t bytes_sent, bytes_received;
-  uint64_t failed_polls;
+  SITE_COUNTERS(COUNTER_FIELD)
   code_frame frames[]; /* return addresses, innermost first, up to the end of the record */
 } site_record;
 
@@ -367,7 +392,7 @@ typedef struct site_record {
 typedef struct size_record {
   record_header header;
   uint32_t function, size_class;
-  uint64_t calls, ticks;
+  SIZE_COUNTERS(COUNTER_FIELD)
 } size_record;
 
 /* Point-to-point traffic with one world rank. `ticks` is the time in blocking calls, waits and
@@ -377,14 +402,14 @@ typedef struct peer_record {
   record_header header;
   int32_t rank;
   uint32_t unused;
-  uint64_t messages_sent, bytes_sent, messages_received, bytes_received, ticks;
+  PEER_COUNTERS(COUNTER_FIELD)
 } peer_record;
 
 /* Time in collectives, or in waits for them, over communicators with these groups. */
 typedef struct team_record {
   record_header header;
   uint32_t group, remote_group;
-  uint64_t ticks;
+  TEAM_COUNTERS(COUNTER_FIELD)
 } team_record;
 
 /* A node of the thread's timer tree. Id 0 is the root, which has no name, parent or ticks. A parent
@@ -392,91 +417,7 @@ typedef struct team_record {
 typedef struct region_record {
   record_header header;
   uint32_t id, parent, name, unused;
-  uint64_t calls;     /* counted when it opens */
-  uint64_t ticks;     /* of closed passes, with children */
-  uint64_t mpi_ticks; /* without children */
-  uint64_t opened;    /* 0 if it is closed */
+  REGION_COUNTERS(COUNTER_FIELD)
 } region_record;
-
-/* ---- The trace ----
- *
- * A thread's trace is the used bytes of its BLOCK_TRACE blocks, in sequence. No operation straddles
- * two blocks. Numbers are LEB128, and those marked (s) are zigzag-coded first. A `gap` is the ticks
- * since the last time that a gap or a duration reached; that time starts at 0.
- *
- * "Details" come before the call that they belong to. Details at the very end, with no call after
- * them, are void. The first byte of an operation is one of:
- *
- *   sssssss1  a short call, 4 bytes as one integer: 1 bit, site 7, gap 12, duration 12
- *   ffffmmm0  with m > 0: a detail of kind trace_message. Its envelope is that of the thread's last
- *             such detail (at first all 0), but for the fields in the flags f, which follow in
- * order oooo0000  a trace_operation
- *
- * A thread numbers the requests that its trace starts 0, 1, ... A `request` is one number n: if n
- * is even, this thread's request (count so far - 1 - n/2); if odd, request n/2 of the thread that a
- * second number gives. Each start of a persistent request is a new request. */
-
-enum { SHORT_CALL_SITES = 1 << 7, SHORT_CALL_TICKS = 1 << 12 };
-
-enum envelope_flags {
-  ENVELOPE_COMMUNICATOR = 1 << 0, /* id */
-  ENVELOPE_PEER = 1 << 1,         /* (s) world rank or stand-in */
-  ENVELOPE_TAG = 1 << 2,          /* (s) */
-  ENVELOPE_BYTES = 1 << 3
-};
-
-/* The starts of persistent collectives have sequences from here on, in no order. */
-#define PERSISTENT_SEQUENCE (UINT64_C(1) << 32)
-
-/* Calls with MPI_PROC_NULL, and calls that failed, have none of these. */
-typedef enum trace_message {
-  TRACE_SEND = 1,
-  TRACE_ISEND,   /* starts a request */
-  TRACE_RECEIVE, /* posted and completed by this call */
-  TRACE_POST, /* starts a request; may have wildcards; bytes mean nothing. Also a matched probe */
-  TRACE_RECEIVED, /* then: request. Completes a TRACE_POST, with what really arrived */
-  /* Peer is the root or RANK_NONE, tag the collective_operation, bytes those sent. Then: bytes
-   * received; and a sequence, which is the same on all members and unique in the communicator. It
-   * is the count of earlier collectives, but see PERSISTENT_SEQUENCE. */
-  TRACE_COLLECTIVE,
-  TRACE_ICOLLECTIVE /* the same, and starts a request */
-} trace_message;
-
-typedef enum trace_operation {
-  TRACE_PADDING,
-  TRACE_CALL,   /* site, gap, duration */
-  TRACE_POLLS,  /* a trace_polls, 8-aligned within the block. It does not move the time */
-  TRACE_ENTER,  /* region, gap */
-  TRACE_LEAVE,  /* region, gap. Enters and leaves nest; one may enter late, as tracing starts */
-  TRACE_MARK,   /* name, gap */
-  TRACE_OWN,    /* gap, duration: mpitap was writing or making space */
-  TRACE_PAUSE,  /* gap: this thread turned recording off, for the whole process */
-  TRACE_RESUME, /* gap */
-  /* gap: stands in for the call, after details that only keep the matching in step. Those make no
-   * wait states, and what they start or complete has no time: count it, and do not pair it. */
-  TRACE_QUIET,
-  /* The rest are details. */
-  TRACE_DONE, /* request, request_outcome */
-  /* direction (0 sent, 1 received), communicator, peer (s), tag (s), count: messages that took
-   * their turn here but are not in the trace. With a wildcard, their channel is not known. */
-  TRACE_SKIPPED,
-  TRACE_PROBED,  /* communicator, peer (s), tag (s): what a blocking MPI_Probe found */
-  TRACE_TRANSFER /* bytes sent, bytes received: one-sided and file calls */
-} trace_operation;
-
-typedef enum request_outcome {
-  OUTCOME_COMPLETED,    /* a send or a collective */
-  OUTCOME_CANCEL_ASKED, /* MPI_Cancel; the request stays pending */
-  OUTCOME_CANCELLED,    /* there was no message */
-  OUTCOME_ABANDONED     /* freed or failed: it takes its turn, but its end is not seen */
-} request_outcome;
-
-/* The failed polls of one site within a run of them. It is updated in place while the run lasts.
- * Polls that alternate between sites give adjacent operations whose spans overlap. */
-typedef struct trace_polls {
-  uint64_t site, count;
-  uint64_t first_entered_at, last_left_at;
-  uint64_t ticks; /* as in its site: the program may have worked between the polls */
-} trace_polls;
 
 #endif

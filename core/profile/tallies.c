@@ -59,24 +59,14 @@ team_record *team_tally_find(thread *self, uint32_t group, uint32_t remote_group
 }
 
 static void zero_counters(record_header *header, void *clock) {
-  if (header->type == RECORD_SITE) {
-    site_record *record = (site_record *)header;
-    record->calls = record->ticks = record->failed_polls = 0;
-    record->bytes_sent = record->bytes_received = 0;
-  } else if (header->type == RECORD_SIZE) {
-    size_record *record = (size_record *)header;
-    record->calls = record->ticks = 0;
-  } else if (header->type == RECORD_PEER) {
-    peer_record *record = (peer_record *)header;
-    *record = (peer_record){.header = *header, .rank = record->rank};
-  } else if (header->type == RECORD_TEAM) {
-    ((team_record *)header)->ticks = 0;
-  } else if (header->type == RECORD_REGION) {
-    region_record *record = (region_record *)header;
-    record->ticks = record->mpi_ticks = 0;
-    record->calls = record->opened != 0;
-    if (record->opened) record->opened = *(const uint64_t *)clock;
-  }
+  region_record *region = (region_record *)header;
+  bool is_open = header->type == RECORD_REGION && region->opened;
+  const record_layout *layout = &record_layouts[header->type];
+  for (size_t word = layout->counters_at / 8; word < layout->tail_at / 8U; word++)
+    ((uint64_t *)header)[word] = 0;
+  if (!is_open) return;
+  region->calls = 1;
+  region->opened = *(const uint64_t *)clock;
 }
 
 void tallies_discard(void) {

@@ -46,6 +46,20 @@ void process_disable(void) {
   thread_disable();
 }
 
+static void add_layouts(void) {
+  for (uint16_t type = 0; type < RECORD_TYPES; type++) {
+    const record_layout *layout = &record_layouts[type];
+    size_t size = layout->names ? strlen(layout->names) + 1 : 0;
+    layout_record *record =
+        size ? store_record(&process_arena, RECORD_LAYOUT, offsetof(layout_record, names) + size)
+             : NULL;
+    if (!record) continue;
+    *record = (layout_record){record->header, type, layout->counters_at, layout->tail_at};
+    memcpy(record->names, layout->names, size);
+    store_publish(&process_arena);
+  }
+}
+
 static void start_once(void) {
   STORE_LOCKED;
   config_load();
@@ -58,6 +72,7 @@ static void start_once(void) {
   record->clock_source = clock_is_counter ? CLOCK_SOURCE_COUNTER : CLOCK_SOURCE_SYSTEM;
   record->first_anchor = record->latest[0] = clock_anchor_now();
   store_publish(&process_arena);
+  add_layouts();
   this_process = record;
   switches_follow_settings();
   switches.recording = true;

@@ -55,6 +55,16 @@ static uint8_t *true_limit(const trace_writer *trace) {
   return (uint8_t *)trace->blocks.block + trace->blocks.block->size - TRACE_SLACK;
 }
 
+static void start_block(trace_writer *trace, block_header *block) {
+  uint8_t *at = trace->start = (uint8_t *)(block + 1), *numbers = at + 3;
+  trace->used = &block->used;
+  trace->cursor = put_number(put_number(numbers, trace->time), trace->requests);
+  trace->last = (envelope){0};
+  at[0] = TRACE_EXTENSION << 4;
+  at[1] = EXTENSION_BLOCK_START;
+  at[2] = (uint8_t)(trace->cursor - numbers);
+}
+
 uint8_t *trace_make_room(thread *self) {
   trace_writer *trace = &self->trace;
   if (trace->cursor <= true_limit(trace)) return trace->cursor;
@@ -67,8 +77,7 @@ uint8_t *trace_make_room(thread *self) {
     write_nowhere(trace);
     return trace->cursor;
   }
-  trace->cursor = trace->start = (uint8_t *)(block + 1);
-  trace->used = &block->used;
+  start_block(trace, block);
   trace->limit = NULL;
   if (!trace->own_began) trace->own_began = began;
   trace->own_ended = clock_ticks();
@@ -83,7 +92,8 @@ void trace_numbers(thread *self, trace_operation operation, const uint64_t *numb
   trace_commit(self, at);
 }
 
-/* Moves the trace's time forward to `ticks`, and returns by how much. */
+/* Moves the trace's time forward to `ticks`, and returns by how much. Make room first: a new block
+ * begins with the time. */
 static uint64_t advance(thread *self, uint64_t ticks) {
   uint64_t gap = ticks_between(self->trace.time, ticks);
   self->trace.time += gap;
@@ -91,8 +101,10 @@ static uint64_t advance(thread *self, uint64_t ticks) {
 }
 
 void trace_own(thread *self, uint64_t began, uint64_t ended) {
-  uint64_t gap = advance(self, began);
-  TRACE_NUMBERS(self, TRACE_OWN, gap, advance(self, ended));
+  uint8_t *at = trace_room(self);
+  *at = TRACE_OWN << 4;
+  at = put_number(at + 1, advance(self, began));
+  trace_commit(self, put_number(at, advance(self, ended)));
 }
 
 /* Room is made after a call has ended but before it is written, so its time has to wait. */

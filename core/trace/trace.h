@@ -1,4 +1,4 @@
-/* Writes a thread's trace, as core/base/format.h lays it out. The caller checks `tracing` or
+/* Writes a thread's trace, as core/base/trace_format.h lays it out. The caller checks `tracing` or
  * `counting` first. When the trace has stopped, what is written goes nowhere. */
 #ifndef MPITAP_CORE_TRACE_TRACE_H
 #define MPITAP_CORE_TRACE_TRACE_H
@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/base/clock.h"
+#include "core/base/trace_format.h"
 #include "core/profile/thread.h"
 
 void trace_prepare(thread *self);

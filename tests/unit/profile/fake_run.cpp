@@ -21,6 +21,18 @@ clock_anchor anchor(double seconds) {
   return {at(seconds), ns, INT64_C(1700000000000000000) + ns - static_cast<int64_t>(at(0))};
 }
 
+Records records_of(const std::map<uint16_t, record_layout> &layouts) {
+  Records records;
+  for (const auto &[type, layout] : layouts) {
+    auto &record =
+        records.add<layout_record>(RECORD_LAYOUT, offsetof(layout_record, names), layout.names);
+    record.type = type;
+    record.counters_at = layout.counters_at;
+    record.tail_at = layout.tail_at;
+  }
+  return records;
+}
+
 }  // namespace
 
 std::string read_file(const std::string &path) {
@@ -39,9 +51,11 @@ std::string take(char *text) {
   return copy;
 }
 
-std::string Records::block(uint32_t process, uint32_t thread) const {
+std::string Records::block(uint32_t process, uint32_t thread, const Records *layouts) const {
   std::string bytes(sizeof(block_header), '\0');
-  for (const auto &record : records_) bytes += bytes_of(record.data(), record.size());
+  auto all = records_;
+  if (layouts) all.insert(all.begin() + 1, layouts->records_.begin(), layouts->records_.end());
+  for (const auto &record : all) bytes += bytes_of(record.data(), record.size());
   auto used = static_cast<uint32_t>(bytes.size() - sizeof(block_header));
   pad(bytes);
   block_header header{
@@ -76,8 +90,11 @@ region_record &FakeThread::region(const std::string &name, double seconds, uint3
   named.id = owner_.records.next_id(RECORD_NAME);
   named.flags = name_flags;
   auto &region = records.add<region_record>(RECORD_REGION);
-  region = {
-      region.header, records.next_id(RECORD_REGION), parent, named.id, 0, 1, ticks(seconds), 0, 0};
+  region.id = records.next_id(RECORD_REGION);
+  region.parent = parent;
+  region.name = named.id;
+  region.calls = 1;
+  region.ticks = ticks(seconds);
   return region;
 }
 
@@ -118,6 +135,9 @@ FakeRank::FakeRank(int rank, int world_size, double seconds, const std::string &
   record.latest[0] = anchor(seconds);
   record.window_opened_at = record.window_opened_clock = at(0);
   record.window_closed_at = record.window_closed_clock = record.exited_at = at(seconds);
+  for (uint16_t type = 0; type < RECORD_TYPES; type++) {
+    if (record_layouts[type].names) layouts[type] = record_layouts[type];
+  }
   text(TEXT_PROGRAM, program);
   add_thread();
 }
@@ -184,7 +204,8 @@ void FakeRun::write() {
   for (auto &rank : ranks) {
     auto &[processes, blocks] = nodes[rank.node];
     rank.record.world_size = world_size ? world_size : static_cast<int>(ranks.size());
-    blocks += rank.records.block(processes, NO_ID);
+    Records layouts = records_of(rank.layouts);
+    blocks += rank.records.block(processes, NO_ID, &layouts);
     for (uint32_t i = 0; i < rank.threads.size(); i++)
       blocks += rank.threads[i].records.block(processes, i);
     processes++;

@@ -31,7 +31,8 @@ class Records {
     return record;
   }
   uint32_t next_id(record_type type) { return counts_[type]++; }
-  std::string block(uint32_t process, uint32_t thread) const;
+  // `layouts` follow the first record.
+  std::string block(uint32_t process, uint32_t thread, const Records *layouts = nullptr) const;
 
  private:
   std::deque<std::vector<uint64_t>> records_;
@@ -79,6 +80,7 @@ class FakeRank {
   process_record &record;
   std::deque<FakeThread> threads;
   int node = 0;
+  std::map<uint16_t, record_layout> layouts;  // at first, those of this release
 
  private:
   std::map<std::string, uint32_t> functions_;

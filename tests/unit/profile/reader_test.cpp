@@ -116,12 +116,61 @@ TEST_F(Reader, AWriterWithLargerPagesIsRead) {
   EXPECT_TRUE(model->run.complete);
 }
 
-TEST_F(Reader, RecordsOfALaterWriterAreSkipped) {
-  ranks[0].main().records.add<peer_record>(static_cast<record_type>(999)).messages_sent = 1;
+TEST_F(Reader, RecordsOfALaterReleaseAreSkippedAndNamed) {
+  ranks[0].layouts[100] = {16, 24, "weather degrees"};
+  for (int type : {100, 999})
+    ranks[0].main().records.add<team_record>(static_cast<record_type>(type));
   ranks[0].main().calls("MPI_Send", FUNCTION_SEND, 1, 5);
   analyse();
   EXPECT_EQ(sends(), 45U);
   EXPECT_TRUE(model->run.complete);
+  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("records of kind 999, which mpitap"),
+                                      HasSubstr("records of the kind 'weather', which mpitap")));
+}
+
+TEST_F(Reader, BlocksOfALaterReleaseAreSkippedAndNamed) {
+  block_header later{BLOCK_MAGIC, 7, BLOCK_ALIGNMENT, 0, 0, 0, 0};
+  whole.insert(2 * BLOCK_ALIGNMENT, BLOCK_ALIGNMENT, '\0');
+  memcpy(&whole[2 * BLOCK_ALIGNMENT], &later, sizeof later);
+  write_file(node_path(1), whole);
+  ASSERT_TRUE(read());
+  EXPECT_EQ(sends(), 40U);
+  EXPECT_TRUE(model->run.complete);
+  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("blocks of kind 7")));
+}
+
+using OtherRelease = FakeRun;
+
+// A site with one more field, and with counters that differ and are in another order.
+struct later_site {
+  record_header header;
+  uint32_t id;
+  uint16_t function;
+  uint8_t binding, flags;
+  uint64_t later_field, bytes_sent, cache_misses, ticks, calls;
+  code_frame frame;
+};
+
+TEST_F(OtherRelease, CountersGoByTheirNamesAndAnUnknownOneIsSkippedAndNamed) {
+  FakeRank &rank = add_rank(10);
+  rank.layouts[RECORD_SITE] = {24, 56, "site bytes_sent cache_misses ticks calls"};
+  auto &site = rank.main().records.add<later_site>(RECORD_SITE);
+  auto function = static_cast<uint16_t>(rank.function("MPI_Send", FUNCTION_SEND));
+  site = {site.header, 0, function, 0, 0, 99, 800, 77, ticks(2), 10, 0x1234};
+  const site_profile &row = analyse().sites.items[0];
+  EXPECT_EQ(row.total.calls, 10U);
+  EXPECT_EQ(row.total.bytes_sent, 800U);
+  EXPECT_EQ(row.total.bytes_received, 0U);
+  EXPECT_DOUBLE_EQ(row.total.seconds, 2);
+  EXPECT_STREQ(row.place->position, "0x1234");
+  EXPECT_TRUE(model->run.complete);
+  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("the counter 'cache_misses' of each site, which")));
+}
+
+TEST_F(OtherRelease, FewerFieldsThanVersionOneHadAreDamage) {
+  add_rank(10).layouts[RECORD_PEER] = {8, 16, "peer ticks"};
+  EXPECT_FALSE(analyse().run.complete);
+  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("damaged")));
 }
 
 TEST_F(Reader, ARegionThatIsItsOwnParentIsDamage) {

@@ -115,6 +115,29 @@ TEST_F(Decoding, WhatCameBeforeAResetOnlyTakesItsTurn) {
   EXPECT_THAT(match(), ElementsAre(Pair{0, 2, 1, 2}));
 }
 
+TEST_F(Decoding, AnEventOfALaterReleaseIsSkippedAndNamed) {
+  start(1, 10);
+  on(0).send(0, 7).extension(300, {1, 1ULL << 60, 0xf0}).call("MPI_Send", 1, 2);
+  on(0).extension(300, {}).receive(0, 7).call("MPI_Recv", 3, 4);
+  EXPECT_THAT(lines(), ElementsAre("1 1 MPI_Send send peer=0 tag=7 bytes=8 comm=#0",
+                                   "3 1 MPI_Recv receive peer=0 tag=7 bytes=8 comm=#0"));
+  EXPECT_EQ(analyse().trace.matching.messages, 1U);
+  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("trace events of kind 300, which mpitap")));
+}
+
+TEST_F(Decoding, ABlockIsDecodedWithoutThoseBeforeItAndNothingIsPairedWrongly) {
+  start(2, 10);
+  uint32_t step = on(0).thread().region("step", 1).id;
+  on(0).enter(step, 1).isend(2, 1, 7, 1);
+  on(0).blocks.emplace_back();
+  on(0).leave(step, 3).isend(4, 1, 7, 1);
+  on(1).receive(0, 7).call("MPI_Recv", 5, 5).receive(0, 7).call("MPI_Recv", 6, 6);
+  on(0).first_block = 1;
+  ranks[0].record.losses |= LOST_TRACE_START;
+  EXPECT_THAT(lines("0"), ElementsAre("4 0.000001 MPI_Isend send peer=1 tag=7 bytes=1 comm=#0"));
+  EXPECT_THAT(match(), IsEmpty());
+}
+
 class Damage : public Decoding, public testing::WithParamInterface<std::string> {};
 
 TEST_P(Damage, EndsTheTraceThereAndIsNamed) {
@@ -131,13 +154,15 @@ TEST_P(Damage, EndsTheTraceThereAndIsNamed) {
 
 using namespace std::string_literals;
 INSTANTIATE_TEST_SUITE_P(Kinds, Damage,
-                         testing::Values("\xf0"s,              // no such operation
-                                         "\x10\x63\x01\x01"s,  // no such site
-                                         "\x10\x00\x01"s,      // cut off
-                                         "\x30\x63\x01"s,      // no such region
-                                         "\x40\x00\x01"s,      // leaves what is not open
-                                         "\x50\x63\x01"s,      // no such name
-                                         "\xa0\x00\x00"s,      // no such request
+                         testing::Values("\xf0"s,                  // no such operation
+                                         "\xe0\x05\x09"s,          // an extension that is cut off
+                                         "\xe0\x00\x02\x01\x00"s,  // a block from the past
+                                         "\x10\x63\x01\x01"s,      // no such site
+                                         "\x10\x00\x01"s,          // cut off
+                                         "\x30\x63\x01"s,          // no such region
+                                         "\x40\x00\x01"s,          // leaves what is not open
+                                         "\x50\x63\x01"s,          // no such name
+                                         "\xa0\x00\x00"s,          // no such request
                                          "\x10\x00"s + std::string(8, '\xff') +
                                              "\x7f\x01",                       // aeons
                                          "\x10"s + std::string(20, '\xff')));  // an endless number

@@ -52,8 +52,24 @@ std::string trace_block_of(const std::string &used, uint32_t process, uint32_t t
 
 }  // namespace
 
-void Tracer::begin(int first_byte) {
+void Tracer::make_room() {
   if (blocks.back().size() >= block_size) blocks.emplace_back();
+  if (!blocks.back().empty()) return;
+  extension(EXTENSION_BLOCK_START, {time_, requests_});
+  std::fill_n(envelope_, 4, 0);
+}
+
+Tracer &Tracer::extension(uint64_t kind, const std::vector<uint64_t> &numbers) {
+  blocks.back() += static_cast<char>(TRACE_EXTENSION << 4);
+  put(kind);
+  size_t start = blocks.back().size();
+  for (uint64_t number : numbers) put(number);
+  blocks.back().insert(start, 1, static_cast<char>(blocks.back().size() - start));
+  return *this;
+}
+
+void Tracer::begin(int first_byte) {
+  make_room();
   blocks.back() += static_cast<char>(first_byte);
 }
 
@@ -85,6 +101,7 @@ const site_record &Tracer::site(const std::string &function, int line) {
 
 Tracer &Tracer::detail(trace_message kind, int peer, int tag, uint64_t bytes,
                        uint32_t communicator) {
+  make_room();
   uint64_t fields[4] = {communicator, zigzag(peer), zigzag(tag), bytes};
   int flags = 0;
   for (int field = 0; field < 4; field++) flags |= (fields[field] != envelope_[field]) << field;
@@ -143,6 +160,7 @@ Tracer &Tracer::probed(int peer, int tag) {
 
 Tracer &Tracer::call(const std::string &function, double from, double to, int line) {
   auto &record = const_cast<site_record &>(site(function, line));
+  make_room();
   uint64_t gap = advance(from), duration = advance(to);
   record.calls++;
   record.ticks += duration;
@@ -268,7 +286,7 @@ void FakeTrace::write_traces() {
     auto process = std::count_if(ranks.begin(), ranks.begin() + place.first,
                                  [&](const FakeRank &rank) { return rank.node == node; });
     if (!files.count(node)) files[node] = read_file(node_path(node));
-    for (uint32_t sequence = 0; sequence < tracer.blocks.size(); sequence++)
+    for (uint32_t sequence = tracer.first_block; sequence < tracer.blocks.size(); sequence++)
       files[node] += trace_block_of(tracer.blocks[sequence], process, place.second, sequence);
   }
   for (auto &[node, bytes] : files) {

@@ -8,7 +8,7 @@
 #include "tests/unit/profile/fake_run.hpp"
 
 extern "C" {
-#include "cli/trace/timeline.h"
+#include "cli/trace/decode.h"
 }
 
 // Ticks, from the true time.
@@ -43,6 +43,7 @@ class Tracer {
   Tracer &enter(uint32_t region, double time);
   Tracer &leave(uint32_t region, double time);
   Tracer &mark(const std::string &text, double time);
+  Tracer &extension(uint64_t kind, const std::vector<uint64_t> &numbers);
 
   // Whole calls that take a microsecond.
   Request isend(double time, int peer, int tag = 0, uint64_t bytes = 8, int line = 1);
@@ -54,8 +55,10 @@ class Tracer {
 
   std::vector<std::string> blocks{1};
   size_t block_size = 1 << 16;
+  uint32_t first_block = 0;  // those before it are not written
 
  private:
+  void make_room();
   void begin(int first_byte);
   void put(uint64_t number);
   void put_signed(int32_t number);

@@ -1,0 +1,36 @@
+/* The counters of the records in format.h. Each row is a 64-bit field that starts at 0. A run file
+ * has them by name, so a row may be added anywhere, but a name keeps its meaning for good.
+ *
+ * A row of a site, a region or a process may go on with what makes it a column of the report:
+ *
+ *   X(longest_ticks, "longest_seconds", COUNTER_TICKS, COUNTER_MAX, "the longest call") */
+#ifndef MPITAP_CORE_BASE_COUNTERS_H
+#define MPITAP_CORE_BASE_COUNTERS_H
+
+/* clang-format off */
+#define SITE_COUNTERS(X) \
+  X(calls) \
+  X(ticks) /* those of a poll take in the short gaps between failed polls */ \
+  X(bytes_sent) \
+  X(bytes_received) \
+  X(failed_polls)
+
+#define REGION_COUNTERS(X) \
+  X(calls)     /* counted when it opens */ \
+  X(ticks)     /* of closed passes, with children */ \
+  X(mpi_ticks) /* without children */ \
+  X(opened)    /* when the open pass began; 0 if the region is closed */
+
+#define PROCESS_COUNTERS(X) \
+  X(own_ticks) /* mpitap's starting up, making space and flushing, on the program's threads */
+
+#define SIZE_COUNTERS(X) X(calls) X(ticks)
+#define PEER_COUNTERS(X) X(messages_sent) X(bytes_sent) X(messages_received) X(bytes_received) X(ticks)
+#define TEAM_COUNTERS(X) X(ticks)
+/* clang-format on */
+
+#define COUNTER_FIELD(name, ...) uint64_t name;
+#define COUNTER_BYTE(...) "."
+#define COUNT_COUNTERS(list) (sizeof(list(COUNTER_BYTE)) - 1)
+
+#endif
