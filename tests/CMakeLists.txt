@@ -10,5 +10,6 @@ endforeach()
 
 if(MPITAP_RECORDER AND MPITAP_COMMAND)
   add_subdirectory(mpi)
+  add_subdirectory(random)
 endif()
 add_subdirectory(benchmark/simulator)

@@ -1,0 +1,57 @@
+"""How a seed is run. The seeds of a batch share a job, and each batch has its own setup."""
+
+import random
+from typing import NamedTuple
+
+from harness import has
+from signatures import available
+
+BATCH = 25
+BINDINGS = {"c": "MPI_Init", "cxx": "cxx", "mpif.h": "fortran", "use-mpi": "fortran",
+            "mpi_f08": "f08"}  # and what each needs of the MPI
+
+
+class Setup(NamedTuple):
+    binding: str
+    ranks: int
+    traced: bool
+    threads: str  # "single", "serialized" or "multiple"
+    plugin: str  # "none", "hooks" or "piggyback"
+    bodies: str  # "quick" or "general"
+
+    @property
+    def functions(self):
+        return available(self.binding)
+
+    @property
+    def window_makers(self):
+        if has("openmpi") and self.threads == "multiple":  # its other windows refuse that level
+            return ["Win_allocate_shared"]
+        return ["Win_create", "Win_allocate", "Win_allocate_shared"]
+
+    unseen = False
+    null_neighbors = False
+
+
+def setup_of(batch):
+    """The bindings take turns, and each goes through MIXES."""
+    turn, binding = divmod(batch, len(BINDINGS))
+    traced, threads, plugin, bodies = MIXES[turn % len(MIXES)]
+    ranks = random.Random(batch).choice([2, 2, 3, 3, 4, 5])
+    return Setup(list(BINDINGS)[binding], ranks, traced, threads, plugin, bodies)
+
+
+MIXES = [
+    (False, "single", "none", "quick"),
+    (True, "single", "none", "quick"),
+    (True, "multiple", "hooks", "quick"),
+    (False, "single", "hooks", "quick"),
+    (True, "single", "none", "general"),
+    (True, "serialized", "piggyback", "quick"),
+    (False, "multiple", "none", "quick"),
+    (True, "serialized", "none", "quick"),
+    (False, "single", "piggyback", "quick"),
+    (False, "serialized", "hooks", "general"),
+    (True, "single", "hooks", "quick"),
+    (False, "multiple", "piggyback", "general"),
+]

@@ -1,0 +1,27 @@
+"""Legal collectives that Debian 12's MPIs get wrong by themselves, and that plans stay away from."""
+
+from harness import has
+
+
+def _in_fortran(plan):
+    return plan.setup.binding not in ("c", "cxx")
+
+
+def breaks(plan, comm, name, form):
+    if has("openmpi") and name == "Alltoallw":  # it reads a type for each neighbour, not each rank
+        return form == "immediate" and comm.neighbors
+    if has("openmpi") and name == "Neighbor_alltoallw":  # and here for each rank, not each neighbour
+        degree = max(len(side) for sides in comm.neighbors.values() for side in sides)
+        return _in_fortran(plan) and degree > len(comm.ranks)
+    if name == "Neighbor_alltoallw":  # MPICH takes every topology for a distributed graph
+        return plan.setup.binding == "mpi_f08" and not comm.is_directed
+    return has("mpich") and name == "Scatter" and form == "persistent"  # it cannot start again
+
+
+def breaks_with_derived_types(plan, comm, name, form):
+    if has("mpich"):  # each start drops a reference to the type
+        return form == "persistent"
+    if name == "Allgatherv":  # Open MPI takes one rank's type for that of its whole group
+        return comm.is_inter
+    # Its Fortran routines free their list of types before the request is done with them.
+    return name.endswith("w") and form == "immediate" and _in_fortran(plan)
