@@ -1,6 +1,6 @@
 # The mpitap command. All but main() is one library, which the unit tests and the fuzzer link too.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/main.c")
+list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/commands/main.c")
 add_library(mpitap_cli STATIC ${sources} "${PROJECT_SOURCE_DIR}/core/base/settings.c"
             "${PROJECT_SOURCE_DIR}/core/base/format.c")
 mpitap_source_target(mpitap_cli)
@@ -59,7 +59,7 @@ include(formats/export/Perfetto.cmake)
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/cli/feature_list.h"
      CONTENT "#define FEATURE_LIST(X) \\\n${feature_rows}\n")
 
-add_executable(mpitap_command main.c)
+add_executable(mpitap_command commands/main.c)
 mpitap_source_target(mpitap_command)
 set_target_properties(mpitap_command PROPERTIES OUTPUT_NAME mpitap)
 target_link_libraries(mpitap_command PRIVATE mpitap_cli)

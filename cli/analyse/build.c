@@ -120,6 +120,7 @@ static void list_ranks(const census *everyone, profile *model) {
     if (!rank->selected || census_find(everyone, rank->row.rank) != rank) continue;
     *VECTOR_ADD(model->ranks) = rank->row;
     facts->ranks_in_state[rank->row.state]++;
+    facts->threaded |= rank->row.threads > 1;
     facts->traced_ranks += rank->traced;
     facts->seconds = fmax(facts->seconds, rank->wall_seconds);
     cost += rank->cost_seconds;
@@ -182,6 +183,15 @@ static void adopt_reader_warnings(profile *model) {
   if (model->source->damaged) model->run.complete = false;
 }
 
+/* A warning of the reader names any other cause of missing lines. */
+static void advise_on_lines(profile *model) {
+  VECTOR_EACH (site, model->sites) {
+    if (site->place->file) return;
+  }
+  if (model->sites.count && !model->source->warnings.count)
+    model->run.advice = "Build the program with -g to see its files and lines.";
+}
+
 profile *profile_build(run *source, const profile_options *options) {
   static const profile_options whole_run;
   if (!options) options = &whole_run;
@@ -205,5 +215,6 @@ profile *profile_build(run *source, const profile_options *options) {
   if (model->run.traced_ranks && !options->skip_trace) analyse_trace(model, options);
   find_all(model);
   adopt_reader_warnings(model);
+  advise_on_lines(model);
   return model;
 }

@@ -7,6 +7,32 @@ static const double least_gain = 0.05;
 /* A component may be a server if it spends this share of its time in MPI. */
 static const double idle_share = 0.9;
 
+void charge_component(table *waits, uint32_t waiter, uint32_t awaited, double seconds) {
+  uint32_t key[] = {waiter, awaited};
+  if (waiter != awaited && seconds > 0) *(double *)table_at(waits, key, sizeof key) += seconds;
+}
+
+static int longest_first(const void *left, const void *right) {
+  const component_wait *a = left, *b = right;
+  return a->seconds != b->seconds ? COMPARE(b->seconds, a->seconds)
+                                  : COMPARE(a->component, b->component);
+}
+
+void list_component_waits(table *waits, profile *model, bool traced) {
+  for (uint32_t i = 0; i < table_count(waits); i++) {
+    const uint32_t *key = table_key(waits, i, NULL);
+    component_profile *waiter = &model->components.items[key[0]];
+    component_waits *list = traced ? &waiter->traced_waits : &waiter->waits_for;
+    if (!waiter->load.ranks) continue;
+    *VECTOR_ADD(*list) =
+        (component_wait){key[1], *(double *)table_value(waits, i) / waiter->load.ranks};
+  }
+  VECTOR_EACH (component, model->components) {
+    VECTOR_SORT(*(traced ? &component->traced_waits : &component->waits_for), longest_first);
+  }
+  table_destroy(waits);
+}
+
 static bool works(const component_profile *component) {
   return !component->server && component->load.ranks > 0;
 }
@@ -56,7 +82,7 @@ static void find_busy_time(const profile *model, component_profile *component) {
   const load_profile *load = &component->load;
   component->waiting_seconds =
       fmin(component->waiting_seconds, ratio(load->mpi_seconds, load->ranks));
-  component->busy_seconds = ratio(load->seconds, load->ranks) - component->waiting_seconds;
+  component->busy_seconds = load->mean_seconds - component->waiting_seconds;
   double others_share =
       ratio(model->load.mpi_seconds - load->mpi_seconds, model->load.seconds - load->seconds);
   component->seems_server = works(component) && load->mpi_share >= idle_share &&

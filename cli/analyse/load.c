@@ -27,6 +27,7 @@ static void add_rank(load_sum *sum, uint32_t index, double seconds, double mpi_s
 static load_profile load_of(const load_sum *sum) {
   load_profile load = sum->load;
   load.mpi_share = ratio(load.mpi_seconds, load.seconds);
+  load.mean_seconds = ratio(load.seconds, load.ranks);
   load.mean_outside_seconds = ratio(load.seconds - load.mpi_seconds, load.ranks);
   load.mean_thread_mpi_seconds = ratio(sum->thread_mpi_seconds, load.ranks);
   load.load_balance = ratio(load.mean_outside_seconds, sum->most_outside);

@@ -10,7 +10,10 @@ void profile_options_free(profile_options *options) {
 
 void profile_destroy(profile *model) {
   if (!model) return;
-  VECTOR_EACH (component, model->components) free(component->waits_for.items);
+  VECTOR_EACH (component, model->components) {
+    free(component->waits_for.items);
+    free(component->traced_waits.items);
+  }
   VECTOR_EACH (site, model->sites) free((void *)site->callers.items);
   VECTOR_EACH (region, model->regions) free((void *)region->path.items);
   rank_list_free(&model->run.missing_ranks);

@@ -37,6 +37,9 @@ typedef struct run_facts {
   const code_place *off_by; /* or NULL */
   int ranks, recorded_ranks, traced_ranks, nodes;
   bool complete; /* every rank was recorded whole, and finished */
+  bool threaded; /* some rank has several threads */
+  bool mixes_bindings;
+  const char *advice; /* how to get a better report, or NULL */
   int ranks_in_state[RANK_DIED + 1];
   rank_list missing_ranks;
   VECTOR(const char *) settings; /* "name=value", of the lowest rank */
@@ -110,6 +113,9 @@ typedef struct region_profile {
   double mpi_seconds; /* with its children's */
   double mpi_share;   /* of `seconds`; 0 without any */
   double mean_seconds, mean_self_seconds, mean_mpi_seconds;
+  /* The mean over all ranks of the component, which adds up along the tree; and the share by which
+   * the maximum is above that. */
+  double component_mean_seconds, spread;
   double min_seconds, max_seconds;
   int min_rank, max_rank;
   double work_seconds, max_work_seconds; /* self time outside MPI: the sum, and one rank's */
@@ -125,14 +131,16 @@ typedef struct load_profile {
   double mean_thread_mpi_seconds; /* of a rank's threads other than the main one */
   double mpi_share;
   double parallel, load_balance, communication;
-  double mean_outside_seconds;
+  double mean_seconds, mean_outside_seconds;
   uint32_t most_loaded, least_loaded; /* indices into `ranks`, by time outside MPI */
 } load_profile;
 
 typedef struct component_wait {
   uint32_t component;
-  double seconds; /* an upper bound, as a mean over the ranks that wait */
+  double seconds; /* a mean over the ranks of the component that waits */
 } component_wait;
+
+typedef VECTOR(component_wait) component_waits; /* longest first */
 
 typedef struct throughput {
   double simulated_seconds, wall_seconds;
@@ -146,10 +154,11 @@ typedef struct component_profile {
   bool server;
   bool seems_server; /* it idles in MPI as a server does, but was not named as one */
   load_profile load;
-  VECTOR(component_wait) waits_for; /* longest first */
-  double waiting_seconds;           /* their sum, but for servers */
-  double busy_seconds;              /* Tc: a rank's mean time less waiting_seconds */
-  int suggested_ranks;              /* or 0 */
+  component_waits waits_for;    /* upper bounds, from the profile */
+  double waiting_seconds;       /* their sum, but for servers */
+  double busy_seconds;          /* Tc: a rank's mean time less waiting_seconds */
+  component_waits traced_waits; /* wait states; only if the trace's `waiting_is_measured` */
+  int suggested_ranks;          /* or 0 */
   struct throughput throughput;
 } component_profile;
 
@@ -205,6 +214,8 @@ static inline double ratio(double part, double whole) { return whole > 0 ? part 
 
 /* NULL if that rank was not recorded, or not selected. */
 rank_profile *profile_rank(const profile *model, int rank);
+
+static inline bool is_coupled(const profile *model) { return model->components.count > 1; }
 
 /* Whether the selection leaves out ranks that were recorded. */
 static inline bool omits_ranks(const profile *model) {

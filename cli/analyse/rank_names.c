@@ -1,15 +1,22 @@
 #include "cli/analyse/rank_names.h"
 
+#include <string.h>
+
 #include "cli/support/table.h"
 #include "cli/support/text.h"
+#include "cli/support/units.h"
 
 enum { MOST_RANGES = 6, MOST_COMPONENTS = 4 };
 
 char *rank_label(const roster *names, int rank) {
   const roster_place *place = names->components.count > 1 ? roster_find(names, rank) : NULL;
-  if (!place) return format_text("%d", rank);
-  return format_text("%d (%s %d)", rank, names->components.items[place->component].name,
-                     place->component_rank);
+  if (!place) return rank < 0 ? format_text("%d", rank) : copy_text(plain_count(rank).text);
+  /* A large run's peers need millions of labels, and printf would take most of their time. */
+  const char *name = names->components.items[place->component].name;
+  char *label = reallocate(NULL, strlen(name) + sizeof(human), 1);
+  char *end = stpcpy(stpcpy(stpcpy(label, plain_count(rank).text), " ("), name);
+  stpcpy(stpcpy(stpcpy(end, " "), plain_count(place->component_rank).text), ")");
+  return label;
 }
 
 void print_rank(FILE *out, const roster *names, int rank) {

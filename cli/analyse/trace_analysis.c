@@ -203,6 +203,13 @@ static void measure_waiting(profile *model, const replay_result *sums) {
     rank->waiting_seconds = fmin(1e-9 * sums->ranks[process->id].waiting, rank->mpi_seconds);
     rank->transfer_seconds = rank->mpi_seconds - rank->waiting_seconds;
   }
+  table *waits = table_create(sizeof(double));
+  VECTOR_EACH (tally, sums->waits) {
+    const roster_place *late = roster_find(model->roster, (*tally)->culprit->rank);
+    if (late)
+      charge_component(waits, (*tally)->where->component, late->component, 1e-9 * (*tally)->time);
+  }
+  list_component_waits(waits, model, true);
 }
 
 /* ---- The whole ---- */

@@ -48,6 +48,16 @@ typedef struct path_rank {
   double seconds, share;
 } path_rank;
 
+/* Why a send or a receive was not matched. */
+static const struct {
+  const char *name, *cause;
+} unmatched_reasons[UNMATCHED_REASONS] = {
+    {"not_traced", "the partner was not traced"},
+    {"recording_off", "recording was off at one end"},
+    {"trace_ended", "the partner's trace ends without them"},
+    {"order_unknown", "threads or unfinished requests leave their order open"},
+    {"unknown_communicator", "their communicator's creation was not seen"}};
+
 typedef struct trace_profile {
   int ranks; /* traced; if 0, nothing else here is set */
   uint64_t calls;

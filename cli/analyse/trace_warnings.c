@@ -2,13 +2,6 @@
 #include "cli/analyse/steps.h"
 #include "cli/support/units.h"
 
-static const char *const unmatched_causes[UNMATCHED_REASONS] = {
-    [UNMATCHED_NOT_TRACED] = "the partner was not traced",
-    [UNMATCHED_RECORDING_OFF] = "recording was off at one end",
-    [UNMATCHED_TRACE_ENDED] = "the partner's trace ends without them",
-    [UNMATCHED_ORDER_UNKNOWN] = "threads or unfinished requests leave their order open",
-    [UNMATCHED_COMMUNICATOR] = "their communicator's creation was not seen"};
-
 static void warn_of_unmatched(profile *model) {
   const match_counts *counts = &model->trace.matching;
   for (int reason = 0; reason < UNMATCHED_REASONS; reason++) {
@@ -16,7 +9,7 @@ static void warn_of_unmatched(profile *model) {
     profile_warn(model,
                  "%s of the traced sends and receives could not be matched, as %s; "
                  "any waiting for those is left out",
-                 human_count(counts->unmatched[reason]).text, unmatched_causes[reason]);
+                 human_count(counts->unmatched[reason]).text, unmatched_reasons[reason].cause);
   }
   if (counts->unmatched_collective_calls)
     profile_warn(

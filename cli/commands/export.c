@@ -1,5 +1,4 @@
 /* mpitap export */
-#include <getopt.h>
 #include <libgen.h>
 #include <string.h>
 #include <unistd.h>
@@ -8,21 +7,15 @@
 #include "cli/formats/export/export.h"
 #include "cli/support/feature.h"
 #include "cli/support/message.h"
+#include "cli/support/options.h"
 #include "cli/support/output.h"
 #include "cli/support/progress.h"
 #include "cli/support/text.h"
 
-static const char help[] =
-    "Usage: mpitap export [RUN] --format perfetto|otf2|text [OPTIONS]\n\n"
-    "Writes the timeline of a run that was recorded with --trace.\n\n"
-    "  --format perfetto   for ui.perfetto.dev\n"
-    "  --format otf2       for Vampir, Scalasca and ViTE\n"
-    "  --format text       one line a call, in the order of time\n"
-    "  -o, --output PATH   the file; for otf2 a directory, or an anchor file NAME.otf2.\n"
-    "                      By default standard output, but trace-ID.pftrace instead of a\n"
-    "                      terminal for perfetto, and the directory trace-ID for otf2\n"
-    "  --ranks LIST        only these world ranks, such as 0,4-7\n"
-    "  --from S, --to S    only this part, in seconds since the first rank started\n";
+static const command_syntax syntax = {
+    "mpitap export [RUN] --format perfetto|otf2|text [OPTIONS]\n\n"
+    "Writes the timeline of a run that was recorded with --trace.",
+    "one run", 0, 1};
 
 typedef enum export_format { FORMAT_PERFETTO, FORMAT_OTF2, FORMAT_TEXT, FORMAT_NONE } export_format;
 
@@ -30,57 +23,28 @@ typedef struct export_options {
   export_format format;
   const char *run, *output;
   export_choice choice;
-  bool help;
 } export_options;
 
 /* ---- Options ---- */
 
-static export_format find_format(const char *name) {
+static const char *read_format(void *target, const char *name) {
   static const char *const names[FORMAT_NONE] = {"perfetto", "otf2", "text"};
-  export_format format = 0;
-  while (format < FORMAT_NONE && strcasecmp(name, names[format]) != 0) format++;
-  return format;
+  export_format *format = target;
+  for (*format = 0; *format < FORMAT_NONE; ++*format) {
+    if (!strcasecmp(name, names[*format])) return NULL;
+  }
+  return "perfetto, otf2 or text";
 }
 
-static int read_time(const char *option, trace_time *time) {
+static const char *read_time(void *target, const char *value) {
   char *end;
-  double seconds = strtod(optarg, &end);
-  if (end == optarg || *end || !(seconds >= 0 && seconds <= 1e9))
-    return usage_error("export", "%s must be a number of seconds, not '%s'", option, optarg);
-  *time = (trace_time)(seconds * 1e9 + 0.5);
-  return STATUS_DONE;
+  double seconds = strtod(value, &end);
+  if (end == value || *end || !(seconds >= 0 && seconds <= 1e9)) return "a number of seconds";
+  *(trace_time *)target = (trace_time)(seconds * 1e9 + 0.5);
+  return NULL;
 }
 
-static int read_option(int option, char **argv, export_options *options) {
-  switch (option) {
-    case 'h': options->help = true; return STATUS_DONE;
-    case 'o': options->output = optarg; return STATUS_DONE;
-    case 'F': return read_time("--from", &options->choice.from);
-    case 'T': return read_time("--to", &options->choice.to);
-    case 'f':
-      if ((options->format = find_format(optarg)) != FORMAT_NONE) return STATUS_DONE;
-      return usage_error("export", "--format must be perfetto, otf2 or text, not '%s'", optarg);
-    case 'r':
-      if (rank_list_parse(&options->choice.ranks, optarg)) return STATUS_DONE;
-      return usage_error("export", "--ranks must be a list such as 0,4-7, not '%s'", optarg);
-    default: return option_error(option, argv);
-  }
-}
-
-static int read_options(int argc, char **argv, export_options *options) {
-  static const struct option known[] = {{"format", required_argument, NULL, 'f'},
-                                        {"output", required_argument, NULL, 'o'},
-                                        {"ranks", required_argument, NULL, 'r'},
-                                        {"from", required_argument, NULL, 'F'},
-                                        {"to", required_argument, NULL, 'T'},
-                                        {"help", no_argument, NULL, 'h'},
-                                        {NULL, 0, NULL, 0}};
-  for (int option; (option = getopt_long(argc, argv, ":ho:", known, NULL)) != -1;) {
-    int status = read_option(option, argv, options);
-    if (status != STATUS_DONE || options->help) return status;
-  }
-  if (argc - optind > 1) return usage_error("export", "it takes one run, not %d", argc - optind);
-  options->run = argv[optind];
+static int check_options(const export_options *options) {
   if (options->format == FORMAT_NONE)
     return usage_error("export", "choose a format with --format perfetto, otf2 or text");
   if (options->choice.from >= options->choice.to)
@@ -227,10 +191,28 @@ static bool export_run(export_options *options) {
 }
 
 int export_command(int argc, char **argv) {
-  export_options options = {FORMAT_NONE, .choice.to = INT64_MAX};
-  int status = read_options(argc, argv, &options);
-  if (status == STATUS_DONE && options.help) fputs(help, stdout);
-  if (status == STATUS_DONE && !options.help && !export_run(&options)) status = STATUS_FAILED;
-  rank_list_free(&options.choice.ranks);
+  export_options asked = {FORMAT_NONE, .choice.to = INT64_MAX};
+  const command_option options[] = {
+      {"format", 'f', "FORMAT", read_format, &asked.format,
+       "perfetto: for ui.perfetto.dev\notf2: for Vampir, Scalasca and ViTE\ntext: one line a call, "
+       "in the order of time"},
+      {"output", 'o', "PATH", read_text, (void *)&asked.output,
+       "the file; for otf2 a directory, or an anchor file NAME.otf2.\n"
+       "By default standard output, but trace-ID.pftrace instead of a\n"
+       "terminal for perfetto, and the directory trace-ID for otf2"},
+      {"ranks", 0, "LIST", read_ranks, &asked.choice.ranks,
+       "only these world ranks, such as 0,4-7"},
+      {"from", 0, "S", read_time, &asked.choice.from,
+       "start here, in seconds since the first rank started"},
+      {"to", 0, "S", read_time, &asked.choice.to, "end here"},
+      {0},
+  };
+  int status;
+  char **operands = options_parse(&syntax, options, argc, argv, &status);
+  if (operands && (status = check_options(&asked)) == STATUS_DONE) {
+    asked.run = operands[0];
+    if (!export_run(&asked)) status = STATUS_FAILED;
+  }
+  rank_list_free(&asked.choice.ranks);
   return status;
 }

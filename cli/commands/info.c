@@ -9,6 +9,7 @@
 #include "cli/support/feature.h"
 #include "cli/support/message.h"
 #include "cli/support/units.h"
+#include "cli/tables/report/tables.h"
 
 static const char help[] =
     "Usage: mpitap info [RUN] [--libs]\n\n"
@@ -28,23 +29,24 @@ static int print_libs(const char *mpi) {
   return STATUS_DONE;
 }
 
-static void print_recorder(page *sheet, const char *path, bool is_default) {
+static void print_recorder(text_layout *sheet, const char *path, bool is_default) {
   char *mpi = linked_mpi(path);
   char *text = format_text("%s, for %s%s", path, mpi ? mpi : "an unknown MPI",
                            is_default ? " (the default)" : "");
-  page_row(sheet, "recorder", text);
+  layout_row(sheet, "recorder", text);
   free(text);
   free(mpi);
 }
 
-static void print_recorders(page *sheet) {
+static void print_recorders(text_layout *sheet) {
   char *directory = library_directory();
   char *link = format_text("%s/" LIBRARY_NAME, directory), *usual = realpath(link, NULL);
   char *pattern = format_text("%s/mpitap/*/" LIBRARY_NAME, directory);
   glob_t builds = {0};
   glob(pattern, 0, NULL, &builds);
   if (usual) print_recorder(sheet, link, builds.gl_pathc > 1);
-  if (!usual && !builds.gl_pathc) page_row(sheet, "recorder", "none: this install only reads runs");
+  if (!usual && !builds.gl_pathc)
+    layout_row(sheet, "recorder", "none: this install only reads runs");
   for (size_t i = 0; i < builds.gl_pathc; i++) {
     char *real = realpath(builds.gl_pathv[i], NULL);
     if (real && (!usual || strcmp(real, usual) != 0))
@@ -59,39 +61,28 @@ static void print_recorders(page *sheet) {
 }
 
 static int print_build(void) {
-  page sheet = page_for(stdout);
-  page_table(&sheet, "ll");
-  page_row(&sheet, "mpitap", MPITAP_VERSION);
-  page_row(&sheet, "built with", MPITAP_BUILD);
-  page_row(&sheet, "run format", human_count(FORMAT_VERSION).text);
+  text_layout sheet = layout_for(stdout);
+  layout_table(&sheet, "ll");
+  layout_row(&sheet, "mpitap", MPITAP_VERSION);
+  layout_row(&sheet, "built with", MPITAP_BUILD);
+  layout_row(&sheet, "run format", human_count(FORMAT_VERSION).text);
   print_recorders(&sheet);
   for (const feature *entry = feature_table; entry < feature_table + FEATURE_COUNT; entry++) {
     char *text =
         format_text(entry->present ? "%s (%s)" : "%s (needs %s)", entry->purpose, entry->package);
-    page_row(&sheet, entry->present ? "has" : "lacks", text);
+    layout_row(&sheet, entry->present ? "has" : "lacks", text);
     free(text);
   }
-  page_table_end(&sheet);
+  layout_table_end(&sheet);
   return STATUS_DONE;
 }
 
 static void print_facts(const profile *model) {
-  const run_facts *facts = &model->run;
-  page sheet = page_for(stdout);
-  page_table(&sheet, "ll");
-  page_row(&sheet, "Run", facts->path);
-  page_row(&sheet, "command", facts->command);
-  page_row(&sheet, "started", human_date(facts->started_ns).text);
-  page_row(&sheet, "time", human_seconds(facts->seconds).text);
-  page_row(&sheet, "complete", facts->complete ? "yes" : "no");
-  page_row(&sheet, "nodes", human_count((uint64_t)facts->nodes).text);
-  page_row(&sheet, "ranks", human_count((uint64_t)facts->ranks).text);
-  page_row(&sheet, "recorded ranks", human_count((uint64_t)facts->recorded_ranks).text);
-  page_row(&sheet, "traced ranks", human_count((uint64_t)facts->traced_ranks).text);
-  page_row(&sheet, "MPI", facts->mpi);
-  page_row(&sheet, "mpitap", facts->version);
-  page_table_end(&sheet);
-  print_settings(&sheet, model);
+  document facts = report_document(model);
+  facts.tables = (const data_table *const[]){&run_table, &settings_table, NULL};
+  text_layout sheet = layout_for(stdout);
+  print_figures(&sheet, &facts, "Run", model->run.path);
+  print_tables(&sheet, &facts, ALL_ROWS);
 }
 
 static int print_run(const char *argument) {

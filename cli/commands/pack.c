@@ -1,6 +1,5 @@
 /* mpitap pack */
 #include <errno.h>
-#include <getopt.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -9,19 +8,17 @@
 #include "cli/read/pack.h"
 #include "cli/support/feature.h"
 #include "cli/support/message.h"
+#include "cli/support/options.h"
 #include "cli/support/output.h"
 #include "cli/support/text.h"
 #include "cli/support/units.h"
 
-static const char help[] =
-    "Usage: mpitap pack [RUN] [OPTIONS]\n"
-    "\n"
+static const command_syntax syntax = {
+    "mpitap pack [RUN] [OPTIONS]\n\n"
     "Makes one compressed file of a run, with its call sites resolved. Every command reads that\n"
     "file as a RUN, on a machine that has neither the program nor MPI.\n"
-    "RUN is a run, or a directory whose newest run is meant (default: the current one).\n\n"
-    "  -o, --output FILE  where to write; - is standard output (default: mpitap-ID" PACK_SUFFIX
-    ")\n"
-    "      --no-source    leave out the lines of source around each call site\n";
+    "RUN is a run, or a directory whose newest run is meant (default: the current one).",
+    "one run", 0, 1};
 
 #if HAVE_ZSTD
 
@@ -84,20 +81,17 @@ static bool pack_run(const char *argument, const char *output, bool with_source)
 #endif
 
 int pack_command(int argc, char **argv) {
-  static const struct option options[] = {{"output", required_argument, NULL, 'o'},
-                                          {"no-source", no_argument, NULL, 's'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {0}};
   const char *output = NULL;
-  bool with_source = true;
-  for (int option; (option = getopt_long(argc, argv, ":o:h", options, NULL)) != -1;) {
-    switch (option) {
-      case 'o': output = optarg; break;
-      case 's': with_source = false; break;
-      case 'h': fputs(help, stdout); return STATUS_DONE;
-      default: return option_error(option, argv);
-    }
-  }
-  if (argc - optind > 1) return usage_error("pack", "name one run, not %d", argc - optind);
-  return pack_run(argv[optind], output, with_source) ? STATUS_DONE : STATUS_FAILED;
+  bool no_source = false;
+  const command_option options[] = {
+      {"output", 'o', "FILE", read_text, (void *)&output,
+       "where to write; - is standard output (default: mpitap-ID" PACK_SUFFIX ")"},
+      {"no-source", 0, NULL, read_flag, &no_source,
+       "leave out the lines of source around each call site"},
+      {0},
+  };
+  int status;
+  char **operands = options_parse(&syntax, options, argc, argv, &status);
+  if (!operands) return status;
+  return pack_run(operands[0], output, !no_source) ? STATUS_DONE : STATUS_FAILED;
 }

@@ -1,10 +1,9 @@
-/* The report as CSV: one section, or all of them as one sheet. */
+/* A document as CSV: one table, or all of them as one sheet. */
 #include <string.h>
 
-#include "cli/formats/report.h"
+#include "cli/formats/format.h"
 #include "cli/support/text.h"
 #include "cli/support/units.h"
-#include "cli/tables/sections.h"
 
 static void print_field(FILE *out, const char *text) {
   char *valid = text_as_utf8(text);
@@ -26,28 +25,29 @@ static void print_field(FILE *out, const char *text) {
 }
 
 static void print_plain(FILE *out, const cell *value) {
-  switch (value->type) {
-    case CELL_COUNT: fputs_unlocked(plain_count(value->count).text, out); break;
-    case CELL_FLAG: fputs(value->count ? "true" : "false", out); break;
-    case CELL_FIGURE:
-      if (isfinite(value->figure)) fprintf(out, "%.12g", value->figure);
-      break;
-    default: fputs(value->text ? value->text : "", out);
-  }
+  column_unit unit = value->about.unit;
+  if (holds_count(value))
+    fputs_unlocked(value->count == NO_COUNT ? "" : plain_count(value->count).text, out);
+  else if (unit == UNIT_FLAG)
+    fputs(value->count ? "true" : "false", out);
+  else if (unit == UNIT_TEXT || unit == UNIT_GROUP)
+    fputs(value->text ? value->text : "", out);
+  else if (isfinite(value->figure))
+    fprintf(out, "%.12g", value->figure);
 }
 
 static void print_cell(FILE *out, const cell *value) {
-  if (value->type == CELL_LIST || value->type == CELL_MAP) {
+  if (value->about.unit == UNIT_LIST || value->about.unit == UNIT_MAP) {
     text_builder joined;
     FILE *list = text_begin(&joined);
     VECTOR_EACH (part, value->parts) {
       if (part > value->parts.items) fputs(value->text, list);
-      if (value->type == CELL_MAP) fprintf(list, "%s=", part->name);
+      if (value->about.unit == UNIT_MAP) fprintf(list, "%s=", part->about.name);
       print_plain(list, part);
     }
     print_field(out, text_end(&joined));
     free(joined.text);
-  } else if (value->type == CELL_TEXT) {
+  } else if (value->about.unit == UNIT_TEXT) {
     print_field(out, value->text ? value->text : "");
   } else {
     print_plain(out, value);
@@ -59,8 +59,10 @@ typedef VECTOR(uint32_t) column_list;
 /* Lists the column of each cell of a row, and adds to `columns` those that are new. */
 static void find_columns(const cell *row, const char *prefix, table *columns, column_list *found) {
   VECTOR_EACH (part, row->parts) {
-    char *name = format_text("%s%s%s", prefix, part->name, part->type == CELL_GROUP ? "_" : "");
-    if (part->type == CELL_GROUP)
+    if (!part->about.name) continue;
+    char *name =
+        format_text("%s%s%s", prefix, part->about.name, part->about.unit == UNIT_GROUP ? "_" : "");
+    if (part->about.unit == UNIT_GROUP)
       find_columns(part, name, columns, found);
     else
       *VECTOR_ADD(*found) = table_intern(columns, name, strlen(name));
@@ -68,10 +70,10 @@ static void find_columns(const cell *row, const char *prefix, table *columns, co
   }
 }
 
-static column_list columns_of(const section *part, const profile *model, table *columns) {
+static column_list columns_of(const data_table *part, const document *source, table *columns) {
   column_list found = {0};
   cell row = {0};
-  section_row(part, model, 0, &row);
+  row_load(source, part, 0, &row);
   find_columns(&row, "", columns, &found);
   cell_free(&row);
   return found;
@@ -80,7 +82,8 @@ static column_list columns_of(const section *part, const profile *model, table *
 /* Returns the columns of the cells that follow. */
 static const uint32_t *place_cells(const cell *row, const uint32_t *column, const cell **line) {
   VECTOR_EACH (part, row->parts) {
-    if (part->type == CELL_GROUP)
+    if (!part->about.name) continue;
+    if (part->about.unit == UNIT_GROUP)
       column = place_cells(part, column, line);
     else
       line[*column++] = part;
@@ -101,15 +104,15 @@ static void print_line(FILE *out, const cell *const *line, uint32_t width, const
   putc_unlocked('\n', out);
 }
 
-static void print_rows(FILE *out, const profile *model, const section *part, table *columns,
+static void print_rows(FILE *out, const document *source, const data_table *part, table *columns,
                        bool labelled) {
-  column_list places = columns_of(part, model, columns);
+  column_list places = columns_of(part, source, columns);
   uint32_t width = table_count(columns);
   const cell **line = allocate(width, sizeof *line);
   char *commas = memset(allocate(width, 1), ',', width);
   cell row = {0};
-  for (size_t i = 0; i < section_size(part, model) && !ferror(out); i++) {
-    section_row(part, model, i, &row);
+  for (size_t i = 0; places.count && i < row_count(source, part) && !ferror(out); i++) {
+    row_load(source, part, i, &row);
     place_cells(&row, places.items, line);
     if (labelled) fputs_unlocked(part->name, out);
     if (labelled) putc_unlocked(',', out);
@@ -121,17 +124,20 @@ static void print_rows(FILE *out, const profile *model, const section *part, tab
   free(places.items);
 }
 
-void print_csv(FILE *out, const profile *model, const char *only) {
-  const section *first = only ? section_find(only) : sections, *end = first + 1;
-  while (!only && end->name) end++;
+static void print_csv(FILE *out, const document *source, const print_options *options) {
+  const char *only = options->table;
   table *columns = table_create(0);
-  for (const section *part = first; part < end; part++)
-    free(columns_of(part, model, columns).items);
+  for (const data_table *const *part = source->tables; *part; part++) {
+    if (!only || !strcmp(only, (*part)->name)) free(columns_of(*part, source, columns).items);
+  }
   if (!only) fputs("table,", out);
   for (uint32_t i = 0; i < table_count(columns); i++)
     fprintf(out, "%s%s", i ? "," : "", (const char *)table_key(columns, i, NULL));
   fputc('\n', out);
-  for (const section *part = first; part < end; part++)
-    print_rows(out, model, part, columns, !only);
+  for (const data_table *const *part = source->tables; *part; part++) {
+    if (!only || !strcmp(only, (*part)->name)) print_rows(out, source, *part, columns, !only);
+  }
   table_destroy(columns);
 }
+
+const output_format csv_format = {"csv", .print = print_csv};

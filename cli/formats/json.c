@@ -1,12 +1,10 @@
-#include "cli/formats/report.h"
+/* A document as JSON. It is written a row at a time, so that a large one is never in memory. */
+#include "cli/formats/format.h"
 
 #if HAVE_JANSSON
-
-#include <inttypes.h>
-
 #include "cli/formats/json.h"
 #include "cli/support/text.h"
-#include "cli/tables/sections.h"
+#include "cli/support/units.h"
 
 enum { SCHEMA = 1 };
 
@@ -20,43 +18,56 @@ json_t *json_text(const char *text) {
 
 json_t *json_figure(double value) { return isfinite(value) ? json_real(value) : json_null(); }
 
-json_t *json_cell(const cell *whole) {
-  switch (whole->type) {
-    case CELL_TEXT: return json_text(whole->text);
-    case CELL_FIGURE: return json_figure(whole->figure);
-    case CELL_FLAG: return json_boolean(whole->count);
-    case CELL_COUNT:
-      return whole->count > INT64_MAX ? json_real((double)whole->count)
-                                      : json_integer((json_int_t)whole->count);
-    default: break;
-  }
-  json_t *result = whole->type == CELL_LIST ? json_array() : json_object();
+json_t *json_count(uint64_t count) {
+  if (count == NO_COUNT) return json_null();
+  return count > INT64_MAX ? json_real((double)count) : json_integer((json_int_t)count);
+}
+
+static bool is_field(const cell *value) {
+  return value->about.name && !(value->about.flags & ABSENT_HERE);
+}
+
+static json_t *json_parts(const cell *whole) {
+  column_unit unit = whole->about.unit;
+  json_t *result = unit == UNIT_LIST ? json_array() : json_object();
   VECTOR_EACH (part, whole->parts) {
-    char *name = whole->type == CELL_MAP ? text_as_utf8(part->name) : NULL;
-    if (whole->type == CELL_LIST)
+    char *name = unit == UNIT_MAP ? text_as_utf8(part->about.name) : NULL;
+    if (unit == UNIT_LIST)
       json_array_append_new(result, json_cell(part));
-    else
-      json_object_set_new_nocheck(result, name ? name : part->name, json_cell(part));
+    else if (is_field(part))
+      json_object_set_new_nocheck(result, name ? name : part->about.name, json_cell(part));
     free(name);
   }
   return result;
 }
 
-static json_t *json_row(const section *part, const cell *row) {
-  return json_cell(part->shape == SECTION_VALUES ? row->parts.items : row);
+json_t *json_cell(const cell *whole) {
+  if (whole->about.flags & NULL_HERE) return json_null();
+  switch (whole->about.unit) {
+    case UNIT_TEXT: return json_text(whole->text);
+    case UNIT_FLAG: return json_boolean(whole->count);
+    case UNIT_INTEGER:
+      return isnan(whole->figure) ? json_null() : json_integer((json_int_t)whole->figure);
+    case UNIT_GROUP:
+    case UNIT_LIST:
+    case UNIT_MAP: return json_parts(whole);
+    default: return holds_count(whole) ? json_count(whole->count) : json_figure(whole->figure);
+  }
 }
 
-json_t *json_report_member(const profile *model, const char *name) {
-  const section *part = section_find(name);
-  if (!part) return NULL;
+static const cell *row_value(const data_table *part, const cell *row) {
+  return part->shape == SHAPE_VALUES ? row->parts.items : row;
+}
+
+json_t *json_table(const document *source, const data_table *part) {
   cell row = {0};
-  json_t *result = part->shape == SECTION_SINGLE ? NULL : json_array();
-  for (size_t i = 0; i < section_size(part, model); i++) {
-    section_row(part, model, i, &row);
-    if (part->shape == SECTION_SINGLE)
-      result = json_row(part, &row);
+  json_t *result = is_single(part) ? NULL : json_array();
+  for (size_t i = 0; i < row_count(source, part); i++) {
+    row_load(source, part, i, &row);
+    if (is_single(part))
+      result = json_cell(&row);
     else
-      json_array_append_new(result, json_row(part, &row));
+      json_array_append_new(result, json_cell(row_value(part, &row)));
   }
   cell_free(&row);
   return result;
@@ -64,37 +75,67 @@ json_t *json_report_member(const profile *model, const char *name) {
 
 /* A large run has millions of peers. Their rows hold only counts, and need no objects built. */
 static bool print_plain_row(FILE *out, const cell *row) {
+  if (row->about.unit != UNIT_GROUP || row->about.flags) return false;
   VECTOR_EACH (part, row->parts) {
-    if (part->type != CELL_COUNT) return false;
+    if (!holds_count(part) || part->count > INT64_MAX || !is_field(part)) return false;
   }
-  VECTOR_EACH (part, row->parts)
-    fprintf(out, "%s\"%s\": %" PRIu64, part == row->parts.items ? "{" : ", ", part->name,
-            part->count);
-  fputc('}', out);
+  VECTOR_EACH (part, row->parts) {
+    fputs_unlocked(part == row->parts.items ? "{\"" : ", \"", out);
+    fputs_unlocked(part->about.name, out);
+    fputs_unlocked("\": ", out);
+    fputs_unlocked(plain_count(part->count).text, out);
+  }
+  putc_unlocked('}', out);
   return true;
 }
 
-static void print_section(FILE *out, const profile *model, const section *part) {
-  bool listed = part->shape != SECTION_SINGLE;
-  size_t count = section_size(part, model);
-  cell row = {0};
-  fprintf(out, ",\n  \"%s\": %s", part->name, listed ? "[" : "");
-  for (size_t i = 0; i < count && !ferror(out); i++) {
-    if (listed) fputs(i ? ",\n    " : "\n    ", out);
-    section_row(part, model, i, &row);
-    if (print_plain_row(out, &row)) continue;
-    json_t *value = json_row(part, &row);
-    json_dumpf(value, out, JSON_STYLE);
-    json_decref(value);
+static int write_text(const char *text, size_t size, void *out) {
+  fwrite_unlocked(text, 1, size, out);
+  return 0;
+}
+
+static void print_value(FILE *out, const cell *whole) {
+  if (print_plain_row(out, whole)) return;
+  json_t *value = json_cell(whole);
+  if (json_dump_callback(value, write_text, out, JSON_STYLE) != 0) out_of_memory();
+  json_decref(value);
+}
+
+static void print_member(FILE *out, const char *name, const cell *value) {
+  fprintf(out, ",\n  \"%s\": ", name);
+  print_value(out, value);
+}
+
+static void print_rows(FILE *out, const document *source, const data_table *part, cell *row) {
+  size_t count = row_count(source, part);
+  fprintf(out, ",\n  \"%s\": [", part->name);
+  for (size_t i = 0; i < count && !ferror_unlocked(out); i++) {
+    fputs_unlocked(i ? ",\n    " : "\n    ", out);
+    row_load(source, part, i, row);
+    print_value(out, row_value(part, row));
   }
-  if (listed) fputs(count ? "\n  ]" : "]", out);
+  fputs(count ? "\n  ]" : "]", out);
+}
+
+static void print_json(FILE *out, const document *source, const print_options *options) {
+  (void)options;
+  cell row = {0};
+  fprintf(out, "{\n  \"schema\": %d", SCHEMA);
+  for (const data_table *const *part = source->tables; *part; part++) {
+    if (!has_named_columns(source, *part)) continue;
+    row_load(source, *part, 0, &row);
+    if (!is_single(*part)) print_rows(out, source, *part, &row);
+    if ((*part)->shape == SHAPE_SINGLE) print_member(out, (*part)->name, &row);
+    VECTOR_EACH (field, row.parts) {
+      if ((*part)->shape == SHAPE_TOP && is_field(field))
+        print_member(out, field->about.name, field);
+    }
+  }
+  fputs("\n}\n", out);
   cell_free(&row);
 }
-
-void print_json(FILE *out, const profile *model) {
-  fprintf(out, "{\n  \"schema\": %d", SCHEMA);
-  for (const section *part = sections; part->name; part++) print_section(out, model, part);
-  fputs("\n}\n", out);
-}
-
+#else
+#define print_json NULL
 #endif
+
+const output_format json_format = {"json", print_json, .needs = FEATURE_JANSSON};

@@ -1,4 +1,4 @@
-/* The formats of a status. */
+/* The status as text. */
 #ifndef MPITAP_CLI_FORMATS_STATUS_H
 #define MPITAP_CLI_FORMATS_STATUS_H
 
@@ -12,8 +12,5 @@ typedef enum status_length {
 } status_length;
 
 void print_status(FILE *out, const job_status *job, status_length length);
-
-/* One line of JSON for each rank, within one object. `only` may be NULL. Needs FEATURE_JANSSON. */
-void print_status_json(FILE *out, const job_status *job, const rank_list *only);
 
 #endif

@@ -62,6 +62,13 @@ static char *spell_out(const char *text, bool controls) {
 char *text_as_utf8(const char *text) { return spell_out(text, false); }
 char *text_for_terminal(const char *text) { return spell_out(text, true); }
 
+char *text_made_safe(char *text) {
+  if (!text[plain_length(text)]) return text;
+  char *safe = text_for_terminal(text);
+  free(text);
+  return safe;
+}
+
 char *text_for_shell(const char *text) {
   const char *odd = text;
   while (*odd && (isalnum((unsigned char)*odd) || strchr("_-+=.,/:@%", *odd))) odd++;

@@ -16,6 +16,9 @@ char *text_for_terminal(const char *text);
 /* Quoted for a shell, if it needs that. */
 char *text_for_shell(const char *text);
 
+/* Takes `text`, and gives text_for_terminal(text), which for most texts needs no copy. */
+char *text_made_safe(char *text);
+
 /* Prints text_for_terminal(text). */
 void text_print(FILE *out, const char *text);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 
 static const human no_figure = {"-"};
@@ -66,6 +67,13 @@ human human_number(double value) {
   if (value >= 999.5 && value < 1e15) return human_count((uint64_t)llround(value));
   human result;
   snprintf(result.text, sizeof result.text, "%.3g", value);
+  return result;
+}
+
+human human_change(double value, human (*spell)(double)) {
+  human result, size = spell(fabs(value));
+  if (isnan(value) || !strcmp(size.text, spell(0).text) || size.text[0] == '<') return size;
+  snprintf(result.text, sizeof result.text, "%c%.30s", value < 0 ? '-' : '+', size.text);
   return result;
 }
 

@@ -18,4 +18,7 @@ human human_number(double value);    /* three digits or more: 0.0123, 23.7, 1,23
 human human_date(int64_t wall_ns);   /* local time: 2024-03-01 14:05:09 */
 human iso_date(int64_t wall_ns);     /* 2024-03-01T13:05:09Z */
 
+/* A value as `spell` gives it, with its sign unless it comes to nothing: +1.25 ms, -12.5%, 0 s. */
+human human_change(double value, human (*spell)(double));
+
 #endif

@@ -1,62 +1,48 @@
 #include "cli/tables/cells.h"
 
-cell *put(cell *row, const char *name, cell_type type) {
+#include <stddef.h>
+
+cell *cell_add(cell *row, const column *about) {
   cell *part = VECTOR_ADD(row->parts);
-  *part = (cell){.name = name, .type = type};
+  part->about = *about;
+  part->model = row->model;
+  part->text = part->spelling = NULL;
+  part->fill_part = NULL;
   return part;
 }
 
-void put_text(cell *row, const char *name, const char *text) {
-  put(row, name, CELL_TEXT)->text = text;
+cell *with_text(cell *value, const char *text) {
+  value->text = text;
+  return value;
 }
 
-void put_own_text(cell *row, const char *name, char *text) {
-  cell *part = put(row, name, CELL_TEXT);
-  part->text = part->owned = text;
+cell *with_own_text(cell *value, char *text) { return with_text(value, value->owned = text); }
+
+cell *with_count(cell *value, uint64_t count) {
+  value->count = count;
+  return value;
 }
 
-void put_count(cell *row, const char *name, uint64_t count) {
-  put(row, name, CELL_COUNT)->count = count;
+cell *with_rank(cell *value, int rank) {
+  return with_count(value, rank < 0 ? NO_COUNT : (uint64_t)rank);
 }
 
-void put_number(cell *row, const char *name, int number) {
-  if (number < 0)
-    put_text(row, name, NULL);
-  else
-    put_count(row, name, (uint64_t)number);
+cell *with_figure(cell *value, double figure) {
+  value->figure = figure;
+  return value;
 }
 
-void put_figure(cell *row, const char *name, double figure) {
-  put(row, name, CELL_FIGURE)->figure = figure;
-}
+void spell_as(cell *value, char *text) { value->spelling = value->owned = text; }
 
-void put_flag(cell *row, const char *name, bool flag) { put(row, name, CELL_FLAG)->count = flag; }
-
-cell *put_parts(cell *row, const char *name, cell_type type, const char *separator) {
-  cell *part = put(row, name, type);
-  part->text = separator;
+cell *put_part(cell *list, const void *item) {
+  cell *part = PUT_GROUP(list, NULL, NULL);
+  list->fill_part(part, item);
   return part;
 }
 
-void put_place(cell *row, const code_place *place) {
-  put_text(row, "file", place ? place->file : NULL);
-  put_number(row, "line", place && place->file ? place->line : -1);
-  put_text(row, "caller",
-           !place                          ? NULL
-           : place->routine && place->file ? place->routine
-                                           : place->position);
-  put_text(row, "location", place ? place->label : NULL);
-}
-
-void put_path(cell *row, region_path path) {
-  cell *names = put_parts(row, "path", CELL_LIST, REGION_SEPARATOR);
-  for (size_t i = 0; i < path.count; i++) put_text(names, NULL, path.items[i]);
-}
-
-void put_callers(cell *row, caller_list frames) {
-  cell *callers = put_parts(row, "callers", CELL_LIST, CALLER_SEPARATOR);
-  for (size_t i = 0; i < frames.count; i++)
-    put_place(put_parts(callers, NULL, CELL_GROUP, frames.items[i]->label), frames.items[i]);
+const void *or_blank(const void *item) {
+  static const max_align_t blank[256]; /* larger than any model */
+  return item ? item : blank;
 }
 
 void cell_empty(cell *whole) {
@@ -70,4 +56,10 @@ void cell_free(cell *whole) {
   cell_empty(whole);
   free(whole->parts.items);
   free(whole->owned);
+  *whole = (cell){0};
+}
+
+const char *scope_words(column_scope scope) {
+  static const char *const words[] = {NULL, "sum over ranks", "mean over ranks", "one rank's"};
+  return words[scope];
 }

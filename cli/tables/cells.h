@@ -1,46 +1,130 @@
-/* A row of the report: named, typed values, some of which have parts. */
+/* A row of a table is a list of cells, and each cell carries the description of its column. So one
+ * PUT statement says all that there is to say of a column, for every format and for the docs:
+ *
+ *   PUT_SECONDS(row, "max_seconds", site->max_seconds, ONE_RANK, "the longest total", "Most");
+ *
+ * Those are the row, the name, the value, the scope, the meaning, the heading, and optional flags.
+ * Only counts, bytes, seconds and numbers have a scope. The name is for JSON and CSV, and the
+ * heading for text and the page. A column that has NULL for one is left out of those formats. */
 #ifndef MPITAP_CLI_TABLES_CELLS_H
 #define MPITAP_CLI_TABLES_CELLS_H
 
-#include "cli/analyse/profile.h"
+#include <math.h>
 
-typedef enum cell_type {
-  CELL_TEXT, /* NULL if there is none */
-  CELL_COUNT,
-  CELL_FIGURE, /* NAN if there is none */
-  CELL_FLAG,
-  CELL_GROUP, /* fixed, named parts: in CSV, a column each */
-  CELL_LIST,  /* any number of parts: in CSV, their texts joined by `text` */
-  CELL_MAP    /* the same, with names that vary */
-} cell_type;
+#include "cli/read/components.h"
 
-typedef struct cell {
-  const char *name;
-  cell_type type;
+typedef enum column_unit {
+  UNIT_TEXT,
+  UNIT_FLAG,
+  UNIT_COUNT,
+  UNIT_BYTES,
+  UNIT_RANK,
+  UNIT_INTEGER, /* a line, a tag or an index */
+  UNIT_SECONDS,
+  UNIT_SHARE,
+  UNIT_NUMBER,
+  UNIT_GROUP, /* fixed, named parts: in CSV, a column each */
+  UNIT_LIST,  /* any number of parts, which `text` separates when they are joined */
+  UNIT_MAP    /* the same, with names that vary */
+} column_unit;
+
+/* How a figure stands to the ranks. */
+typedef enum column_scope { PLAIN, SUM, MEAN, ONE_RANK } column_scope;
+
+typedef enum column_flag {
+  IN_SUMMARY = 1,   /* the summary has it too, and not only the full report and the page */
+  TO_LEFT = 2,      /* people see it before the other columns */
+  TO_RIGHT = 4,     /* or after them, where a long text does not spoil the layout */
+  NAMES_ROW = 8,    /* it says what the row is about */
+  WITH_SIGN = 16,   /* it is a change */
+  AS_TREE = 32,     /* text shows only the last part of this list, indented by its depth */
+  AS_LINES = 64,    /* text gives each part of this list a line */
+  HIDDEN = 128,     /* in this run, people do not see the column */
+  NULL_HERE = 256,  /* in this row, JSON has null for the group */
+  ABSENT_HERE = 512 /* in this row, JSON lacks the field */
+} column_flag;
+
+static inline unsigned shown_if(bool wanted) { return wanted ? 0 : HIDDEN; }
+
+typedef struct column {
+  column_unit unit;
+  column_scope scope;
+  const char *name, *meaning, *heading;
+  unsigned flags;
+} column;
+
+typedef struct cell cell;
+
+/* Puts the same columns into `row` for every item. To learn of the columns alone, it is called with
+ * an item, and perhaps a model, that are all zero. */
+typedef void row_filler(cell *row, const void *item);
+
+#define NO_COUNT UINT64_MAX
+
+struct cell {
+  column about;
+  const void *model; /* what the table is made from, such as a profile */
   union {
-    const char *text;
-    uint64_t count;
-    double figure;
+    const char *text; /* or NULL */
+    uint64_t count;   /* of a flag, a count, bytes or a rank; or NO_COUNT */
+    double figure;    /* of the other numbers; or NAN */
   };
-  char *owned; /* freed with the cell */
-  VECTOR(struct cell) parts;
-} cell;
+  const char *spelling;  /* if set, people see this in place of the value */
+  char *owned;           /* is freed with the cell */
+  row_filler *fill_part; /* of a list of groups */
+  VECTOR(cell) parts;
+};
 
-/* Each adds to the parts of `row`, which may move them. Names and texts are borrowed. */
-cell *put(cell *row, const char *name, cell_type type);
-cell *put_parts(cell *row, const char *name, cell_type type, const char *separator);
-void put_text(cell *row, const char *name, const char *text);
-void put_own_text(cell *row, const char *name, char *text); /* takes `text` */
-void put_count(cell *row, const char *name, uint64_t count);
-void put_number(cell *row, const char *name, int number); /* null if it is negative */
-void put_figure(cell *row, const char *name, double figure);
-void put_flag(cell *row, const char *name, bool flag);
-void put_place(cell *row, const code_place *place); /* four cells, null without a place */
-void put_callers(cell *row, caller_list frames);
-void put_path(cell *row, region_path path);
+/* Each of these gives the new cell, which stays in place until the next is added to the row. */
+#define PUT(row, unit, name, scope, ...) \
+  cell_add(row, &(column){unit, scope, name, .meaning = __VA_ARGS__})
+#define PUT_TEXT(row, name, value, ...) \
+  with_text(PUT(row, UNIT_TEXT, name, PLAIN, __VA_ARGS__), value)
+#define PUT_OWN_TEXT(row, name, value, ...) \
+  with_own_text(PUT(row, UNIT_TEXT, name, PLAIN, __VA_ARGS__), value)
+#define PUT_FLAG(row, name, value, ...) \
+  with_count(PUT(row, UNIT_FLAG, name, PLAIN, __VA_ARGS__), value)
+#define PUT_COUNT(row, name, value, ...) with_count(PUT(row, UNIT_COUNT, name, __VA_ARGS__), value)
+#define PUT_BYTES(row, name, value, ...) with_count(PUT(row, UNIT_BYTES, name, __VA_ARGS__), value)
+#define PUT_RANK(row, name, value, ...) \
+  with_rank(PUT(row, UNIT_RANK, name, PLAIN, __VA_ARGS__), value)
+#define PUT_INTEGER(row, name, value, ...) \
+  with_figure(PUT(row, UNIT_INTEGER, name, PLAIN, __VA_ARGS__), value)
+#define PUT_SECONDS(row, name, value, ...) \
+  with_figure(PUT(row, UNIT_SECONDS, name, __VA_ARGS__), value)
+#define PUT_SHARE(row, name, value, ...) \
+  with_figure(PUT(row, UNIT_SHARE, name, PLAIN, __VA_ARGS__), value)
+#define PUT_NUMBER(row, name, value, ...) \
+  with_figure(PUT(row, UNIT_NUMBER, name, __VA_ARGS__), value)
+#define PUT_GROUP(row, name, ...) PUT(row, UNIT_GROUP, name, PLAIN, __VA_ARGS__)
+#define PUT_LIST(row, name, separator, ...) \
+  with_text(PUT(row, UNIT_LIST, name, PLAIN, __VA_ARGS__), separator)
+#define PUT_MAP(row, name, ...) with_text(PUT(row, UNIT_MAP, name, PLAIN, __VA_ARGS__), "; ")
+
+cell *cell_add(cell *row, const column *about);
+cell *with_text(cell *value, const char *text); /* borrows `text` */
+cell *with_own_text(cell *value, char *text);   /* takes `text` */
+cell *with_count(cell *value, uint64_t count);
+cell *with_rank(cell *value, int rank); /* which is none if it is negative */
+cell *with_figure(cell *value, double figure);
+void spell_as(cell *value, char *text); /* takes `text`, and makes it the spelling */
+
+/* Whether it is a number that `count` holds. */
+static inline bool holds_count(const cell *value) {
+  return value->about.unit >= UNIT_COUNT && value->about.unit <= UNIT_RANK;
+}
+
+/* Adds a group to a list that has a `fill_part`. */
+cell *put_part(cell *list, const void *item);
+
+/* `item`, or for NULL an item of any type that is all zero. */
+const void *or_blank(const void *item);
 
 /* Removes the parts, and keeps their room for the next row. */
 void cell_empty(cell *whole);
 void cell_free(cell *whole);
+
+/* "sum over ranks" and the like; NULL for PLAIN. */
+const char *scope_words(column_scope scope);
 
 #endif

@@ -13,12 +13,13 @@
 
 #include "cli/analyse/profile.h"
 #include "cli/formats/export/export.h"
-#include "cli/formats/html/html.h"
+#include "cli/formats/format.h"
 #include "cli/formats/report.h"
-#include "cli/formats/status.h"
 #include "cli/read/pack.h"
 #include "cli/read/pack_layout.h"
 #include "cli/support/progress.h"
+#include "cli/tables/report/tables.h"
+#include "cli/tables/status.h"
 
 #define PAGE_END "<page>"
 #define NODE_END "<node>"
@@ -92,28 +93,29 @@ static run *make_pack(const uint8_t *bytes, const uint8_t *end) {
   return source;
 }
 
+static void print_in_each(FILE *out, const output_format *const *formats, document source,
+                          bool no_source) {
+  for (; *formats; formats++) {
+    if ((*formats)->print)
+      (*formats)->print(out, &source, &(print_options){.all = true, .no_source = no_source});
+  }
+}
+
 static void show_status(FILE *out, run *source) {
+  static const output_format *const formats[] = {STATUS_FORMATS(FORMAT_ADDRESS) NULL};
   job_status *status = status_build(source, NULL);
-  if (!status) return;
-  print_status(out, status, STATUS_WHOLE);
-#if HAVE_JANSSON
-  print_status_json(out, status, NULL);
-#endif
+  if (status) print_in_each(out, formats, status_document(status), true);
   status_destroy(status);
 }
 
 static void show_profile(FILE *out, run *source) {
+  static const output_format *const formats[] = {REPORT_FORMATS(FORMAT_ADDRESS) NULL};
   profile_options options = {.overview_rows = 4, .overview_columns = 16};
   profile *model = profile_build(source, &options);
   if (!model) return;
   print_summary(out, model);
-  print_full_report(out, model);
-  print_csv(out, model, NULL);
-#if HAVE_JANSSON
-  print_json(out, model);
   /* Only a pack holds its own source; a directory's would be read from wherever it says. */
-  print_html(out, model, source->storage.excerpt != NULL);
-#endif
+  print_in_each(out, formats, report_document(model), !source->storage.excerpt);
   profile_destroy(model);
 }
 

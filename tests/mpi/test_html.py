@@ -11,11 +11,12 @@ import pytest
 from selenium.webdriver import ActionChains, Keys
 
 from browser import Browser
-from harness import BUILD, PROGRAMS, line_of, mpiexec, program, wait_until
+from harness import BUILD, PROGRAMS, ROOT, line_of, mpiexec, program, wait_until
 
 pytestmark = pytest.mark.once
 
 RING = "reports/ring.c"
+FIXTURES = ROOT / "tests/mpi/fixtures/version-1"
 MARKUP = "</script><b>x"
 Sample = namedtuple("Sample", "report file box")
 
@@ -31,9 +32,9 @@ def close_to(value):
 
 def seconds_in(text):
     """Every time in a text, as in "1.25 ms"."""
-    units = {"h": 3600, "min": 60, "s": 1, "ms": 1e-3, "\u00b5s": 1e-6, "ns": 1e-9}
+    units = {"h": 3600, "min": 60, "s": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
     return [float(value) * units[unit]
-            for value, unit in re.findall(r"([\d.]+)\u00a0(h|min|.?s)\b", text)]
+            for value, unit in re.findall(r"([\d.]+)\s(h|min|.?s)\b", text)]
 
 
 @pytest.fixture(scope="module")
@@ -79,9 +80,10 @@ def test_the_browser_would_show_an_error_and_a_request(browser, tmp_path):
 def test_the_sections_come_in_order(page):
     assert page.texts("section:not([hidden]) h2") == [
         "Findings", "Time per rank", "Components", "Regions", "Functions", "Call sites",
-        "Who talks to whom", "Message sizes", "Ranks over time", "Wait states", "Critical path",
-        *["Warnings"] * bool(page.texts("#warnings li")), "Settings and versions"]
-    assert ("trace", "on") in zip(page.texts("#about dt"), page.texts("#about dd"))
+        "Who talks to whom", "Message sizes", "Ranks over time", "Wait states", "Waits by region",
+        "Waits in all", "Critical path", "Path by region", "Path by rank",
+        *["Warnings"] * bool(page.texts("#warnings li")), "About the run", "Settings"]
+    assert {"Setting": "trace", "Value": "on"} in page.table("settings")
 
 
 def test_the_headline_is_the_json_s(page, ring):
@@ -92,22 +94,81 @@ def test_the_headline_is_the_json_s(page, ring):
     assert figures["parallel efficiency"] == f"{efficiency['parallel']:.1%}"
 
 
-def test_the_tables_are_the_json_s(page, ring):
-    report = ring.report
-    assert [(row["Function"], row["Calls"], row["Time"] or 0, row["Sent"], row["Received"])
-            for row in page.table("functions")] == [
-        (row["function"], row["calls"], close_to(row["seconds"]), row["bytes_sent"],
-         row["bytes_received"]) for row in report["calls"]]
-    assert [(row["Call site"], row["Calls"], row["Time"] or 0) for row in page.table("sites")] == [
-        (f"ring.c:{row['line']} ({row['caller']})", row["calls"], close_to(row["seconds"]))
-        for row in report["sites"]]
-    assert [(row["Region"], row["Component"], row["Calls"], row["Fastest"], row["Slowest"],
-             row["on rank 2"]) for row in page.table("regions")] == [
-        (" \u203a ".join(row["path"]), row["component"], row["calls"], close_to(row["min_seconds"]),
+def test_the_figures_that_sort_the_tables_are_the_json_s(page, ring):
+    report, ranks = ring.report, ring.report["run"]["ranks"]
+    assert {row["Function"]: (row["Calls"], row["Per rank"] or 0, row["Sent"] or 0)
+            for row in page.table("calls")} == {
+        row["function"]: (row["calls"], close_to(row["seconds"] / ranks), row["bytes_sent"])
+        for row in report["calls"]}
+    assert [(row["Region"], row["Calls"], row["Least"], row["Most"], row["on rank 2"])
+            for row in page.table("regions")] == [
+        (f"{row['component']}: {'/'.join(row['path'])}", row["calls"], close_to(row["min_seconds"]),
          close_to(row["max_seconds"]), row["max_rank"]) for row in report["regions"]]
-    assert [(row["Kind"], row["Time"], row["Late rank"]) for row in page.table("waits")] == [
-        (row["kind"].replace("_", " "), close_to(row["seconds"]), row["caused_by"]["rank"])
-        for row in report["waits"]]
+
+
+def text_tables(text):
+    """Each block of lines as rows of cells, with the lines of callers joined to their site."""
+    blocks = re.sub(r"\n +from ", " < ", text).split("\n\n")
+    return [[re.split("  +", line.strip()) for line in block.splitlines()] for block in blocks]
+
+
+def page_tables(page):
+    """The same for each table of the page, with all its rows."""
+    return page.script("""
+        for (const more of document.querySelectorAll('.table > .note button')) more.click();
+        return [...document.querySelectorAll('table')].map(table =>
+          [...table.rows].filter(row => !row.matches('.detail')).map(row =>
+            [...row.cells].map(cell => cell.textContent)));""")
+
+
+def check_against_text(page, text):
+    blocks = text_tables(text)
+    first = next(index for index, rows in enumerate(blocks) if len(rows[0]) > 1)
+    *tables, (_, *figures), _ = blocks[first:]
+    shown = [rows for rows in page_tables(page) if rows[0][0] != "Who"]
+    for rows in shown:
+        # The text indents a region under its parent, where the page gives the whole path.
+        if rows[0][:2] == ["Region", "Per rank"]:
+            for row in rows:
+                row[0] = re.split(r"(?<!<)/", row[0])[-1]
+
+    def contents(tables):
+        return sorted([sorted(filter(None, row)) for row in rows] for rows in tables)
+
+    assert len(tables) >= 6 and contents(shown) == contents(tables)
+    facts = list(map(list, zip(page.texts("#about dt"), page.texts("#about dd"))))
+    assert facts[:-1] == figures
+    assert all(list(pair) in figures
+               for pair in zip(page.texts("#figures .note"), page.texts("#figures b")))
+
+
+def test_every_table_and_figure_reads_as_in_the_text_report(page, ring):
+    check_against_text(page, ring.box.mpitap("report", "--all").stdout)
+
+
+@pytest.mark.parametrize("name", ["traced", "killed", "threaded", "coupled"])
+def test_that_holds_for_every_kind_of_run(open_page, box, name):
+    run = FIXTURES / f"{name}.pack"
+    check_against_text(open_page(write_page(box, run)), box.mpitap("report", "--all", run).stdout)
+
+
+def test_the_charts_round_as_the_tables_do(page):
+    assert page.script("return [320000, 3200, 1023, 1048500].map(formatBytes)") == [
+        "312\u00a0KiB", "3.12\u00a0KiB", "1023\u00a0B", "1.00\u00a0MiB"]
+    assert page.script("return formatShare(0.0625)") == "6.2%"
+
+
+def test_start_up_does_not_head_the_call_sites(page):
+    assert {row["Function"] for row in page.table("sites")[-2:]} == {"MPI_Init", "MPI_Finalize"}
+
+
+def test_a_program_without_lines_gets_the_advice_of_the_text(open_page, box):
+    bare = box.path / "bare"
+    box.run(["strip", "--strip-debug", "-o", bare, program(RING, relink=True, name="ring")])
+    box.profile(mpiexec(1, bare, 0))
+    advice = "Build the program with -g to see its files and lines."
+    assert advice in box.mpitap("report").stdout
+    assert advice in open_page(write_page(box)).find("#caveats").text
 
 
 def test_the_columns_of_the_ranks_are_as_tall_as_their_times(page, ring):
@@ -125,22 +186,22 @@ def test_the_columns_of_the_ranks_are_as_tall_as_their_times(page, ring):
 
 def test_markup_in_names_and_source_stays_text(page):
     assert MARKUP in page.texts("#regions .box .name")
-    assert f"step \u203a {MARKUP}" in [row["Region"] for row in page.table("regions")]
+    assert f"ring: step/{MARKUP}" in [row["Region"] for row in page.table("regions")]
     assert page.driver.title.startswith("ring + <img src=x> on 3 ranks")
     assert any("</script><i>source" in line for line in page.texts("#sites pre span"))
     assert page.texts("img, i, .box b, td b") == []
 
 
 def test_tables_sort_both_ways_by_click_and_by_key(page):
-    heading = page.labelled("#functions th button", "Calls")
+    heading = page.labelled("#calls th button", "Calls")
     heading.click()
-    calls = [row["Calls"] for row in page.table("functions")]
+    calls = [row["Calls"] for row in page.table("calls")]
     assert calls == sorted(calls, reverse=True) and calls[0] == 6 and calls[-1] == 3
     heading.send_keys(Keys.ENTER)
-    assert [row["Calls"] for row in page.table("functions")] == calls[::-1]
-    assert page.texts("#functions th[aria-sort=ascending]") == ["Calls"]
-    page.labelled("#functions th button", "Function").click()
-    names = [row["Function"] for row in page.table("functions")]
+    assert [row["Calls"] for row in page.table("calls")] == calls[::-1]
+    assert page.texts("#calls th[aria-sort=ascending]") == ["Calls"]
+    page.labelled("#calls th button", "Function").click()
+    names = [row["Function"] for row in page.table("calls")]
     assert names == sorted(names, key=str.lower)
 
 
@@ -292,7 +353,7 @@ def test_each_finding_links_to_its_evidence(page, ring):
         for finding, link in zip(findings, page.texts("#findings li a"), strict=True)]
     late = [finding["kind"] for finding in findings].index("late_sender")
     page.find(f"#findings li:nth-child({late + 1}) a").click()
-    assert "late sender" in page.find("#waits tr.marked").text
+    assert "late_sender" in page.find("#waits tr.marked").text
     wait_until(lambda: page.script("const {top} = document.querySelector('tr.marked')"
                                    ".getBoundingClientRect(); return top > 0 && top < innerHeight"))
 
@@ -337,7 +398,7 @@ def test_ranks_have_their_places_in_the_components_that_were_asked_for(open_page
 
 
 def test_the_cost_is_given_as_an_estimate(page, ring):
-    [cost] = re.findall(r"mpitap's cost\s+<?([\d.]+)%, estimated", page.find("#about").text)
+    [cost] = re.findall(r"mpitap's estimated cost\s+<?([\d.]+)%", page.find("#about").text)
     assert float(cost) == pytest.approx(100 * ring.report["run"]["cost_share"], abs=0.1)
 
 

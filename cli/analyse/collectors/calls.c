@@ -284,6 +284,7 @@ static void finish_sums(void *sums, const census *everyone, profile *model) {
     *VECTOR_ADD(model->sizes) = *(size_profile *)table_value(sizes, i);
 
   VECTOR_EACH (row, model->calls) {
+    model->run.mixes_bindings |= row->binding != model->calls.items->binding;
     row->function = table_text(model->texts, row->function);
     find_share(model, row->kind, &row->total);
   }

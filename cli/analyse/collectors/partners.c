@@ -143,11 +143,6 @@ static void list_peers(const census *everyone, profile *model) {
   model->peers.count = kept;
 }
 
-static void charge(table *waits, uint32_t waiter, uint32_t awaited, double seconds) {
-  uint32_t key[] = {waiter, awaited};
-  if (waiter != awaited && seconds > 0) *(double *)table_at(waits, key, sizeof key) += seconds;
-}
-
 static bool run_holds(const rank_run *members, int rank) {
   int64_t distance = (int64_t)rank - members->first;
   if (members->stride == 0) return distance == 0;
@@ -182,16 +177,10 @@ static void charge_team(table *waits, const census *everyone, const team_key *ke
   bool blame_servers = others[0] == 0;
   for (uint32_t i = 0; i < table_count(found); i++) {
     if (*(bool *)table_value(found, i) == blame_servers)
-      charge(waits, waiter, *(const uint32_t *)table_key(found, i, NULL),
-             ratio(seconds, others[blame_servers]));
+      charge_component(waits, waiter, *(const uint32_t *)table_key(found, i, NULL),
+                       ratio(seconds, others[blame_servers]));
   }
   table_destroy(found);
-}
-
-static int longest_first(const void *left, const void *right) {
-  const component_wait *a = left, *b = right;
-  return a->seconds != b->seconds ? COMPARE(b->seconds, a->seconds)
-                                  : COMPARE(a->component, b->component);
 }
 
 static void list_waits(const partner_sums *all, const census *everyone, profile *model) {
@@ -199,7 +188,7 @@ static void list_waits(const partner_sums *all, const census *everyone, profile 
   VECTOR_EACH (rank, *everyone) {
     VECTOR_EACH (link, rank->links) {
       const rank_facts *peer = census_find(everyone, link->peer);
-      if (peer) charge(waits, rank->row.component, peer->row.component, link->seconds);
+      if (peer) charge_component(waits, rank->row.component, peer->row.component, link->seconds);
     }
   }
   VECTOR_EACH (teams, all->teams) {
@@ -210,15 +199,7 @@ static void list_waits(const partner_sums *all, const census *everyone, profile 
                   *(double *)table_value(*teams, i));
     }
   }
-  for (uint32_t i = 0; i < table_count(waits); i++) {
-    const uint32_t *key = table_key(waits, i, NULL);
-    component_profile *waiter = &model->components.items[key[0]];
-    if (!waiter->load.ranks) continue;
-    *VECTOR_ADD(waiter->waits_for) =
-        (component_wait){key[1], *(double *)table_value(waits, i) / waiter->load.ranks};
-  }
-  VECTOR_EACH (component, model->components) VECTOR_SORT(component->waits_for, longest_first);
-  table_destroy(waits);
+  list_component_waits(waits, model, false);
 }
 
 static void finish_sums(void *sums, const census *everyone, profile *model) {

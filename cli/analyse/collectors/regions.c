@@ -232,6 +232,9 @@ static void list_regions(table *rows, profile *model) {
     row->mean_seconds = row->seconds / row->ranks;
     row->mean_self_seconds = row->self_seconds / row->ranks;
     row->mean_mpi_seconds = row->mpi_seconds / row->ranks;
+    row->component_mean_seconds =
+        row->seconds / fmax(1, model->components.items[row->component].load.ranks);
+    row->spread = row->seconds > 0 ? row->max_seconds / row->component_mean_seconds - 1 : 0;
     row->mpi_share = row->seconds > 0 ? fmin(1, row->mpi_seconds / row->seconds) : 0;
     tree.order[i] = i;
   }

@@ -28,8 +28,10 @@ void find_coupling(profile *model) {
   const component_profile *slowest = &model->components.items[model->coupling.bottleneck];
   const component_profile *waiter = NULL;
   double longest = 0;
+  bool measured = model->trace.waiting_is_measured;
   VECTOR_EACH (component, model->components) {
-    VECTOR_EACH (wait, component->waits_for) {
+    const component_waits *waits = measured ? &component->traced_waits : &component->waits_for;
+    VECTOR_EACH (wait, *waits) {
       if (component->server || wait->component != model->coupling.bottleneck ||
           wait->seconds <= longest)
         continue;
@@ -38,8 +40,8 @@ void find_coupling(profile *model) {
     }
   }
   const char *how = matters_to_run(model, longest)
-                        ? profile_text(model, "%s waits up to %s for it", waiter->name,
-                                       human_seconds(longest).text)
+                        ? profile_text(model, "%s waits %s%s for it", waiter->name,
+                                       measured ? "" : "up to ", human_seconds(longest).text)
                         : profile_text(model, "it is busy for %s, the longest of all",
                                        human_seconds(slowest->busy_seconds).text);
   add_finding(model, "coupling", "components", seconds, "%s holds the job back: %s.%s",

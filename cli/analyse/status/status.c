@@ -111,6 +111,10 @@ job_status *status_build(run *source, const status_options *options) {
   }
   if (job->own_roster) roster_finish(job->own_roster);
   VECTOR_SORT(job->ranks, by_rank);
+  VECTOR_EACH (rank, job->ranks) {
+    if (!options->only || rank_list_contains(options->only, rank->rank))
+      *VECTOR_ADD(job->selected) = rank;
+  }
   count_ranks(job);
   list_nodes(job);
   warn_of_partial_records(job);
@@ -133,6 +137,7 @@ void status_destroy(job_status *job) {
   VECTOR_EACH (entry, job->diagnoses) rank_list_free(&entry->ranks);
   rank_list_free(&job->missing);
   free(job->ranks.items);
+  free((void *)job->selected.items);
   free(job->memberships.items);
   free(job->nodes.items);
   free(job->groups.items);

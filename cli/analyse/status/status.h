@@ -114,9 +114,10 @@ typedef struct job_status {
   run *source;
   const struct roster *roster;
   int world_size;
-  size_t in_state[RANK_DIED + 1]; /* how many ranks */
-  rank_list missing;              /* ranks with no record */
-  VECTOR(rank_status) ranks;      /* by rank */
+  size_t in_state[RANK_DIED + 1];       /* how many ranks */
+  rank_list missing;                    /* ranks with no record */
+  VECTOR(rank_status) ranks;            /* by rank */
+  VECTOR(const rank_status *) selected; /* those that the options ask for */
   VECTOR(membership) memberships;
   VECTOR(node_status) nodes;   /* oldest data first */
   VECTOR(place_group) groups;  /* largest first, so that the odd one out comes last */

@@ -9,34 +9,28 @@
 /* A long table is aligned and printed this many rows at a time. */
 enum { BATCH_ROWS = 4096, USUAL_WIDTH = 100, LEAST_WIDTH = 40 };
 
-page page_for(FILE *out) {
+text_layout layout_for(FILE *out) {
   struct winsize window;
   bool narrow = ioctl(fileno(out), TIOCGWINSZ, &window) == 0 && window.ws_col >= LEAST_WIDTH &&
                 window.ws_col < USUAL_WIDTH;
-  return (page){
+  return (text_layout){
       .out = out, .colour = output_has_colour(out), .width = narrow ? window.ws_col : USUAL_WIDTH};
 }
 
-static void begin_style(const page *sheet, text_style style) {
+static void begin_style(const text_layout *sheet, text_style style) {
   static const char *const codes[] = {"", "\033[1m", "\033[33m", "\033[2m"};
   if (sheet->colour) fputs(codes[style], sheet->out);
 }
 
-static void end_line(page *sheet, text_style style) {
+static void end_line(text_layout *sheet, text_style style) {
   sheet->begun = true;
   fputs(sheet->colour && style != STYLE_PLAIN ? "\033[0m\n" : "\n", sheet->out);
 }
 
-static char *safe_text(const char *format, va_list arguments) {
-  char *text = format_text_list(format, arguments), *safe = text_for_terminal(text);
-  free(text);
-  return safe;
-}
-
-void page_line(page *sheet, text_style style, const char *format, ...) {
+void layout_line(text_layout *sheet, text_style style, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  char *text = safe_text(format, arguments);
+  char *text = text_made_safe(format_text_list(format, arguments));
   va_end(arguments);
   begin_style(sheet, style);
   fputs(text, sheet->out);
@@ -44,10 +38,11 @@ void page_line(page *sheet, text_style style, const char *format, ...) {
   free(text);
 }
 
-void page_paragraph(page *sheet, text_style style, const char *bullet, const char *format, ...) {
+void layout_paragraph(text_layout *sheet, text_style style, const char *bullet, const char *format,
+                      ...) {
   va_list arguments;
   va_start(arguments, format);
-  char *text = safe_text(format, arguments);
+  char *text = text_made_safe(format_text_list(format, arguments));
   va_end(arguments);
   int indent = (int)strlen(bullet), column = indent;
   begin_style(sheet, style);
@@ -71,20 +66,20 @@ void page_paragraph(page *sheet, text_style style, const char *bullet, const cha
   free(text);
 }
 
-void page_table(page *sheet, const char *alignment) {
+void layout_table(text_layout *sheet, const char *alignment) {
   if (sheet->begun) fputc('\n', sheet->out);
   sheet->alignment = alignment;
   sheet->heading_due = true;
-  memset(sheet->widths, 0, sizeof sheet->widths);
+  sheet->columns = strlen(alignment);
+  sheet->widths = allocate(sheet->columns, sizeof *sheet->widths);
 }
 
-static void print_row(page *sheet, char *const *cells) {
+static void print_row(text_layout *sheet, char *const *cells) {
   text_style style = sheet->heading_due ? STYLE_STRONG : STYLE_PLAIN;
   int blanks = 0; /* held back, so that no line ends in them */
   begin_style(sheet, style);
   for (size_t column = 0; sheet->alignment[column]; column++) {
     char side = sheet->alignment[column];
-    if (side == '-') continue;
     int padding = sheet->widths[column] - text_width(cells[column]);
     if (side == 'r') blanks += padding;
     if (*cells[column]) {
@@ -97,29 +92,32 @@ static void print_row(page *sheet, char *const *cells) {
   sheet->heading_due = false;
 }
 
-static void print_batch(page *sheet) {
-  size_t columns = strlen(sheet->alignment);
-  for (size_t first = 0; first < sheet->cells.count; first += columns)
+static void print_batch(text_layout *sheet) {
+  for (size_t first = 0; first < sheet->cells.count; first += sheet->columns)
     print_row(sheet, sheet->cells.items + first);
   VECTOR_EACH (text, sheet->cells) free(*text);
   sheet->cells.count = 0;
 }
 
-void page_row(page *sheet, ...) {
-  va_list arguments;
-  va_start(arguments, sheet);
-  size_t column = 0;
-  for (; sheet->alignment[column]; column++) {
-    char *text = *VECTOR_ADD(sheet->cells) = text_for_terminal(va_arg(arguments, const char *));
-    int width = text_width(text);
-    if (width > sheet->widths[column]) sheet->widths[column] = width;
-  }
-  va_end(arguments);
-  if (sheet->cells.count >= BATCH_ROWS * column) print_batch(sheet);
+void layout_cell(text_layout *sheet, char *text) {
+  int width = text_width(*VECTOR_ADD(sheet->cells) = text_made_safe(text));
+  if (width > sheet->widths[sheet->next_column]) sheet->widths[sheet->next_column] = width;
+  if (++sheet->next_column < sheet->columns) return;
+  sheet->next_column = 0;
+  if (sheet->cells.count >= BATCH_ROWS * sheet->columns) print_batch(sheet);
 }
 
-void page_table_end(page *sheet) {
+void layout_row(text_layout *sheet, ...) {
+  va_list arguments;
+  va_start(arguments, sheet);
+  for (size_t i = 0; i < sheet->columns; i++)
+    layout_cell(sheet, copy_text(va_arg(arguments, const char *)));
+  va_end(arguments);
+}
+
+void layout_table_end(text_layout *sheet) {
   print_batch(sheet);
+  free(sheet->widths);
   free((void *)sheet->cells.items);
   memset(&sheet->cells, 0, sizeof sheet->cells);
 }

@@ -8,38 +8,38 @@
 
 #include "cli/support/memory.h"
 
-enum { MOST_COLUMNS = 16 };
-
 typedef enum text_style { STYLE_PLAIN, STYLE_STRONG, STYLE_WARNING, STYLE_FAINT } text_style;
 
-typedef struct page {
+typedef struct text_layout {
   FILE *out;
   bool colour, begun;
   int width; /* at which paragraphs wrap */
 
   /* The table in hand. */
   const char *alignment;
-  int widths[MOST_COLUMNS];
+  size_t columns, next_column;
+  int *widths;
   VECTOR(char *) cells;
   bool heading_due;
-} page;
+} text_layout;
 
-page page_for(FILE *out);
+text_layout layout_for(FILE *out);
 
 /* One line, however long. */
-void page_line(page *sheet, text_style style, const char *format, ...) PRINTF_LIKE(3);
+void layout_line(text_layout *sheet, text_style style, const char *format, ...) PRINTF_LIKE(3);
 
 /* Wrapped at blanks, after `bullet`, under which later lines are indented. */
-void page_paragraph(page *sheet, text_style style, const char *bullet, const char *format, ...)
-    PRINTF_LIKE(4);
+void layout_paragraph(text_layout *sheet, text_style style, const char *bullet, const char *format,
+                      ...) PRINTF_LIKE(4);
 
 /* Starts a table, after a blank line unless it comes first. `alignment` has an 'l' or an 'r' for
- * each column, or a '-' to leave it out. The first row is the heading. Put names that may be long
- * in the last column. */
-void page_table(page *sheet, const char *alignment);
+ * each column. The first row is the heading. Put names that may be long in the last column. */
+void layout_table(text_layout *sheet, const char *alignment);
 
-/* One string for each column. */
-void page_row(page *sheet, ...);
-void page_table_end(page *sheet);
+/* Takes `text`, and makes it the next cell. */
+void layout_cell(text_layout *sheet, char *text);
+/* A whole row: one string for each column. */
+void layout_row(text_layout *sheet, ...);
+void layout_table_end(text_layout *sheet);
 
 #endif

@@ -2,238 +2,83 @@
 
 #include <string.h>
 
-#include "cli/support/text.h"
-#include "cli/support/units.h"
-
-static human bytes_or_blank(uint64_t bytes) {
-  return bytes ? human_bytes((double)bytes) : (human){""};
+/* "Function", "Function (5 of 12)" or "Region (self time), 5 of 12". The caller frees. */
+static char *heading_of(const table_view *view, const column *about) {
+  if (!(about->flags & NAMES_ROW) || view->count == view->total) return copy_text(about->heading);
+  return format_text(strchr(about->heading, '(') ? "%s, %zu of %zu" : "%s (%zu of %zu)",
+                     about->heading, view->count, view->total);
 }
 
-/* "Function", or "Function (5 of 12)". The caller frees. */
-static char *heading(const char *title, size_t shown, size_t all) {
-  return shown < all ? format_text("%s (%zu of %zu)", title, shown, all) : copy_text(title);
-}
-
-static size_t at_most(size_t count, size_t most) { return count < most ? count : most; }
-
-static char *waits_text(const profile *model, const component_profile *component, size_t most) {
-  if (component->server && most != ALL_ROWS) return copy_text("(a server)");
-  text_builder text;
-  FILE *out = text_begin(&text);
-  for (size_t i = 0; i < component->waits_for.count && (most == ALL_ROWS || i < 2); i++) {
-    const component_wait *wait = &component->waits_for.items[i];
-    fprintf(out, "%s%s %s", i ? ", " : "", model->components.items[wait->component].name,
-            human_seconds(wait->seconds).text);
-  }
-  if (component->server) fputs(component->waits_for.count ? " (a server)" : "(a server)", out);
-  return text_end(&text);
-}
-
-void print_components(page *sheet, const profile *model, size_t most) {
-  if (model->components.count < 2) return;
-  size_t shown = at_most(model->components.count, most);
-  bool timed = !isnan(model->throughput.years_per_day);
-  char *title = heading("Component", shown, model->components.count);
-  page_table(sheet, most != ALL_ROWS ? "lrrrr---l" : timed ? "lrrrrrrrl" : "lrrrrrr-l");
-  page_row(sheet, title, "Ranks", "Time", "In MPI", "Efficiency", "Balance", "Busy", "Years/day",
-           "Waits for (at most)");
-  for (const component_profile *part = model->components.items; shown > 0; shown--, part++) {
-    const load_profile *load = &part->load;
-    if (!load->ranks) continue;
-    char *waits = waits_text(model, part, most);
-    page_row(sheet, part->name, human_count((uint64_t)load->ranks).text,
-             human_seconds(load->longest_seconds).text, human_percent(load->mpi_share).text,
-             human_percent(load->parallel).text, human_percent(load->load_balance).text,
-             human_seconds(part->busy_seconds).text,
-             human_number(part->throughput.years_per_day).text, waits);
-    free(waits);
-  }
-  page_table_end(sheet);
-  free(title);
-}
-
-/* Marks the `most` longest regions whose parents are marked too. The caller frees. */
-static bool *choose_regions(const profile *model, size_t most, size_t *chosen) {
-  const region_profile *regions = model->regions.items;
-  bool *shown = allocate(model->regions.count, sizeof *shown);
-  for (*chosen = 0; *chosen < most; ++*chosen) {
-    const region_profile *longest = NULL;
-    VECTOR_EACH (region, model->regions) {
-      if (shown[region - regions] || (region->depth > 0 && !shown[region->parent])) continue;
-      if (model->components.items[region->component].server) continue;
-      if (!longest || region->mean_seconds > longest->mean_seconds) longest = region;
-    }
-    if (!longest) break;
-    shown[longest - regions] = true;
-  }
-  return shown;
-}
-
-static void print_region(page *sheet, const profile *model, const region_profile *region) {
-  bool labelled = model->components.count > 1 && region->depth == 0;
-  char *name =
-      format_text("%*s%s%s%s%s", 2 * (int)region->depth, "",
-                  labelled ? model->components.items[region->component].name : "",
-                  labelled ? ": " : "", region->name, region->throttled ? " (switched off)" : "");
-  char *fastest = profile_rank_label(model, region->min_rank),
-       *slowest = profile_rank_label(model, region->max_rank);
-  page_row(sheet, human_seconds(region->mean_seconds).text,
-           human_seconds(region->mean_self_seconds).text,
-           human_seconds(region->mean_mpi_seconds).text, human_seconds(region->min_seconds).text,
-           fastest, human_seconds(region->max_seconds).text, slowest,
-           human_count((uint64_t)region->ranks).text, human_count(region->calls).text, name);
-  free(slowest);
-  free(fastest);
+static char *first_line_of(const table_view *view, const cell *value) {
+  size_t count = value->parts.count;
+  if (!count || !(value->about.flags & (AS_TREE | AS_LINES))) return view_spell(view, value);
+  if (value->about.flags & AS_LINES) return view_spell(view, value->parts.items);
+  char *name = view_spell(view, &value->parts.items[count - 1]);
+  char *indented = format_text("%*s%s", 2 * (int)(count - 1), "", name);
   free(name);
+  return indented;
 }
 
-void print_regions(page *sheet, const profile *model, size_t most) {
-  size_t chosen = model->regions.count;
-  bool *shown = most == ALL_ROWS ? NULL : choose_regions(model, most, &chosen);
-  if (chosen > 0) {
-    char *title = heading("Region", chosen, model->regions.count);
-    page_table(sheet, shown ? "rrr--rr-rl" : "rrrrrrrrrl");
-    page_row(sheet, "Per rank", "Self", "In MPI", "Least", "on rank", "Most", "on rank", "Ranks",
-             "Calls", title);
-    for (size_t i = 0; i < model->regions.count; i++) {
-      if (!shown || shown[i]) print_region(sheet, model, &model->regions.items[i]);
+static void print_further_lines(text_layout *sheet, const table_view *view, size_t position) {
+  const cell *list = view_cell(view, position);
+  for (size_t line = 1; line < list->parts.count; line++) {
+    char *text = view_spell(view, &list->parts.items[line]);
+    for (size_t i = 0; i < view->columns.count; i++)
+      layout_cell(sheet, i == position ? format_text("  from %s", text) : copy_text(""));
+    free(text);
+  }
+}
+
+static void print_view(text_layout *sheet, table_view *view) {
+  size_t columns = view->columns.count;
+  char *alignment = allocate(columns + 1, 1);
+  for (size_t i = 0; i < columns; i++) {
+    const column *about = &view_cell(view, i)->about;
+    alignment[i] = is_number(about->unit) && !(about->flags & NAMES_ROW) ? 'r' : 'l';
+  }
+  layout_table(sheet, alignment);
+  for (size_t i = 0; i < columns; i++)
+    layout_cell(sheet, heading_of(view, &view_cell(view, i)->about));
+  for (size_t row = 0; row < view->count; row++) {
+    view_load(view, row);
+    for (size_t i = 0; i < columns; i++)
+      layout_cell(sheet, first_line_of(view, view_cell(view, i)));
+    for (size_t i = 0; i < columns; i++) {
+      if (view_cell(view, i)->about.flags & AS_LINES) print_further_lines(sheet, view, i);
     }
-    page_table_end(sheet);
-    free(title);
   }
-  free(shown);
+  layout_table_end(sheet);
+  free(alignment);
 }
 
-/* The summary is about the window, and leaves out what only servers do. */
-static bool is_shown(function_kind kind, const call_totals *total, size_t most) {
-  return most == ALL_ROWS || (in_window(kind) && total->mean_seconds > 0);
-}
-
-static human mean_time(function_kind kind, const call_totals *total) {
-  return kind == FUNCTION_LOCAL ? (human){"not timed"} : human_seconds(total->mean_seconds);
-}
-
-static bool has_several_bindings(const profile *model) {
-  VECTOR_EACH (call, model->calls) {
-    if (call->binding != model->calls.items->binding) return true;
+bool print_tables(text_layout *sheet, const document *source, size_t most_rows) {
+  bool cut = false;
+  for (int leads = 1; leads >= 0; leads--) {
+    for (const data_table *const *part = source->tables; *part; part++) {
+      table_view view;
+      if (is_single(*part) || (*part)->leads != leads ||
+          !view_open(&view, source, *part, most_rows))
+        continue;
+      print_view(sheet, &view);
+      cut |= view.count < view.total;
+      view_close(&view);
+    }
   }
-  return false;
+  return cut;
 }
 
-void print_functions(page *sheet, const profile *model, size_t most) {
-  size_t shown = 0;
-  VECTOR_EACH (call, model->calls)
-    shown += shown < most && is_shown(call->kind, &call->total, most);
-  if (!shown) return;
-  bool labelled = most == ALL_ROWS || has_several_bindings(model);
-  char *title = heading("Function", shown, model->calls.count);
-  page_table(sheet, "rrrrrl");
-  page_row(sheet, "Per rank", "Of run", "Calls", "Sent", "Received", title);
-  VECTOR_EACH (call, model->calls) {
-    const call_totals *total = &call->total;
-    if (!is_shown(call->kind, total, most)) continue;
-    char *name = labelled ? format_text("%s (%s)", call->function, binding_name(call->binding))
-                          : copy_text(call->function);
-    page_row(sheet, mean_time(call->kind, total).text, human_percent(total->share).text,
-             human_count(total->calls).text, bytes_or_blank(total->bytes_sent).text,
-             bytes_or_blank(total->bytes_received).text, name);
-    free(name);
-    if (--shown == 0) break;
+void print_figures(text_layout *sheet, const document *source, const char *name_heading,
+                   const char *value_heading) {
+  layout_table(sheet, "ll");
+  layout_row(sheet, name_heading, value_heading);
+  for (const data_table *const *part = source->tables; *part; part++) {
+    table_view view;
+    if (!is_single(*part) || !view_open(&view, source, *part, ALL_ROWS)) continue;
+    for (size_t i = 0; i < view.columns.count; i++) {
+      layout_cell(sheet, copy_text(view_cell(&view, i)->about.heading));
+      layout_cell(sheet, view_spell(&view, view_cell(&view, i)));
+    }
+    view_close(&view);
   }
-  page_table_end(sheet);
-  free(title);
-}
-
-static void print_site(page *sheet, const profile *model, const site_profile *site) {
-  const call_totals *total = &site->total;
-  bool timed = site->kind != FUNCTION_LOCAL;
-  char *slowest = profile_rank_label(model, site->max_rank);
-  page_row(sheet, mean_time(site->kind, total).text, human_percent(total->share).text,
-           timed ? human_seconds(site->max_seconds).text : "", timed ? slowest : "",
-           human_count(total->calls).text, site->function, site->place->label);
-  free(slowest);
-  for (size_t i = 0; i < site->callers.count; i++) {
-    char *from = format_text("  from %s", site->callers.items[i]->label);
-    page_row(sheet, "", "", "", "", "", "", from);
-    free(from);
-  }
-}
-
-void print_sites(page *sheet, const profile *model, size_t most) {
-  size_t shown = 0;
-  VECTOR_EACH (site, model->sites)
-    shown += shown < most && is_shown(site->kind, &site->total, most);
-  if (!shown) return;
-  char *title = heading("Call site", shown, model->sites.count);
-  page_table(sheet, most == ALL_ROWS ? "rrrrrll" : "rr--rll");
-  page_row(sheet, "Per rank", "Of run", "Most", "on rank", "Calls", "Function", title);
-  VECTOR_EACH (site, model->sites) {
-    if (!is_shown(site->kind, &site->total, most)) continue;
-    print_site(sheet, model, site);
-    if (--shown == 0) break;
-  }
-  page_table_end(sheet);
-  free(title);
-}
-
-void print_sizes(page *sheet, const profile *model) {
-  if (!model->sizes.count) return;
-  page_table(sheet, "lrrr");
-  page_row(sheet, "Message sizes", "Up to", "Calls", "Time of all ranks");
-  VECTOR_EACH (size, model->sizes) {
-    bool repeated = size > model->sizes.items && size[-1].function == size->function;
-    page_row(sheet, repeated ? "" : size->function, human_bytes((double)size->bytes_up_to).text,
-             human_count(size->calls).text, human_seconds(size->seconds).text);
-  }
-  page_table_end(sheet);
-}
-
-/* A rank is in many pairs, so its label is made once. */
-static const char *kept_label(table *labels, const profile *model, int rank) {
-  char **label = table_at(labels, &rank, sizeof rank);
-  if (!*label) *label = profile_rank_label(model, rank);
-  return *label;
-}
-
-void print_peers(page *sheet, const profile *model) {
-  if (!model->peers.count) return;
-  page_table(sheet, "llrr");
-  page_row(sheet, "Peers: from", "to", "Messages", "Bytes");
-  table *labels = table_create(sizeof(char *));
-  VECTOR_EACH (pair, model->peers)
-    page_row(sheet, kept_label(labels, model, pair->from), kept_label(labels, model, pair->to),
-             human_count(pair->messages).text, human_bytes((double)pair->bytes).text);
-  for (uint32_t i = 0; i < table_count(labels); i++) free(*(char **)table_value(labels, i));
-  table_destroy(labels);
-  page_table_end(sheet);
-}
-
-void print_ranks(page *sheet, const profile *model) {
-  bool threaded = false;
-  VECTOR_EACH (rank, model->ranks) threaded |= rank->threads > 1;
-  page_table(sheet, threaded ? "lrrrrrll" : "lrrr--ll");
-  page_row(sheet, "Rank", "Time", "Outside MPI", "In MPI", "Threads", "Others in MPI", "State",
-           "Host");
-  VECTOR_EACH (rank, model->ranks) {
-    char *label = profile_rank_label(model, rank->rank);
-    page_row(
-        sheet, label, human_seconds(rank->seconds).text, human_seconds(rank->outside_seconds).text,
-        human_seconds(rank->mpi_seconds).text, human_count((uint64_t)rank->threads).text,
-        human_seconds(rank->thread_mpi_seconds).text, rank_state_name(rank->state), rank->host);
-    free(label);
-  }
-  page_table_end(sheet);
-}
-
-void print_settings(page *sheet, const profile *model) {
-  if (!model->run.settings.count) return;
-  page_table(sheet, "ll");
-  page_row(sheet, "Setting", "Value");
-  VECTOR_EACH (setting, model->run.settings) {
-    int length = (int)strcspn(*setting, "=");
-    char *name = format_text("%.*s", length, *setting);
-    page_row(sheet, name, *setting + length + 1);
-    free(name);
-  }
-  page_table_end(sheet);
+  layout_table_end(sheet);
 }

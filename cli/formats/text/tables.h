@@ -1,22 +1,15 @@
-/* The tables of the text report. Each prints nothing if it would be empty. */
+/* The tables of a document as text. */
 #ifndef MPITAP_CLI_FORMATS_TEXT_TABLES_H
 #define MPITAP_CLI_FORMATS_TEXT_TABLES_H
 
-#include "cli/analyse/profile.h"
 #include "cli/formats/text/layout.h"
+#include "cli/tables/view.h"
 
-/* As `most`: every row, with more columns. */
-#define ALL_ROWS SIZE_MAX
+/* Prints every table with rows, or a summary of each. Returns whether any row was left out. */
+bool print_tables(text_layout *sheet, const document *source, size_t most_rows);
 
-/* These show the `most` costliest rows. */
-void print_components(page *sheet, const profile *model, size_t most);
-void print_regions(page *sheet, const profile *model, size_t most);
-void print_functions(page *sheet, const profile *model, size_t most);
-void print_sites(page *sheet, const profile *model, size_t most);
-
-void print_sizes(page *sheet, const profile *model);
-void print_peers(page *sheet, const profile *model);
-void print_ranks(page *sheet, const profile *model);
-void print_settings(page *sheet, const profile *model);
+/* Prints the tables that have a single row, as one list of names and values. */
+void print_figures(text_layout *sheet, const document *source, const char *name_heading,
+                   const char *value_heading);
 
 #endif

@@ -4,8 +4,10 @@
 #include "fake_run.hpp"
 
 extern "C" {
+#include "cli/formats/format.h"
 #include "cli/formats/report.h"
 #include "cli/support/text.h"
+#include "cli/tables/report/tables.h"
 }
 
 using testing::AllOf;
@@ -16,10 +18,18 @@ namespace {
 
 class Formats : public FakeRun {
  protected:
-  template <typename... More>
-  std::string printed(void (*format)(FILE *, const profile *, More...), More... more) {
+  std::string printed(void (*print)(FILE *, const profile *)) {
     text_builder text;
-    format(text_begin(&text), &analyse(), more...);
+    print(text_begin(&text), &analyse());
+    return take(text_end(&text));
+  }
+
+  std::string csv(const char *only = nullptr) {
+    text_builder text;
+    document report = report_document(&analyse());
+    print_options options{};
+    options.table = only;
+    csv_format.print(text_begin(&text), &report, &options);
     return take(text_end(&text));
   }
 };
@@ -59,8 +69,7 @@ TEST_F(Formats, EveryTextAndTheCsvGiveTheEstimatedCost) {
   };
   EXPECT_THAT(unwrapped(printed(print_summary)), HasSubstr("estimated cost: 2.5%"));
   EXPECT_THAT(unwrapped(printed(print_full_report)), HasSubstr("estimated cost: 2.5%"));
-  EXPECT_THAT(printed<const char *>(print_csv, "run"),
-              AllOf(HasSubstr(",cost_share,"), HasSubstr(",0.025,")));
+  EXPECT_THAT(csv("run"), AllOf(HasSubstr(",cost_share,"), HasSubstr(",0.025,")));
 }
 
 TEST_F(Formats, ACoupledJobsRanksHaveTheirPlacesInEveryColumnAndWarning) {
@@ -68,26 +77,50 @@ TEST_F(Formats, ACoupledJobsRanksHaveTheirPlacesInEveryColumnAndWarning) {
   add_rank(10, "/bin/oce").waits(0, 2).main().region("step", 1);
   add_rank(10, "/bin/oce").waits(0, 5).main().region("step", 3);
   add_rank(10, "/bin/oce").kill();
-  EXPECT_THAT(printed(print_full_report), AllOf(HasSubstr("1.00 s  1 (oce 0)  3.00 s  2 (oce 1)"),
-                                                HasSubstr("5.00 s  2 (oce 1)      2  MPI_Recv")));
+  EXPECT_THAT(printed(print_full_report),
+              AllOf(HasSubstr("1.00 s  1 (oce 0)  3.00 s  2 (oce 1)"),
+                    HasSubstr("5.00 s  2 (oce 1)      2      2  MPI_Recv")));
   EXPECT_THAT(warnings(), testing::Contains(testing::EndsWith("(rank 3: oce 2)")));
+}
+
+TEST_F(Formats, PeopleSeeInitLastAndProgramsSeeTheLongestFirst) {
+  FakeThread &thread = add_rank(10).main();
+  thread.calls("MPI_Init", FUNCTION_INIT, 5, 1, {1});
+  thread.calls("MPI_Bcast", FUNCTION_COLLECTIVE, 1, 1, {2});
+  std::string text = printed(print_full_report), sheet = csv("calls");
+  EXPECT_LT(text.rfind("MPI_Bcast"), text.rfind("MPI_Init"));
+  EXPECT_LT(text.find("MPI_Bcast"), text.find("MPI_Init"));
+  EXPECT_LT(sheet.find("MPI_Init"), sheet.find("MPI_Bcast"));
+  EXPECT_THAT(printed(print_summary), Not(HasSubstr("MPI_Init")));
+}
+
+TEST_F(Formats, ASummaryShowsNoRegionWithoutItsParent) {
+  // One rank's long pass gives `rare` a greater mean than its parent, which no summary reaches.
+  for (int rank = 0; rank < 30; rank++) {
+    FakeThread &thread = add_rank(100).main();
+    for (int i = 0; i < 20; i++) thread.region("usual" + std::to_string(i), 2);
+    uint32_t parent = thread.region("parent", rank ? 0.001 : 30).id;
+    if (!rank) thread.region("rare", 30, parent);
+  }
+  EXPECT_THAT(printed(print_summary),
+              AllOf(HasSubstr("Region (12 of 22)"), Not(HasSubstr("  rare\n"))));
+  EXPECT_THAT(printed(print_full_report), HasSubstr("    rare\n"));
 }
 
 TEST_F(Formats, ARankThatDiedInInitPrintsNoNan) {
   add_rank(1).kill().record.window_opened_at = 0;
   EXPECT_THAT(printed(print_full_report), AllOf(HasSubstr("died"), Not(HasSubstr("nan"))));
-  EXPECT_THAT(printed<const char *>(print_csv, nullptr), Not(HasSubstr("nan")));
+  EXPECT_THAT(csv(), Not(HasSubstr("nan")));
 }
 
 TEST_F(Formats, CsvQuotesNamesAndDefusesFormulas) {
   add_rank(1).main().region("=sum(\"a\",\nb)", 0.5);
-  EXPECT_THAT(printed<const char *>(print_csv, "regions"),
-              HasSubstr("\n\"'=sum(\"\"a\"\",\nb)\","));
+  EXPECT_THAT(csv("regions"), HasSubstr("\n\"'=sum(\"\"a\"\",\nb)\","));
 }
 
 TEST_F(Formats, CsvHasTheSameColumnsWhateverTheRunHolds) {
   auto header = [&] {
-    std::string text = printed<const char *>(print_csv, nullptr);
+    std::string text = csv();
     return text.substr(0, text.find('\n'));
   };
   add_rank(1);

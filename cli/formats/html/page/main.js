@@ -1,42 +1,42 @@
 // Draws each section that the run has data for, and links the findings to them.
-/* global byId, html, fill, startTheme, drawHead, drawFindings, drawRanks, drawComponents */
-/* global drawRegions, drawFunctions, drawSites, drawPeers, drawSizes, Timeline, drawWaits */
-/* global drawPath, drawPlaces, drawWarnings, drawAbout, nameRanks */
+/* global byId, html, fill, startTheme, drawHead, drawFindings, drawRanks, drawFlames, drawPeers */
+/* global drawSizes, Timeline, Table, drawSource, drawDiagnoses, drawWarnings, drawAbout */
+/* global nameRanks */
 "use strict";
 
-// The section that shows a member of the JSON report, where their names differ.
-const SECTION_OF = {calls: "functions", phases: "ranks", critical_path: "path"};
+// What is drawn above a table, by the table's name.
+const CHARTS = {
+  ranks: drawRanks, regions: drawFlames, peers: drawPeers, sizes: drawSizes, places: drawDiagnoses,
+};
 
-// A section's id, whether it has anything to show, and the function that draws it. That may return
-// another, which points out the row with an index of the model and returns its element.
-function sectionsOf(data) {
-  return [
-    ["ranks", data.ranks.length, drawRanks],
-    ["components", data.components.length > 1, drawComponents],
-    ["regions", data.regions.length, drawRegions],
-    ["functions", data.functions.length, drawFunctions],
-    ["sites", data.sites.length, drawSites],
-    ["peers", data.peers, drawPeers],
-    ["sizes", data.sizes.length, drawSizes],
-    ["timeline", data.timeline, section => void new Timeline(section, data)],
-    ["waits", data.waits.length, drawWaits],
-    ["path", data.path.length, drawPath],
-    ["places", data.places, drawPlaces],
-    ["warnings", data.warnings.length, drawWarnings],
-    ["about", true, drawAbout],
-  ];
+function shownSection(id) {
+  if (!byId(id)) byId("places").before(html("section", {id}));
+  byId(id).hidden = false;
+  return byId(id);
+}
+
+function drawTableSection(source, data) {
+  const section = shownSection(source.name);
+  section.append(html("h2", {}, source.title));
+  if (source.name in CHARTS) CHARTS[source.name](section, data);
+  const detail = ({index}) => source.name === "sites" && drawSource(data.excerpts[index]);
+  const table = new Table(source, detail);
+  // The odd one out is the one to look at, so the smallest groups come first.
+  if (source.name === "places") table.sort(table.columns[1], false);
+  section.append(table.element);
+  return table;
 }
 
 function titleOf(section) {
   return section.querySelector("h2").textContent;
 }
 
-function evidenceLink({evidence, row}, revealers) {
-  const id = SECTION_OF[evidence] || evidence;
-  if (!revealers.has(id)) return null;
-  const reveal = revealers.get(id);
+// A table with a single row has no section of its own.
+function evidenceLink({evidence, row}, tables) {
+  const table = tables.get(evidence);
+  const id = table ? evidence : "about";
   const click = () => {
-    const element = reveal && row !== null && reveal(row);
+    const element = table && table.reveal(row);
     // After the browser's own jump to the section.
     if (element) setTimeout(() => element.scrollIntoView({block: "nearest"}));
   };
@@ -48,14 +48,13 @@ function main() {
   startTheme(byId("theme"));
   nameRanks(data);
   drawHead(data);
-  const revealers = new Map();
-  for (const [id, wanted, draw] of sectionsOf(data)) {
-    if (wanted) revealers.set(id, draw(byId(id), data));
-  }
-  drawFindings(byId("findings"), data, finding => evidenceLink(finding, revealers));
-  const sections = ["findings", ...revealers.keys()].map(byId);
-  for (const section of sections) section.hidden = false;
-  fill(byId("contents"), sections.map(section =>
+  const tables = new Map(data.tables.filter(({single}) => !single).map(source =>
+    [source.name, drawTableSection(source, data)]));
+  if (data.timeline) void new Timeline(shownSection("timeline"), data);
+  if (data.warnings.length > 0) drawWarnings(shownSection("warnings"), data);
+  drawAbout(shownSection("about"), data);
+  drawFindings(shownSection("findings"), data, finding => evidenceLink(finding, tables));
+  fill(byId("contents"), [...document.querySelectorAll("section:not([hidden])")].map(section =>
     html("a", {href: `#${section.id}`}, section.dataset.short || titleOf(section))));
 }
 

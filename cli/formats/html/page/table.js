@@ -1,51 +1,49 @@
-// A table that sorts and filters.
-/* global html, fill, formatCount, formatSeconds, formatBytes, formatShare, formatRank */
-/* exported Table, column */
+// A table that sorts and filters. Its cells come spelt already, just as the text report has them.
+/* global html, fill, formatCount, plural */
+/* exported Table */
 "use strict";
 
 const FIRST_ROWS = 15;
 const FEWEST_TO_FILTER = 5;
 
-// Makes columns. `value` is a field of the row, or a function of the row.
-const column = (() => {
-  const make = (kind, format) => (title, value, more = {}) => ({
-    title, kind, format, value: typeof value === "function" ? value : row => row[value], ...more,
+// Says which columns are sums and which are means, and whether rows are missing.
+function tableNote({about, columns, rows, total}) {
+  const scopes = [...new Set(columns.map(({scope}) => scope))].filter(Boolean).map(scope => {
+    const headings = columns.filter(each => each.scope === scope).map(({heading}) => heading);
+    return ` ${headings.join(", ")}: ${scope}.`;
   });
-  return {
-    text: make("text", text => text),
-    rank: make("number", rank => rank === null ? "" : formatRank(rank)),
-    count: make("number", formatCount),
-    seconds: make("number", formatSeconds),
-    bytes: make("number", bytes => bytes > 0 ? formatBytes(bytes) : ""),
-    share: make("number", formatShare),
-  };
-})();
+  const missing = total - rows.length;
+  return html("p", {class: "note"}, about, rows.length > 0 && scopes,
+    missing > 0 && ` The page leaves out ${plural(missing, "row")}; the text has all with --all.`);
+}
 
-// Options: `name` for the filter's label; `sortBy`, the title of the first column to sort by;
-// `detail`, which gives a row's hidden content or null. A column may have `draw`, which gives a
-// cell's content from the row, and `bar`, which backs each number with a bar.
+// `detail` gives a row's hidden content, if it has any.
 class Table {
-  constructor(rows, columns, {name, sortBy, detail = () => null}) {
+  constructor(source, detail) {
+    const {rows} = source;
+    const name = source.title.toLowerCase();
+    const columns = source.columns.map((each, place) => ({...each, place}))
+      .sort((a, b) => b.names_row - a.names_row);
     Object.assign(this, {rows, columns, detail, opened: new Set()});
     this.limit = rows.length > FIRST_ROWS + 5 ? FIRST_ROWS : rows.length;
-    this.sorted = columns.find(({title}) => title === sortBy);
-    this.descending = true;
-    this.largest = columns.map(({bar, value}) =>
-      bar ? rows.reduce((most, row) => Math.max(most, value(row)), 0) : 0);
+    // The first figure has a bar behind it.
+    this.barred = columns.find(each => each.kind === "number" && !each.names_row) || {};
+    this.largest = rows.reduce((most, {values}) => Math.max(most, values[this.barred.place]), 0);
     this.filter = html("input", {
       type: "search", placeholder: `Filter ${name}`, "aria-label": `Filter ${name}`,
       input: () => this.draw(),
     });
     this.headings = columns.map(each => html("th", {scope: "col", class: each.kind},
-      html("button", {type: "button", click: () => this.sort(each)}, each.title)));
+      html("button", {type: "button", title: each.meaning, click: () => this.sort(each)},
+        each.heading)));
     this.body = html("tbody");
     this.count = html("span", {"aria-live": "polite"});
     this.more = html("button", {type: "button", click: () => this.showMore()});
     const table = html("table", {"aria-label": name},
       html("thead", {}, html("tr", {}, this.headings)), this.body);
-    this.element = html("div", {class: "table"},
+    this.element = html("div", {class: "table"}, tableNote(source),
       rows.length >= FEWEST_TO_FILTER && html("div", {class: "controls"}, this.filter),
-      html("div", {class: "scroll"}, table),
+      rows.length > 0 && html("div", {class: "scroll"}, table),
       html("div", {class: "controls note"}, this.count, this.more));
     this.draw();
   }
@@ -61,8 +59,9 @@ class Table {
     this.draw();
   }
 
-  // Brings a row into view, whatever the filter was, and opens its detail.
-  reveal(row) {
+  // Brings the row with an index of the report into view, whatever the filter was, and opens it.
+  reveal(index) {
+    const row = this.rows.find(each => each.index === index);
     this.filter.value = "";
     this.limit = Math.max(this.limit, this.chosenRows().indexOf(row) + 1);
     this.marked = row;
@@ -75,15 +74,19 @@ class Table {
     const words = this.filter.value.toLowerCase().split(/\s+/).filter(Boolean);
     const texts = this.columns.filter(({kind}) => kind !== "number");
     const rows = this.rows.filter(row => {
-      const text = texts.map(({value}) => value(row)).join(" ").toLowerCase();
+      const text = texts.map(({place}) => row.texts[place]).join(" ").toLowerCase();
       return words.every(word => text.includes(word));
     });
     if (!this.sorted) return rows;
-    const {kind, value} = this.sorted;
-    const compare =
-      kind === "number" ? (a, b) => a - b : new Intl.Collator("en", {numeric: true}).compare;
+    const {kind, place} = this.sorted;
     const sign = this.descending ? -1 : 1;
-    return rows.sort((a, b) => sign * compare(value(a), value(b)));
+    if (kind === "number") {
+      // Rows without a figure come last, whichever way the others go.
+      return rows.sort(({values: {[place]: a}}, {values: {[place]: b}}) =>
+        (a === null) - (b === null) || sign * (a - b));
+    }
+    const {compare} = new Intl.Collator("en", {numeric: true});
+    return rows.sort((a, b) => sign * compare(a.texts[place], b.texts[place]));
   }
 
   draw() {
@@ -102,12 +105,12 @@ class Table {
   }
 
   drawRow(row) {
-    const cells = this.columns.map(({kind, value, format, draw}, index) => {
-      const cell = html("td", {class: kind}, draw ? draw(row) : format(value(row)));
-      if (kind === "number") cell.dataset.value = value(row);
-      if (this.largest[index] > 0) {
+    const cells = this.columns.map(({kind, place}) => {
+      const cell = html("td", {class: kind}, row.texts[place]);
+      if (kind === "number") cell.dataset.value = row.values[place];
+      if (place === this.barred.place && this.largest > 0) {
         cell.classList.add("bar");
-        cell.style.setProperty("--share", `${100 * value(row) / this.largest[index]}%`);
+        cell.style.setProperty("--share", `${100 * row.values[place] / this.largest}%`);
       }
       return cell;
     });

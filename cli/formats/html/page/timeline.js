@@ -4,7 +4,7 @@
 /* exported Timeline */
 "use strict";
 
-// A row holds a string for each activity, with a letter for each slice of time: see data_charts.c.
+// A row holds a string for each activity, with a letter for each slice of time: see charts.c.
 const [SHARE_ZERO, SHARE_STEPS] = [40, 50];
 const FEWEST_SLICES = 8;
 const TIMELINE_STRIPS = 500;

@@ -1,4 +1,4 @@
-// Numbers as people read them.
+// Numbers for the charts, spelt as cli/support/units.c spells them for the tables.
 /* exported timeUnit, formatSeconds, formatBytes, formatCount, formatShare, formatRanks, plural */
 /* exported nameRanks, formatRank */
 "use strict";
@@ -10,14 +10,22 @@ function formatCount(count) {
   return count === null ? NO_VALUE : COUNT_FORMAT.format(count);
 }
 
+// As printf does, these round an exact half to the even digit.
+const ROUNDING = {roundingMode: "halfEven", useGrouping: false};
+const WHOLE_FORMAT = new Intl.NumberFormat("en-US", {...ROUNDING, maximumFractionDigits: 0});
+const DIGITS_FORMAT = new Intl.NumberFormat("en-US",
+  {...ROUNDING, minimumSignificantDigits: 3, maximumSignificantDigits: 3});
+const SHARE_FORMAT = new Intl.NumberFormat("en-US",
+  {...ROUNDING, minimumFractionDigits: 1, maximumFractionDigits: 1});
+
 function threeDigits(value) {
-  return Math.abs(value) >= 99.95 ? formatCount(value) : value.toPrecision(3);
+  return (Math.abs(value) >= 99.95 ? WHOLE_FORMAT : DIGITS_FORMAT).format(value);
 }
 
 // The unit that the text report would use, and its length in seconds.
 function timeUnit(seconds) {
   const units =
-    [["h", 3600, 2], ["min", 60, 10], ["s", 1], ["ms", 1e-3], ["\u00b5s", 1e-6], ["ns", 1e-9, 0]];
+    [["h", 3600, 2], ["min", 60, 10], ["s", 1], ["ms", 1e-3], ["us", 1e-6], ["ns", 1e-9, 0]];
   const [name, size] =
     units.find(([, length, least = 0.9995]) => Math.abs(seconds) >= least * length);
   return {name, size};
@@ -25,7 +33,7 @@ function timeUnit(seconds) {
 
 function formatSeconds(seconds) {
   if (seconds === null) return NO_VALUE;
-  if (Math.abs(seconds) < 1e-10) return "0";
+  if (Math.abs(seconds) < 0.5e-9) return "0\u00a0s";
   const unit = timeUnit(seconds);
   return `${threeDigits(seconds / unit.size)}\u00a0${unit.name}`;
 }
@@ -33,14 +41,14 @@ function formatSeconds(seconds) {
 function formatBytes(bytes) {
   const units = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
   let power = 0;
-  while (bytes >= 1024 ** (power + 1) && power < units.length - 1) power++;
+  while (bytes >= 1023.5 * 1024 ** power && power < units.length - 1) power++;
   const value = bytes / 1024 ** power;
   return `${Number.isInteger(value) ? value : threeDigits(value)}\u00a0${units[power]}`;
 }
 
 function formatShare(share) {
   if (share > 0 && share < 0.0005) return "<0.1%";
-  return share === null ? NO_VALUE : `${(100 * share).toFixed(1)}%`;
+  return share === null ? NO_VALUE : `${SHARE_FORMAT.format(100 * share)}%`;
 }
 
 function plural(count, noun) {

@@ -13,19 +13,8 @@ typedef struct command {
   const char *purpose;
 } command;
 
-/* In the order of the help. */
-static const command commands[] = {
-    {"run", run_command, "run a job, and print its summary"},
-    {"exec", exec_command, "become a program with mpitap in it; the launcher starts this"},
-    {"report", report_command, "print the profile of a run"},
-    {"status", status_command, "where each rank is now, or was when it died"},
-    {"export", export_command, "write the trace for Perfetto or OTF2 tools, or as text"},
-    {"diff", diff_command, "say what changed from one run to another"},
-    {"pack", pack_command, "make one compressed file of a run"},
-    {"list", list_command, "list the runs in a directory"},
-    {"info", info_command, "describe this build or a run, or give the flags to relink with"},
-    {NULL, NULL, NULL},
-};
+#define COMMAND_ROW(name, purpose) {#name, name##_command, purpose},
+static const command commands[] = {COMMANDS(COMMAND_ROW){0}};
 
 static void print_help(FILE *out) {
   fputs("Usage: mpitap COMMAND [ARGUMENTS]\n\n", out);

@@ -4,8 +4,57 @@
 #include <string.h>
 
 #include "cli/analyse/bins.h"
-#include "cli/formats/html/data.h"
+#include "cli/formats/html/charts.h"
 #include "cli/support/text.h"
+
+json_t *chart_components(const profile *model) {
+  json_t *rows = json_array();
+  VECTOR_EACH (each, model->components) {
+    json_array_append_new(
+        rows, json_pack("{so si so so}", "name", json_text(each->name), "ranks", each->load.ranks,
+                        "width", json_figure(each->load.mean_seconds), "mpi_share",
+                        json_figure(each->load.mpi_share)));
+  }
+  return rows;
+}
+
+static bool comes_next(const roster_place *place) {
+  return place[1].component == place->component && place[1].rank == place->rank + 1 &&
+         place[1].component_rank == place->component_rank + 1;
+}
+
+json_t *chart_stretches(const profile *model) {
+  json_t *rows = json_array();
+  if (model->components.count < 2) return rows;
+  const roster_place *first = model->roster->places.items,
+                     *final = first + model->roster->places.count - 1;
+  VECTOR_EACH (last, model->roster->places) {
+    if (last < final && comes_next(last)) continue;
+    json_array_append_new(rows, json_pack("[iiii]", first->rank, last->rank, (int)first->component,
+                                          first->component_rank));
+    first = last + 1;
+  }
+  return rows;
+}
+
+json_t *chart_regions(const profile *model) {
+  json_t *rows = json_array();
+  VECTOR_EACH (each, model->regions) {
+    json_t *row = json_pack("{so so si si si si}", "name", json_text(each->name), "parent",
+                            each->parent == NO_ID ? json_null() : json_integer(each->parent),
+                            "component", (int)each->component, "ranks", each->ranks, "min_rank",
+                            each->min_rank, "max_rank", each->max_rank);
+    json_object_set_new(row, "calls", json_count(each->calls));
+    json_object_set_new(row, "width", json_figure(each->component_mean_seconds));
+    json_object_set_new(row, "spread", json_figure(each->spread));
+    json_object_set_new(row, "mpi_share", json_figure(each->mpi_share));
+    json_object_set_new(row, "mean_seconds", json_figure(each->mean_seconds));
+    json_object_set_new(row, "min_seconds", json_figure(each->min_seconds));
+    json_object_set_new(row, "max_seconds", json_figure(each->max_seconds));
+    json_array_append_new(rows, row);
+  }
+  return rows;
+}
 
 static json_t *bin_of(const rank_bin *bin) {
   return json_pack("{si si si so}", "first", bin->first, "last", bin->last, "count", bin->count,
@@ -17,7 +66,7 @@ static json_t *extreme_of(const rank_profile *rank) {
                    json_figure(rank->outside_seconds));
 }
 
-json_t *page_ranks(const profile *model) {
+json_t *chart_ranks(const profile *model) {
   time_bins bins = bin_rank_times(model, RANK_BINS);
   json_t *rows = json_array();
   VECTOR_EACH (bin, bins) {
@@ -33,7 +82,7 @@ json_t *page_ranks(const profile *model) {
   return rows;
 }
 
-json_t *page_peers(const profile *model) {
+json_t *chart_peers(const profile *model) {
   if (!model->peers.count) return json_null();
   traffic_map map = bin_traffic(model, PEER_BINS);
   json_t *bins = json_array(), *cells = json_array();
@@ -41,9 +90,9 @@ json_t *page_peers(const profile *model) {
   for (size_t index = 0; index < map.bins.count * map.bins.count; index++) {
     const traffic *bytes = &map.cells[index].bytes, *messages = &map.cells[index].messages;
     if (!messages->total) continue;
-    json_array_append_new(cells, json_pack("[i ooii ooii]", (int)index, page_count(bytes->total),
-                                           page_count(bytes->most), bytes->from, bytes->to,
-                                           page_count(messages->total), page_count(messages->most),
+    json_array_append_new(cells, json_pack("[i ooii ooii]", (int)index, json_count(bytes->total),
+                                           json_count(bytes->most), bytes->from, bytes->to,
+                                           json_count(messages->total), json_count(messages->most),
                                            messages->from, messages->to));
   }
   traffic_map_free(&map);
@@ -57,13 +106,13 @@ static json_t *size_series(const profile *model, const char *function) {
   for (int bin = 0; bin < SIZE_BINS; bin++) {
     if (!bins[bin].calls) continue;
     json_array_append_new(
-        rows, json_pack("{si so so}", "bin", bin, "calls", page_count(bins[bin].calls), "seconds",
+        rows, json_pack("{si so so}", "bin", bin, "calls", json_count(bins[bin].calls), "seconds",
                         json_figure(bins[bin].seconds)));
   }
   return json_pack("{so so}", "function", json_text(function), "bins", rows);
 }
 
-json_t *page_sizes(const profile *model) {
+json_t *chart_sizes(const profile *model) {
   json_t *series = json_array();
   if (model->sizes.count) json_array_append_new(series, size_series(model, NULL));
   VECTOR_EACH (size, model->sizes) {
@@ -104,7 +153,7 @@ static json_t *timeline_row(const profile *model, size_t index) {
   return row;
 }
 
-json_t *page_timeline(const profile *model) {
+json_t *chart_timeline(const profile *model) {
   const trace_overview *overview = &model->trace.overview;
   if (!overview->row_count || !(overview->to > overview->from)) return json_null();
   json_t *rows = json_array();

@@ -1,0 +1,48 @@
+#include "cli/commands/printing.h"
+
+#include <string.h>
+
+#include "cli/support/output.h"
+
+printing printing_of(const output_format *const *offered) {
+  printing how = {offered, .format = offered[0]};
+  for (size_t i = 0; offered[i]; i++) {
+    size_t used = strlen(how.names);
+    const char *before = offered[i + 1] ? ", " : " or ";
+    snprintf(how.names + used, sizeof how.names - used, "%s%s", i ? before : "", offered[i]->name);
+  }
+  return how;
+}
+
+static const char *read_format(void *target, const char *name) {
+  printing *how = target;
+  for (const output_format *const *each = how->offered; *each; each++) {
+    how->format = *each;
+    if (!strcasecmp(name, how->format->name)) return NULL;
+  }
+  return how->names;
+}
+
+command_option format_option(printing *how) {
+  return (command_option){"format", 'f', "FORMAT", read_format, how, how->names};
+}
+
+command_option output_option(printing *how) {
+  return (command_option){"output",
+                          'o',
+                          "FILE",
+                          read_text,
+                          (void *)&how->path,
+                          "write there, and not to standard output"};
+}
+
+bool can_print(const printing *how) {
+  return how->format->print || feature_require(how->format->needs);
+}
+
+bool print_document(const printing *how, document source) {
+  FILE *out = output_open(how->path);
+  if (!out) return false;
+  how->format->print(out, &source, &how->options);
+  return output_close(out, how->path);
+}
