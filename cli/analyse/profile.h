@@ -10,6 +10,7 @@
 #include "cli/analyse/trace_profile.h"
 
 #include "cli/read/components.h"
+#include "cli/read/counters.h"
 #include "cli/support/rank_list.h"
 #include "cli/support/table.h"
 
@@ -58,7 +59,8 @@ typedef struct rank_profile {
    * probes, waits, polls and barriers. The analysis of a trace may replace it. */
   double waiting_seconds, transfer_seconds;
   int threads;
-  double thread_mpi_seconds; /* of its other threads */
+  double thread_mpi_seconds;                         /* of its other threads */
+  double counters[COUNT_COUNTERS(PROCESS_COUNTERS)]; /* see cli/read/counters.h */
 } rank_profile;
 
 typedef struct call_totals {
@@ -68,6 +70,7 @@ typedef struct call_totals {
   /* The rest as a mean over the other ranks, and as a share of their time; that is NAN for
    * MPI_Init, MPI_Finalize and calls that are not timed. */
   double mean_seconds, share;
+  double counters[COUNT_COUNTERS(SITE_COUNTERS)];
 } call_totals;
 
 typedef struct function_profile {
@@ -121,6 +124,7 @@ typedef struct region_profile {
   double work_seconds, max_work_seconds; /* self time outside MPI: the sum, and one rank's */
   int max_work_rank;
   bool throttled; /* a tiny routine that switched itself off, so its figures are too low */
+  double counters[COUNT_COUNTERS(REGION_COUNTERS)];
 } region_profile;
 
 /* The figures of a set of ranks. */

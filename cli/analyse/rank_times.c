@@ -78,6 +78,7 @@ void rank_measure(const process_view *process, rank_facts *facts) {
   const process_record *record = &process->record;
   measure_window(process, facts);
   measure_threads(process, facts);
+  counters_add(facts->row.counters, process, &record->header);
   facts->cost_seconds = estimate_cost(process);
   facts->life_seconds = process_span(process, record->first_anchor.ticks, process->last_known_at);
   facts->simulated_seconds = record->model_last - record->model_first;

@@ -29,6 +29,23 @@ void put_component(cell *row, uint32_t component) {
            "Component", TO_RIGHT | shown_if(is_coupled(model)));
 }
 
+void put_counters(cell *row, record_type type, const double *totals) {
+  static const column_unit units[] = {
+      [COUNTER_COUNT] = UNIT_COUNT, [COUNTER_BYTES] = UNIT_BYTES, [COUNTER_TICKS] = UNIT_SECONDS};
+  counter_list counters = counters_of(type);
+  VECTOR_EACH (counter, counters) {
+    if (!counter->column) continue;
+    double total = totals[counter - counters.items];
+    column_scope scope = counter->merge == COUNTER_SUM && type != RECORD_PROCESS ? SUM : ONE_RANK;
+    cell *value =
+        PUT(row, units[counter->unit], counter->column, scope, counter->meaning, counter->column);
+    if (holds_count(value))
+      value->count = total < (double)NO_COUNT ? (uint64_t)total : NO_COUNT;
+    else
+      value->figure = total;
+  }
+}
+
 void put_warning(cell *row, const void *item) {
   PUT_TEXT(row, "text", *(const char *const *)item, "the warning");
 }

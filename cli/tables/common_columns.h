@@ -12,6 +12,8 @@ void put_call(cell *row, const char *function, const code_place *place, caller_l
 void put_path(cell *row, region_path path);
 /* `row` must be of a profile. People see the column only if the job has several components. */
 void put_component(cell *row, uint32_t component);
+/* The counters of a type of record that the run format declares with a column. */
+void put_counters(cell *row, record_type type, const double *totals);
 /* `item` points at a text. */
 void put_warning(cell *row, const void *item);
 

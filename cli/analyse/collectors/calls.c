@@ -31,6 +31,7 @@ typedef struct call_sums {
   table *functions; /* name and binding -> function_profile */
   table *sites;     /* name and places -> site_profile */
   VECTOR(call_worker) workers;
+  bool has_counters; /* with columns of their own; a large run has millions of sites to add */
 } call_sums;
 
 static void *start_sums(size_t workers) {
@@ -39,6 +40,8 @@ static void *start_sums(size_t workers) {
   all->names = table_create(sizeof(function_kind));
   all->functions = table_create(sizeof(function_profile));
   all->sites = table_create(sizeof(site_profile));
+  counter_list counters = counters_of(RECORD_SITE);
+  VECTOR_EACH (counter, counters) all->has_counters |= counter->column != NULL;
   while (workers-- > 0)
     *VECTOR_ADD(all->workers) = (call_worker){.destinations = table_create(sizeof(destination)),
                                               .names = table_create(sizeof(uint32_t)),
@@ -152,6 +155,15 @@ static destination destination_of(call_sums *all, call_worker *worker, const pro
   return *cached;
 }
 
+static void add_record(call_totals *sum, const site_record *site, double seconds, bool server) {
+  sum->calls += site->calls;
+  sum->bytes_sent += site->bytes_sent;
+  sum->bytes_received += site->bytes_received;
+  sum->failed_polls += site->failed_polls;
+  sum->seconds += seconds;
+  if (server) sum->server_seconds += seconds;
+}
+
 static void add_totals(call_totals *sum, const call_totals *more) {
   sum->calls += more->calls;
   sum->bytes_sent += more->bytes_sent;
@@ -159,6 +171,7 @@ static void add_totals(call_totals *sum, const call_totals *more) {
   sum->failed_polls += more->failed_polls;
   sum->seconds += more->seconds;
   sum->server_seconds += more->server_seconds;
+  counters_merge(RECORD_SITE, sum->counters, more->counters);
 }
 
 static void add_ranks(site_profile *row, int ranks, double max_seconds, int max_rank) {
@@ -175,14 +188,14 @@ static void add_thread(call_sums *all, const visited_process *from, const thread
     if (!site->calls && !site->ticks && !site->bytes_sent && !site->bytes_received) continue;
     double seconds = process_seconds(process, site->ticks);
     if (site->id == thread->record.site) seconds += open_call_seconds(process, thread);
-    call_totals more = {
-        site->calls,        site->bytes_sent, site->bytes_received,
-        site->failed_polls, seconds,          .server_seconds = from->facts->server ? seconds : 0};
     destination to = destination_of(all, worker, process, site);
     if (to.left_out) continue;
     site_sum *sum = &worker->sites.items[to.site];
-    add_totals(&worker->functions.items[to.function], &more);
-    add_totals(&sum->row.total, &more);
+    call_totals *totals[] = {&worker->functions.items[to.function], &sum->row.total};
+    for (size_t i = 0; i < COUNT_OF(totals); i++) {
+      add_record(totals[i], site, seconds, from->facts->server);
+      if (all->has_counters) counters_add(totals[i]->counters, process, &site->header);
+    }
     if (!sum->touched) *VECTOR_ADD(worker->touched) = to.site;
     sum->touched = true;
     sum->rank_seconds += seconds;

@@ -79,6 +79,7 @@ static void place_regions(region_worker *worker, const visited_process *from,
       node.depth++;
       region_sum *sum = table_value(worker->tree, node.number);
       sum->row.calls += region->calls;
+      counters_add(sum->row.counters, from->process, &region->header);
       sum->row.throttled |=
           (process_name(from->process, region->name)->flags & NAME_THROTTLED) != 0;
       if (!sum->touched) *VECTOR_ADD(worker->touched) = node.number;
@@ -175,7 +176,10 @@ static void merge_tree(region_worker *into, const region_worker *from) {
     const region_key *key = table_key(from->tree, i, NULL);
     numbers[i] = tree_node(into, key->cohort, key->parent == NO_ID ? NO_ID : numbers[key->parent],
                            key->name);
-    merge_rows(table_value(into->tree, numbers[i]), table_value(from->tree, i));
+    region_profile *row = table_value(into->tree, numbers[i]);
+    const region_profile *more = table_value(from->tree, i);
+    merge_rows(row, more);
+    counters_merge(RECORD_REGION, row->counters, more->counters);
   }
   into->too_deep |= from->too_deep;
   free(numbers);

@@ -35,6 +35,7 @@ static void fill_function(cell *row, const void *item) {
   PUT_TEXT(row, "binding", binding, "`c`, `cxx`, `fortran` or `f08`", "Binding",
            TO_RIGHT | shown_if(!mixed));
   put_totals(row, call->kind, &call->total, IN_SUMMARY);
+  put_counters(row, RECORD_SITE, call->total.counters);
 }
 
 static double weigh_function(const void *model, const void *item) {
@@ -61,6 +62,7 @@ static void fill_site(cell *row, const void *item) {
       ->spelling = if_untimed;
   PUT_RANK(row, "max_rank", site->max_rank, "the rank with the most", "on rank", TO_LEFT)
       ->spelling = if_untimed;
+  put_counters(row, RECORD_SITE, site->total.counters);
   PUT_TEXT(row, NULL, site->function, "the MPI function", "Function", IN_SUMMARY | TO_RIGHT);
   cell *frames = PUT_LIST(row, NULL, CALLER_SEPARATOR, "the place of the call, and its callers",
                           "Call site", IN_SUMMARY | TO_RIGHT | NAMES_ROW | AS_LINES);

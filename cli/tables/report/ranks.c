@@ -24,6 +24,7 @@ static void fill_rank(cell *row, const void *item) {
             "Threads", shown_if(threaded));
   PUT_SECONDS(row, "thread_mpi_seconds", rank->thread_mpi_seconds, ONE_RANK,
               "the MPI time of all but its main thread", "Others in MPI", shown_if(threaded));
+  put_counters(row, RECORD_PROCESS, rank->counters);
 }
 
 const data_table ranks_table = {

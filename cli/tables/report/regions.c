@@ -46,6 +46,7 @@ static void fill_region(cell *row, const void *item) {
            IN_SUMMARY | TO_LEFT);
   PUT_FLAG(row, "throttled", region->throttled,
            "it switched its timer off, so its figures are too low");
+  put_counters(row, RECORD_REGION, region->counters);
 }
 
 /* No region outweighs its parent, so a summary is still a tree. */
