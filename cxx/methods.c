@@ -107,7 +107,7 @@ static const char *operand_of(const char *at, const char *opcode) {
   char code[8];
   int32_t offset;
   size_t length = strlen(opcode), size = length + sizeof offset;
-  if (peek_text(code, at, size) != size || memcmp(code, opcode, length) != 0) return NULL;
+  if (safe_read_text(code, at, size) != size || memcmp(code, opcode, length) != 0) return NULL;
   memcpy(&offset, code + length, sizeof offset);
   return at + size + offset;
 }
@@ -120,6 +120,6 @@ bool method_was_called(const void *address) {
   const char *slot = stub ? operand_of(stub, "\xff\x25") : NULL; /* jmp *slot(%rip) */
   const void *callee;
   Dl_info where;
-  return slot && peek_text((char *)&callee, slot, sizeof callee) == sizeof callee &&
+  return slot && safe_read_text((char *)&callee, slot, sizeof callee) == sizeof callee &&
          dladdr(callee, &where) && where.dli_sname && method_role(where.dli_sname) != FRAME_USER;
 }

@@ -7,44 +7,49 @@
 #include <string.h>
 
 #include "core/api/mpitap.h"
-#include "core/base/config.h"
+#include "core/api/recorder.h"
 #include "core/base/message.h"
-#include "core/profile/tallies.h"
+#include "core/profile/window.h"
+
+/* The thread's own table spares it the lock. */
+static timer *find_name(thread *self, timer_kind kind, const char *text, size_t length) {
+  uint64_t key = hash_bytes(kind, text, length);
+  timer *found = map_get(&names_of(self)->by_text, key);
+  if (found) return found;
+  found = timer_named(kind, text, length);
+  if (found != &no_timer) map_put(&names_of(self)->by_text, key, found);
+  return found;
+}
 
 timer *api_timer_slowly(thread *self, const char *text, size_t most) {
   size_t length = name_length(text, most);
-  timer **slot = &self->names[name_slot(text)];
-  if (*slot && timer_has_text(*slot, text, length)) return *slot;
-  /* One buffer may hold many names in turn. The thread's own table spares it the lock. */
-  uint64_t key = hash_bytes(RECORD_NAME, text, length);
-  timer *found = map_get(&self->tables, key);
-  if (!found) {
-    found = timer_named(text, length);
-    if (found != &no_timer) map_put(&self->tables, key, found);
-  }
-  return *slot = found;
+  timer **slot = &names_of(self)->by_address[name_slot(text)];
+  if (!*slot || !timer_has_text(*slot, text, length))
+    *slot = find_name(self, TIMER_NAMED, text, length);
+  return *slot;
 }
 
 void api_bad_handle(int64_t handle, const void *caller) {
   static bool warned;
-  if (!process_start() || __atomic_exchange_n(&warned, true, __ATOMIC_RELAXED)) return;
+  API_CALL(self);
+  if (!self || __atomic_exchange_n(&warned, true, __ATOMIC_RELAXED)) return;
   process_note(caller,
                "%" PRId64 " is not a timer's handle, and was ignored; get one from mpitap_timer",
                handle);
 }
 
-__attribute__((noinline)) void api_start_running(timer *which, const void *caller) {
-  thread *self = timer_thread();
+NOINLINE void api_start_running(timer *which, const void *caller) {
+  API_CALL(self);
   if (likely(self)) region_start(self, which, caller);
 }
 
-__attribute__((noinline)) void api_stop_running(timer *which, const void *caller) {
-  thread *self = timer_thread();
+NOINLINE void api_stop_running(timer *which, const void *caller) {
+  API_CALL(self);
   if (likely(self)) region_stop(self, which, caller);
 }
 
 int api_timer(const char *text, size_t most, int64_t level) {
-  thread *self = timer_thread();
+  API_CALL(self);
   timer *which = self ? api_timer_for(self, text, most) : &no_timer;
   if (which != &no_timer) POKE(which->level, level);
   return timer_handle(which);
@@ -52,60 +57,61 @@ int api_timer(const char *text, size_t most, int64_t level) {
 
 double api_elapsed(int64_t handle, const void *caller) {
   const timer *which = api_running_timer(handle, caller);
-  const thread *self = which ? timer_thread() : NULL;
-  return self ? (double)regions_total(self, which) / clock_rate(&this_process->first_anchor) : 0;
+  if (!which) return 0;
+  API_CALL(self);
+  return self ? (double)region_tree_total(&self->regions, which) /
+                    clock_rate(&this_process->first_anchor)
+              : 0;
 }
 
 void api_component(const char *text, size_t most) {
-  if (!process_start()) return;
+  API_CALL(self);
+  if (!self) return;
   STORE_LOCKED;
   static uint64_t named;
   size_t length = name_length(text, most);
   uint64_t hash = hash_bytes(0, text, length);
   if (length == 0 || hash == named || *config_text(SETTING_COMPONENT)) return;
   named = hash;
-  char *name = strndup(text, length);
-  if (name) process_text(TEXT_COMPONENT, name);
-  free(name);
+  process_named_text(TEXT_COMPONENT, "", text, length);
 }
 
 void api_mark(const char *text, size_t most) {
-  thread *self = timer_thread();
+  API_CALL(self);
   if (!self || !self->tracing || this_thread.inside) return;
-  const timer *name = api_timer_for(self, text, most);
-  if (name != &no_timer) trace_instant(self, TRACE_MARK, name->id, clock_ticks());
+  const timer *name = find_name(self, TIMER_MARK, text, name_length(text, most));
+  if (name != &no_timer) trace_instant(&self->trace, TRACE_MARK, name->id, clock_ticks());
 }
 
-static bool apply_setting(const char *name, const char *value) {
+static bool apply_setting(const char *name, const char *value, size_t most) {
   setting_id id = setting_find(name);
   if (id == SETTING_COUNT) {
-    char variable[64];
+    char variable[80];
     snprintf(variable, sizeof variable, "MPITAP_%s", name);
     say_once(name, "mpitap_set: '%s' is not a setting; did you mean '%s'?", name,
              setting_table[setting_nearest(variable)].name);
     return false;
   }
-  if (process_is_attached()) {
+  if (recorder_is_attached()) {
     say_once(name,
              "mpitap_set: '%s' was not changed, because MPI has started; set it before MPI_Init",
              name);
     return false;
   }
-  if (!config_set(id, value, name)) return false;
-  if (id == SETTING_RECORD) process_set_recording(config_number(id) != 0, NULL);
-  switches_follow_settings();
-  return true;
+  char *whole_value = strndup(value, most);
+  bool done = whole_value && config_set(id, whole_value, name);
+  free(whole_value);
+  if (id == SETTING_RECORD) process_set_recording(config_integer(id), NULL);
+  return done;
 }
 
 int api_set(const char *name, size_t name_most, const char *value, size_t value_most) {
-  if (!process_start()) return 1;
+  API_CALL(self);
+  if (!self) return 1;
   STORE_LOCKED;
-  char *whole_name = strndup(name, name_length(name, name_most));
-  char *whole_value = strndup(value, value_most);
-  bool done = whole_name && whole_value && apply_setting(whole_name, whole_value);
-  free(whole_name);
-  free(whole_value);
-  return !done;
+  char whole_name[64];
+  snprintf(whole_name, sizeof whole_name, "%.*s", (int)name_length(name, name_most), name);
+  return !apply_setting(whole_name, value, value_most);
 }
 
 /* A null name is an empty one. */
@@ -125,26 +131,16 @@ EXPORT int mpitap_set(const char *name, const char *value) {
   return api_set(C_TEXT(name), C_TEXT(value));
 }
 
-static void end_setup(void) {
-  STORE_LOCKED;
-  if (this_process->setup_done_at) return;
-  uint64_t now = clock_ticks();
-  this_process->setup_done_clock = process_clock(now);
-  this_process->setup_mpi_ticks = tallies_window_mpi_ticks();
-  PUBLISH(this_process->setup_done_at, now);
-  switches.trace_waiting = false;
-  switches_changed();
-}
-
 EXPORT void mpitap_setup_done(void) {
-  if (!process_start()) return;
-  end_setup();
-  thread *self = thread_get();
-  if (self && !this_thread.inside) regions_enter_trace(self, clock_ticks());
+  API_CALL(self);
+  if (!self) return;
+  window_end_setup();
+  if (thread_get() && !this_thread.inside) regions_enter_trace(self, clock_ticks());
 }
 
 EXPORT void mpitap_model_time(double seconds) {
-  if (!process_start()) return;
+  API_CALL(self);
+  if (!self) return;
   STORE_LOCKED;
   if (!isfinite(seconds)) {
     process_note(CALLER, "mpitap_model_time was given a time that is not a number, and ignored it");

@@ -3,7 +3,15 @@
 #ifndef MPITAP_CORE_API_API_H
 #define MPITAP_CORE_API_API_H
 
+#include "core/api/guard.h"
 #include "core/profile/regions.h"
+
+/* The names that a thread has used. One buffer may hold many in turn. */
+typedef struct name_cache {
+  timer *by_address[CACHE_SLOTS];
+  map by_text;
+} name_cache;
+THREAD_PART(name_cache, names)
 
 timer *api_timer_slowly(thread *self, const char *text, size_t most);
 COLD void api_bad_handle(int64_t handle, const void *caller);
@@ -30,30 +38,28 @@ INLINE bool same_bytes(const char *a, const char *b, size_t count) {
 
 /* The text at an address may change, so the cache is only a guess to check. */
 INLINE timer *api_timer_for(thread *self, const char *text, size_t most) {
-  timer *guess = self->names[name_slot(text)];
+  timer *guess = names_of(self)->by_address[name_slot(text)];
   if (likely(guess && guess->length == most && same_bytes(guess->text, text, most))) return guess;
   return api_timer_slowly(self, text, most);
 }
 
 INLINE void api_start(const char *text, size_t most, const void *caller) {
-  thread *self = timer_thread();
+  API_CALL(self);
   if (unlikely(!self)) return;
   timer *which = api_timer_for(self, text, most);
   if (likely(timer_is_on(which))) region_start(self, which, caller);
 }
 
-INLINE void api_stop_timer(thread *self, timer *which, const void *caller) {
-  if (likely(timer_is_on(which))) region_stop(self, which, caller);
-}
-
 INLINE void api_stop(const char *text, size_t most, const void *caller) {
-  thread *self = timer_thread();
-  if (likely(self)) api_stop_timer(self, api_timer_for(self, text, most), caller);
+  API_CALL(self);
+  if (unlikely(!self)) return;
+  timer *which = api_timer_for(self, text, most);
+  if (likely(timer_is_on(which))) region_stop(self, which, caller);
 }
 
 /* Null if the handle is bad or its timer is off. */
 INLINE timer *api_running_timer(int64_t handle, const void *caller) {
-  timer *which = likely((uint64_t)handle < MOST_TIMERS + 2) ? ACQUIRE(timer_table[handle]) : NULL;
+  timer *which = likely((uint64_t)handle < HANDLE_COUNT) ? ACQUIRE(timer_table[handle]) : NULL;
   if (likely(which)) return likely(!timer_is_on(which)) ? NULL : which;
   api_bad_handle(handle, caller);
   return NULL;

@@ -1,4 +1,6 @@
-/* A region for each routine of code built with -finstrument-functions. */
+/* A region for each routine of code built with -finstrument-functions. Code that MPI runs belongs
+ * to the enclosing call. */
+#include "core/api/guard.h"
 #include "core/profile/regions.h"
 
 /* Timing a routine costs some 50 ns. One that averages less than this over so many calls is not
@@ -6,33 +8,26 @@
 enum { TINY_AFTER_CALLS = 1 << 14 };
 static const double tiny_seconds = 2e-6;
 
+typedef struct routine_cache {
+  struct routine_slot {
+    const void *address;
+    timer *timer;
+  } slots[CACHE_SLOTS];
+  map by_address;
+} routine_cache;
+THREAD_PART(routine_cache, routines)
+
 static timer *routine_at(thread *self, const void *address) {
-  struct routine_slot *slot = &self->routines[((uintptr_t)address >> 4) % CACHE_SLOTS];
+  routine_cache *cache = routines_of(self);
+  struct routine_slot *slot = &cache->slots[((uintptr_t)address >> 4) % CACHE_SLOTS];
   if (likely(slot->address == address)) return slot->timer;
-  uint64_t key = hash_add(RECORD_FUNCTION, (uintptr_t)address);
-  timer *found = map_get(&self->tables, key);
+  timer *found = map_get(&cache->by_address, (uintptr_t)address);
   if (!found) {
     found = timer_for_routine(address);
-    map_put(&self->tables, key, found);
+    map_put(&cache->by_address, (uintptr_t)address, found);
   }
   *slot = (struct routine_slot){address, found};
   return found;
-}
-
-/* The recorder may reach instrumented code itself, through a malloc that the program defines, and
- * so may a signal. Code that MPI runs belongs to the enclosing call. */
-static _Thread_local bool busy __attribute__((tls_model("initial-exec")));
-
-INLINE bool take_turn(void) {
-  if (busy || this_thread.inside || store_is_held()) return false;
-  busy = true;
-  __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  return true;
-}
-
-INLINE void end_turn(void) {
-  __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  busy = false;
 }
 
 static void throttle_if_tiny(const region *closed) {
@@ -44,27 +39,25 @@ static void throttle_if_tiny(const region *closed) {
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the compiler chose these names. */
 EXPORT void __cyg_profile_func_enter(void *routine, void *caller) {
-  if (!take_turn()) return;
-  thread *self = timer_thread();
+  if (this_thread.inside) return;
+  API_CALL(self);
   timer *which = self ? routine_at(self, routine) : &no_timer;
   if (timer_is_on(which)) region_start(self, which, caller);
-  end_turn();
 }
 
 EXPORT void __cyg_profile_func_exit(void *routine, void *caller) {
-  if (!take_turn()) return;
-  thread *self = timer_thread();
+  if (this_thread.inside) return;
+  API_CALL(self);
   timer *which = self ? routine_at(self, routine) : &no_timer;
-  if (which != &no_timer && self->region->timer == which) {
+  if (which != &no_timer && self->regions.current->timer == which) {
     /* Also if another thread has switched it off since it opened here. */
-    const region *current = self->region;
+    const region *current = self->regions.current;
     region_stop(self, which, caller);
     uint64_t calls = current->record->calls;
-    if (unlikely(calls % TINY_AFTER_CALLS == 0) && calls && self->region != current)
+    if (unlikely(calls % TINY_AFTER_CALLS == 0) && calls && self->regions.current != current)
       throttle_if_tiny(current);
   } else if (timer_is_on(which)) {
     region_stop_slowly(self, which, caller);
   }
-  end_turn();
 }
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "core/api/api.h"
-#include "core/base/config.h"
+#include "core/api/recorder.h"
 #include "core/base/safe_read.h"
-#include "core/profile/tallies.h"
+#include "core/profile/window.h"
 
 enum { LONGEST_NAME = 4096, FIRST_APS_REGION = 5, MOST_CONTROL_SITES = 1 << 14 };
 
@@ -21,33 +21,41 @@ typedef struct control_site {
   timer *timer; /* what it last opened or closed */
 } control_site;
 
+enum { CONTROL_SLOTS = CACHE_SLOTS / 4 };
+
+typedef struct control_sites {
+  control_site *cache[CONTROL_SLOTS];
+  map by_argument;
+} control_sites;
+THREAD_PART(control_sites, pcontrol)
+
 typedef struct argument {
   const char *address;
   size_t length;
   const void *caller;
 } argument;
 
-static __attribute__((noinline)) void set_recording(thread *self, bool on, const void *caller) {
-  if (self->tracing) trace_instant(self, TRACE_PAUSE, NO_ID, clock_ticks());
+static NOINLINE void set_recording(thread *self, bool on, const void *caller) {
+  if (self->tracing) trace_instant(&self->trace, TRACE_PAUSE, NO_ID, clock_ticks());
   process_set_recording(on, caller);
   self->gap_from = 0;
   if (!thread_get() || !self->tracing) return;
   uint64_t now = clock_ticks();
-  trace_instant(self, TRACE_RESUME, NO_ID, now);
+  trace_instant(&self->trace, TRACE_RESUME, NO_ID, now);
   regions_enter_trace(self, now);
 }
 
 static void flush(thread *self) {
   uint64_t began = clock_ticks();
-  process_flush();
-  if (self->tracing) trace_own(self, began, clock_ticks());
+  recorder_flush();
+  if (self->tracing) trace_own(&self->trace, began, clock_ticks());
 }
 
 /* Copies the name, and returns its length; 0 if what is there does not look like one. */
 static size_t read_name(char copy[LONGEST_NAME], argument given) {
   bool counted = given.length != PCONTROL_C_STRING;
   if (counted && given.length > LONGEST_NAME) return 0;
-  size_t size = peek_text(copy, given.address, counted ? given.length : LONGEST_NAME);
+  size_t size = safe_read_text(copy, given.address, counted ? given.length : LONGEST_NAME);
   size_t end = strnlen(copy, size);
   if (end == size && size != given.length) return 0;
   for (size_t at = 0; at < end; at++) {
@@ -59,8 +67,8 @@ static size_t read_name(char copy[LONGEST_NAME], argument given) {
 }
 
 static control_site **control_slot(thread *self, argument given) {
-  size_t slots = sizeof self->controls / sizeof self->controls[0];
-  return &self->controls[((uintptr_t)given.caller >> 3 ^ (uintptr_t)given.address) % slots];
+  return &pcontrol_of(self)
+              ->cache[((uintptr_t)given.caller >> 3 ^ (uintptr_t)given.address) % CONTROL_SLOTS];
 }
 
 static uint64_t control_key(argument given) {
@@ -73,7 +81,7 @@ INLINE timer *trusted_timer(thread *self, argument given) {
   control_site **slot = control_slot(self, given), *known = *slot;
   if (unlikely(!known || known->caller != given.caller || known->name != given.address ||
                known->length != given.length)) {
-    known = map_get(&self->tables, control_key(given));
+    known = map_get(&pcontrol_of(self)->by_argument, control_key(given));
     if (!known) return NULL;
     *slot = known;
   }
@@ -89,19 +97,14 @@ INLINE timer *trusted_timer(thread *self, argument given) {
 }
 
 static void remember(thread *self, argument given, timer *which) {
-  control_site *known = map_get(&self->tables, control_key(given));
-  if (!known && self->control_count < MOST_CONTROL_SITES) {
-    known = store_allocate(sizeof *known);
-    if (known && !map_put(&self->tables, control_key(given), known)) {
-      free(known);
-      return;
-    }
-    self->control_count++;
-  }
-  if (known) *known = (control_site){given.caller, given.address, given.length, which};
+  map *sites = &pcontrol_of(self)->by_argument;
+  control_site *known = map_get(sites, control_key(given));
+  if (!known && sites->count < MOST_CONTROL_SITES) known = store_keep(sizeof *known);
+  if (known && map_put(sites, control_key(given), known))
+    *known = (control_site){given.caller, given.address, given.length, which};
 }
 
-static __attribute__((noinline)) timer *timer_to_open(thread *self, argument given) {
+static NOINLINE timer *timer_to_open(thread *self, argument given) {
   char name[LONGEST_NAME];
   size_t length = read_name(name, given);
   if (length == 0) return &no_timer;
@@ -116,16 +119,18 @@ static void open_named(thread *self, argument given) {
   if (timer_is_on(which)) region_start(self, which, given.caller);
 }
 
-static __attribute__((noinline)) void close_slowly(thread *self, argument given) {
+static NOINLINE void close_slowly(thread *self, argument given) {
   char name[LONGEST_NAME];
   size_t length = read_name(name, given);
-  region *open = length ? region_open_with_text(self, name, length) : NULL;
+  region *open = length ? region_open_with_text(&self->regions, name, length) : NULL;
   if (open) {
     timer_confirm(open->timer);
     remember(self, given, open->timer);
     region_stop(self, open->timer, given.caller);
     return;
   }
+  /* Its region may have been dropped at a limit, of which the report warns. */
+  if (length && (timers_were_dropped() || self->regions.overflowed)) return;
   timer *known = timer_confirmed(name, length);
   if (known) {
     timer_warn(known, given.caller, "was stopped but was not running");
@@ -143,7 +148,7 @@ static __attribute__((noinline)) void close_slowly(thread *self, argument given)
 
 static void close_named(thread *self, argument given) {
   timer *which = trusted_timer(self, given);
-  if (likely(which && self->region->timer == which)) {
+  if (likely(which && self->regions.current->timer == which)) {
     region_stop(self, which, given.caller);
   } else {
     close_slowly(self, given);
@@ -173,7 +178,7 @@ static bool obey(thread *self, pcontrol_dialect dialect, int level, argument giv
   if (level == 0) {
     if (self->recording) set_recording(self, false, given.caller);
   } else if (dialect == DIALECT_MPIP && level == 2) {
-    tallies_discard();
+    window_restart();
   } else if (level == 2 || (dialect == DIALECT_MPIP && (level == 3 || level == 4))) {
     flush(self);
   } else if (dialect == DIALECT_APS && llabs(level) >= FIRST_APS_REGION) {
@@ -185,9 +190,9 @@ static bool obey(thread *self, pcontrol_dialect dialect, int level, argument giv
 }
 
 void pcontrol(int level, const char *name, size_t length, const void *caller) {
-  thread *self = timer_thread();
+  API_CALL(self);
   if (!self) return;
-  pcontrol_dialect dialect = switches.dialect;
+  pcontrol_dialect dialect = (pcontrol_dialect)config_integer(SETTING_PCONTROL);
   if (likely(obey(self, dialect, level, (argument){name, length, caller}))) return;
   process_note(
       caller, "MPI_Pcontrol(%d) means nothing in the '%s' dialect, and was ignored; see --pcontrol",

@@ -21,7 +21,7 @@ void clock_choose(void) {
 static int64_t nanoseconds(clockid_t clock) {
   struct timespec now;
   clock_gettime(clock, &now);
-  return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+  return (int64_t)now.tv_sec * SECOND_NS + now.tv_nsec;
 }
 
 uint64_t clock_system_ticks(void) { return (uint64_t)nanoseconds(CLOCK_MONOTONIC); }

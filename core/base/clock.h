@@ -7,6 +7,8 @@
 #include "core/base/compiler.h"
 #include "core/base/format.h"
 
+#define SECOND_NS INT64_C(1000000000)
+
 extern HIDDEN bool clock_is_counter;
 
 /* Chooses the source. Call it once, before the first reading. */

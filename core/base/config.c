@@ -11,6 +11,7 @@ static struct {
   double number;
   char *text; /* null for the default */
 } values[SETTING_COUNT];
+int64_t config_integers[SETTING_COUNT];
 
 bool config_set(setting_id id, const char *text, const char *origin) {
   const setting *entry = &setting_table[id];
@@ -26,6 +27,7 @@ bool config_set(setting_id id, const char *text, const char *origin) {
   free(values[id].text);
   values[id].text = length ? strndup(text, length) : NULL;
   values[id].number = number;
+  POKE(config_integers[id], (int64_t)number);
   return true;
 }
 
@@ -34,6 +36,7 @@ void config_load(void) {
     const setting *entry = &setting_table[id];
     const char *text = getenv(entry->variable);
     setting_parse(id, entry->fallback, &values[id].number);
+    config_integers[id] = (int64_t)values[id].number;
     if (text && *text) config_set(id, text, entry->variable);
   }
   for (char **entry = environ; entry && *entry; entry++) {

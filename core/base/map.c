@@ -1,9 +1,15 @@
 #include "core/base/map.h"
 
-#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "core/base/compiler.h"
+
+void *pages_allocate(size_t size) {
+  KEEP_ERRNO;
+  void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return pages == MAP_FAILED ? NULL : pages;
+}
 
 static uint64_t scramble(uint64_t word) {
   word = (word ^ (word >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
@@ -38,15 +44,14 @@ void *map_get(const map *table, uint64_t key) {
 }
 
 static bool grow(map *table) {
-  KEEP_ERRNO;
-  map larger = {.capacity = table->capacity ? 2 * table->capacity : 16, .count = table->count};
-  larger.slots = calloc(larger.capacity, sizeof *larger.slots);
+  map larger = {.capacity = table->capacity ? 2 * table->capacity : 256, .count = table->count};
+  larger.slots = pages_allocate(larger.capacity * sizeof *larger.slots);
   if (!larger.slots) return false;
   for (size_t index = 0; index < table->capacity; index++) {
     if (table->slots[index].value)
       *slot_for(&larger, table->slots[index].key) = table->slots[index];
   }
-  free(table->slots);
+  map_clear(table);
   *table = larger;
   return true;
 }
@@ -76,6 +81,6 @@ void *map_remove(map *table, uint64_t key) {
 }
 
 void map_clear(map *table) {
-  free(table->slots);
+  if (table->slots) munmap(table->slots, table->capacity * sizeof *table->slots);
   *table = (map){0};
 }

@@ -7,6 +7,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The length of a direct-mapped cache in front of a map. */
+enum { CACHE_SLOTS = 256 };
+
 typedef struct map_slot {
   uint64_t key;
   void *value; /* null in an empty slot */
@@ -27,6 +30,9 @@ bool map_put(map *table, uint64_t key, void *value);
 void *map_remove(map *table, uint64_t key);
 
 void map_clear(map *table);
+
+/* Zeroed pages, or null. Unlike malloc it is safe in a signal handler, so maps are made of it. */
+void *pages_allocate(size_t size);
 
 /* Both give the same result on every machine, and are strong enough to stand in for their input. */
 uint64_t hash_add(uint64_t hash, uint64_t word);

@@ -8,8 +8,8 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "core/base/launch_id.h"
 #include "core/base/map.h"
-#include "core/store/launch_id.h"
 
 static void say_list(const char *format, va_list arguments) {
   char line[4096] = "mpitap: ";

@@ -28,7 +28,7 @@ static bool peek_within_page(char *copy, const char *address, size_t size) {
   return errno != EFAULT && peek_through_pipe(copy, address, size); /* some containers refuse it */
 }
 
-size_t peek_text(char *copy, const char *address, size_t size) {
+size_t safe_read_text(char *copy, const char *address, size_t size) {
   KEEP_ERRNO;
   size_t done = 0;
   while (done < size && (uintptr_t)address >= SMALLEST_PAGE) {

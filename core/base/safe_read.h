@@ -6,6 +6,6 @@
 
 /* Copies up to `size` bytes, stopping at the first page that cannot be read or after the first that
  * holds a NUL. Returns how many it copied. */
-size_t peek_text(char *copy, const char *address, size_t size);
+size_t safe_read_text(char *copy, const char *address, size_t size);
 
 #endif

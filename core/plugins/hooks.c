@@ -50,7 +50,7 @@ static void run_waiting_before(const mpitap_call *call) {
   uint64_t ticks = ticks_between(self->record->entered_at, clock_ticks());
   if (!self->recording) return;
   self->site->record->ticks += ticks;
-  self->region_record->mpi_ticks += ticks;
+  self->regions.record->mpi_ticks += ticks;
 }
 
 static void run_each_after(const mpitap_call *call) {
@@ -102,7 +102,7 @@ static void prepare(hook_site *hooks, uint16_t id, call_binding binding, const v
 }
 
 void hooks_cache(thread *self, const entry_point *entry, const void *caller) {
-  site_slot *slot = site_slot_of(self, caller);
+  site_slot *slot = site_slot_of(&self->sites, caller);
   if (!self->recording || !site_slot_holds(slot, entry, caller)) return;
   if (!ACQUIRE(hooks_of[entry->function].wanted) && !PEEK(receives_get_freed)) return;
   if (!self->hook_sites) self->hook_sites = store_allocate(sizeof(hook_site[CACHE_SLOTS]));
@@ -110,14 +110,14 @@ void hooks_cache(thread *self, const entry_point *entry, const void *caller) {
     slot->caller = NULL; /* leaves the site to the general body */
     return;
   }
-  slot->hooks = &self->hook_sites[slot - self->sites];
+  slot->hooks = &self->hook_sites[slot - self->sites.cache];
   prepare(slot->hooks, entry->function, entry->binding, caller);
 }
 
 void hooks_learn_rank(int rank) {
   if (this_hooks.open) this_hooks.open->call.rank = rank; /* for the `after` of MPI_Init */
   STORE_LOCKED;
-  switches_changed();
+  epoch_advance();
 }
 
 void hooks_measure_tick(uint64_t now) {
@@ -129,15 +129,15 @@ void hooks_measure_tick(uint64_t now) {
 /* Takes the description of a C call back through any MPI:: method, to the program. */
 static void see_through_binding(hook_site *hooks, thread *self) {
   mpitap_call *call = &hooks->call;
-  if (!site_is_through_binding(self, call->caller)) return;
+  if (!site_is_through_binding(&self->sites, call->caller)) return;
   call->binding = binding_names[BINDING_CXX];
-  call->caller = site_user_frame(self, call->caller, call->kind == MPITAP_LOCAL);
+  call->caller = site_user_frame(&self->sites, call->caller, call->kind == MPITAP_LOCAL);
   if (!call->caller) hooks->wanted = 0;
 }
 
 hook_site *hooks_open(const entry_point *entry, const void *caller) {
   thread *self = this_thread.self;
-  const site_slot *slot = site_slot_of(self, caller);
+  const site_slot *slot = site_slot_of(&self->sites, caller);
   hook_site *hooks = site_slot_holds(slot, entry, caller) ? slot->hooks : NULL;
   if (!hooks) {
     hooks = &this_hooks.uncached;
@@ -171,6 +171,6 @@ void hooks_before_pcontrol(call_binding binding, const void *caller, int level) 
   hook_site *hooks = this_hooks.open = &this_hooks.uncached;
   prepare(hooks, pcontrol_function, binding, caller);
   hooks->call.level = level;
-  hooks->call.recording = PEEK(switches.recording);
+  hooks->call.recording = process_is_recording();
   if (hooks->wanted) hooks_before_slowly(hooks);
 }

@@ -8,7 +8,7 @@
 #include "core/plugins/registry.h"
 #include "core/profile/regions.h"
 
-#define HOOKED unlikely(PEEK(switches.hooked))
+#define HOOKED unlikely(PEEK(plugins_hooked))
 
 /* One thread's hooks for one call site. Most of a description is the same in every call from there,
  * so it is kept, and a call writes only what its arguments say. */
@@ -55,7 +55,7 @@ INLINE void hook_run(hook_site *hooks, void (*hook)(const mpitap_call *call)) {
 }
 
 INLINE void hooks_before(hook_site *hooks, const thread *self) {
-  hooks->call.region = region_name(self->region);
+  hooks->call.region = region_name(self->regions.current);
   hooks->call.seconds = 0;
   hooks->call.error = MPI_SUCCESS;
   hooks->value.integer = 0;

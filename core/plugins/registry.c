@@ -9,6 +9,7 @@
 
 mpitap_plugin plugins[MOST_PLUGINS];
 int plugin_count;
+bool plugins_hooked;
 function_hooks hooks_of[MOST_FUNCTIONS];
 uint16_t pcontrol_function;
 
@@ -56,8 +57,8 @@ static void switch_on(int number) {
   }
   PUBLISH(plugin_count, number + 1);
   STORE_LOCKED;
-  PUBLISH(switches.hooked, true);
-  switches_changed();
+  PUBLISH(plugins_hooked, true);
+  calls_want(1);
 }
 
 static const char *fault_of(const mpitap_plugin *plugin) {
@@ -111,7 +112,7 @@ void plugins_close(void) {
 
 void plugins_finalize(void) {
   static bool done;
-  if (!PEEK(switches.hooked) || __atomic_exchange_n(&done, true, __ATOMIC_RELAXED)) return;
+  if (!PEEK(plugins_hooked) || __atomic_exchange_n(&done, true, __ATOMIC_RELAXED)) return;
   KEEP_ERRNO;
   bool was_plain = this_hooks.plain;
   this_hooks.plain = true;

@@ -4,7 +4,7 @@
 #define MPITAP_CORE_PLUGINS_REGISTRY_H
 
 #include "core/mpi/abi/vendor.h"
-#include "core/profile/sites.h"
+#include "core/profile/thread.h"
 
 #define MPITAP_LIBRARY
 #include "core/plugins/mpitap_plugin.h"
@@ -15,6 +15,7 @@ typedef int plugin_init(mpitap_plugin *plugin);
 
 extern HIDDEN mpitap_plugin plugins[MOST_PLUGINS];
 extern HIDDEN int plugin_count;
+extern HIDDEN bool plugins_hooked; /* a plugin wants calls */
 
 /* What hooks need to know of a function, by its id. */
 typedef struct function_hooks {

@@ -4,17 +4,14 @@
 #ifndef MPITAP_CORE_PROFILE_CALL_H
 #define MPITAP_CORE_PROFILE_CALL_H
 
-#include "core/profile/sites.h"
-#include "core/trace/trace.h"
-
-#define STACK_ADDRESS ((uintptr_t)__builtin_dwarf_cfa())
+#include "core/profile/thread_pool.h"
 
 /* Whether a function at this STACK_ADDRESS runs within a call that is already open. */
 INLINE bool call_is_nested(uintptr_t stack) { return unlikely(stack < this_thread.inside); }
 
 /* The same, or recording is off and nothing else wants calls. */
 INLINE bool call_is_idle(uintptr_t stack) {
-  return unlikely(stack < (this_thread.inside | PEEK(switches.idle)));
+  return unlikely(stack < (this_thread.inside | PEEK(calls_unwanted)));
 }
 
 /* All that a local call needs. End it with call_release. */
@@ -58,13 +55,13 @@ INLINE void call_end(thread_record *record) {
 /* The switches are parameters, for a caller that knows them. */
 INLINE void call_close_as(thread *self, bool recording, bool tracing) {
   thread_record *record = self->record;
-  region_record *in_region = self->region_record;
+  region_record *in_region = self->regions.record;
   site_record *counts = self->site->record;
   uint64_t ticks = self->ticks, left = self->left_at;
   record->left_at = left;
   if (likely(recording)) in_region->mpi_ticks += ticks;
   counts->ticks += ticks;
-  if (tracing) trace_call(self, self->site->id, record->entered_at, left);
+  if (tracing) trace_call(&self->trace, self->site->id, record->entered_at, left);
   call_end(record);
 }
 
@@ -82,7 +79,7 @@ INLINE void call_close_failed_poll(thread *self) {
   uint64_t ticks = self->ticks, entered = record->entered_at, left = self->left_at;
   if (likely(call_follows_poll(self))) {
     uint64_t gap = entered - self->gap_from;
-    if (gap < switches.poll_gap) ticks += gap;
+    if (gap < poll_gap_ticks) ticks += gap;
   } else {
     record->polling_since = entered;
     self->polled_ticks = 0;
@@ -91,10 +88,10 @@ INLINE void call_close_failed_poll(thread *self) {
   if (likely(self->recording)) {
     where->record->ticks += ticks;
     where->record->failed_polls++;
-    self->region_record->mpi_ticks += ticks;
+    self->regions.record->mpi_ticks += ticks;
     self->polled_ticks += ticks;
   }
-  if (self->tracing) trace_failed_poll(self, where->id, entered, left, ticks);
+  if (self->tracing) trace_failed_poll(&self->trace, where->id, entered, left, ticks);
   call_end(record);
 }
 

@@ -2,7 +2,8 @@
 #ifndef MPITAP_CORE_PROFILE_SITES_H
 #define MPITAP_CORE_PROFILE_SITES_H
 
-#include "core/profile/thread.h"
+#include "core/base/map.h"
+#include "core/store/process.h"
 
 /* The name is held in place so that a table of these needs no relocation. */
 typedef struct function_info {
@@ -11,9 +12,9 @@ typedef struct function_info {
   char name[51];
 } function_info;
 
-enum { MOST_FUNCTIONS = 2048 };
+enum { MOST_FUNCTIONS = 2048, SIZE_CLASSES = 65 };
 
-struct site {
+typedef struct site {
   site_record *record;
   size_record **sizes; /* by size class; shared by the thread's sites of this function */
   uint32_t thread;
@@ -21,8 +22,28 @@ struct site {
   const function_info *function;
   const void *caller; /* its innermost frame as an address, or null */
   uint64_t key;
-  uint64_t unloads; /* switches.unloads, when its addresses were last known to be its frames */
-};
+  uint64_t unloads; /* their count when its addresses were last known to be its frames */
+} site;
+
+/* A call site that its return address alone identifies. */
+typedef struct site_slot {
+  const void *caller;
+  const void *entry; /* any address that stands for one function in one binding */
+  site *site;
+  struct hook_site *hooks; /* for core/mpi; null unless a plugin wants these calls */
+} site_slot;
+
+/* One thread's sites. */
+typedef struct site_table {
+  site_slot cache[CACHE_SLOTS];
+  bool has_cached, recording;
+  map by_key; /* sites, sizes and the roles of frames */
+  uint32_t count;
+  arena *records;
+  site sink; /* the site of calls that are not recorded */
+  size_record *sink_sizes[SIZE_CLASSES];
+  _Alignas(8) char sink_record[sizeof(site_record)];
+} site_table;
 
 /* How a return address relates to a binding that is written on top of the C one. */
 typedef enum frame_role {
@@ -35,10 +56,13 @@ typedef enum frame_role {
 /* Set by such a binding's layer, when the library is loaded. */
 extern HIDDEN frame_role (*sites_frame_role)(const void *address);
 
-bool sites_prepare(thread *self);
+void sites_prepare(site_table *table, arena *records);
 
-INLINE site_slot *site_slot_of(thread *self, const void *caller) {
-  return &self->sites[((uintptr_t)caller >> 2) % CACHE_SLOTS];
+/* For a new epoch. Hold the store's lock. */
+void sites_empty_cache(site_table *table);
+
+INLINE site_slot *site_slot_of(site_table *table, const void *caller) {
+  return &table->cache[((uintptr_t)caller >> 2) % CACHE_SLOTS];
 }
 
 /* The slot is stale unless the thread is current. */
@@ -46,27 +70,20 @@ INLINE bool site_slot_holds(const site_slot *slot, const void *entry, const void
   return likely(slot->caller == caller) && likely(slot->entry == entry);
 }
 
-/* Null if the site is not cached. */
-INLINE site *site_cached(thread *self, const void *entry, const void *caller) {
-  const site_slot *slot = site_slot_of(self, caller);
-  return likely(thread_is_current(self)) && site_slot_holds(slot, entry, caller) ? slot->site
-                                                                                 : NULL;
-}
-
 /* Finds or makes the site, and caches it if its return address is all that identifies it. Gives the
  * sink while recording is off, and null for a call that a binding made for itself. */
-site *site_find(thread *self, const void *entry, const function_info *function,
+site *site_find(site_table *table, const void *entry, const function_info *function,
                 call_binding binding, const void *caller);
 
 /* Whether a C call with this return address came through a binding. While recording is on, such a
  * site is never cached. */
-bool site_is_through_binding(thread *self, const void *caller);
+bool site_is_through_binding(site_table *table, const void *caller);
 
 /* The return address in the program of a C call that may have come through a binding. Null for a
  * local call that the binding made for itself. */
-const void *site_user_frame(thread *self, const void *caller, bool is_local);
+const void *site_user_frame(site_table *table, const void *caller, bool is_local);
 
 /* This thread's counterpart of another thread's site. */
-site *site_adopt(thread *self, const site *other);
+site *site_adopt(site_table *table, const site *other);
 
 #endif

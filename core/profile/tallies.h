@@ -5,11 +5,18 @@
 
 #include "core/profile/sites.h"
 
-void tallies_prepare(thread *self);
+typedef struct tally_table {
+  team_record *team;               /* the last one used */
+  peer_record *peers[CACHE_SLOTS]; /* a cache; no slot is null */
+  map by_key;
+  arena *records;
+} tally_table;
 
-COLD size_record *size_tally_add(thread *self, const site *where, unsigned size_class);
-peer_record *peer_tally_find(thread *self, int32_t rank);
-team_record *team_tally_find(thread *self, uint32_t group, uint32_t remote_group);
+void tallies_prepare(tally_table *table, arena *records);
+
+COLD size_record *size_tally_add(tally_table *table, const site *where, unsigned size_class);
+peer_record *peer_tally_find(tally_table *table, int32_t rank);
+team_record *team_tally_find(tally_table *table, uint32_t group, uint32_t remote_group);
 
 INLINE unsigned size_class_of(uint64_t bytes) {
   return likely(bytes) ? 1 + (63 ^ (unsigned)__builtin_clzll(2 * bytes - 1)) : 0;
@@ -20,10 +27,10 @@ INLINE size_record *size_tally_cached(const site *where, uint64_t bytes) {
   return where->sizes[size_class_of(bytes)];
 }
 
-INLINE size_record *size_tally(thread *self, const site *where, uint64_t bytes) {
+INLINE size_record *size_tally(tally_table *table, const site *where, uint64_t bytes) {
   unsigned size_class = size_class_of(bytes);
   size_record *record = where->sizes[size_class];
-  return likely(record) ? record : size_tally_add(self, where, size_class);
+  return likely(record) ? record : size_tally_add(table, where, size_class);
 }
 
 INLINE void count_size(size_record *record, uint64_t ticks) {
@@ -31,26 +38,19 @@ INLINE void count_size(size_record *record, uint64_t ticks) {
   record->ticks += ticks;
 }
 
-INLINE void tally_size(thread *self, const site *where, uint64_t bytes, uint64_t ticks) {
-  count_size(size_tally(self, where, bytes), ticks);
+INLINE void tally_size(tally_table *table, const site *where, uint64_t bytes, uint64_t ticks) {
+  count_size(size_tally(table, where, bytes), ticks);
 }
 
-INLINE peer_record *peer_tally(thread *self, int32_t rank) {
-  peer_record *record = self->peers[(uint32_t)rank % CACHE_SLOTS];
-  return likely(record->rank == rank) ? record : peer_tally_find(self, rank);
+INLINE peer_record *peer_tally(tally_table *table, int32_t rank) {
+  peer_record *record = table->peers[(uint32_t)rank % CACHE_SLOTS];
+  return likely(record->rank == rank) ? record : peer_tally_find(table, rank);
 }
 
-INLINE team_record *team_tally(thread *self, uint32_t group, uint32_t remote_group) {
-  team_record *last = self->team;
+INLINE team_record *team_tally(tally_table *table, uint32_t group, uint32_t remote_group) {
+  team_record *last = table->team;
   bool same = likely(last) && last->group == group && last->remote_group == remote_group;
-  return likely(same) ? last : team_tally_find(self, group, remote_group);
+  return likely(same) ? last : team_tally_find(table, group, remote_group);
 }
-
-/* Sets every thread's counters back to zero, and starts the window again. */
-void tallies_discard(void);
-
-/* The main thread's time in MPI since it called the first of these, when the window opened. */
-void tallies_open_window(void);
-uint64_t tallies_window_mpi_ticks(void);
 
 #endif

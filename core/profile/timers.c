@@ -1,23 +1,34 @@
 #include "core/profile/timers.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "core/base/map.h"
 #include "core/store/modules.h"
 
-/* Names that change at every step, or junk in a register, must not crowd out the rest. */
-enum { MOST_NAMED = 10000, MOST_GUESSED = 2000, MOST_NAME_BYTES = 8 << 20 };
+/* Names that change at every step, or junk in a register, must not take all memory. */
+enum { MOST_NAME_BYTES = 8 << 20 };
 
-timer no_timer = {.level = LEVEL_NEVER, .id = MOST_TIMERS, .text = "", .length = SIZE_MAX};
-timer *timer_table[MOST_TIMERS + 2];
+static struct {
+  const char *what;
+  uint32_t most, count;
+  size_t bytes;
+  bool overflowed;
+} quotas[TIMER_KINDS] = {
+    [TIMER_NAMED] = {.what = "names of timers and regions", .most = MOST_NAMED},
+    [TIMER_ROUTINE] = {.what = "instrumented routines", .most = 20768},
+    [TIMER_GUESSED] = {.what = "MPI_Pcontrol names that were not closed", .most = 2000},
+    [TIMER_MARK] = {.what = "names of marks", .most = MOST_NAMED},
+    [TIMER_COMMUNICATOR] = {.what = "names of communicators", .most = MOST_NAMED}};
+
+timer no_timer = {
+    .level = LEVEL_NEVER, .id = NO_ID, .handle = HANDLE_COUNT - 1, .text = "", .length = SIZE_MAX};
+timer *timer_table[HANDLE_COUNT];
 
 static map by_key;
-static uint32_t count, count_of[TIMER_GUESSED + 1];
-static size_t name_bytes;
 
 int timer_handle(const timer *which) {
-  POKE(timer_table[MOST_TIMERS + 1], &no_timer);
-  return (int)which->id + 1;
+  POKE(timer_table[no_timer.handle], &no_timer);
+  return which->handle;
 }
 
 size_t name_length(const char *text, size_t most) {
@@ -27,34 +38,33 @@ size_t name_length(const char *text, size_t most) {
 }
 
 static bool has_room(timer_kind kind, size_t length) {
-  static const uint32_t most[] = {[TIMER_NAMED] = MOST_NAMED,
-                                  [TIMER_GUESSED] = MOST_GUESSED,
-                                  [TIMER_ROUTINE] = MOST_TIMERS - MOST_NAMED - MOST_GUESSED};
-  static bool noted[TIMER_GUESSED + 1];
-  if (count < MOST_TIMERS && count_of[kind] < most[kind] && name_bytes + length <= MOST_NAME_BYTES)
+  if (quotas[kind].count < quotas[kind].most && quotas[kind].bytes + length <= MOST_NAME_BYTES)
     return true;
-  if (!noted[kind])
-    process_note(
-        NULL, "too many different %s (the limit is %u); later ones were not recorded",
-        kind == TIMER_ROUTINE ? "instrumented routines" : "names of timers, regions and marks",
-        most[kind]);
-  noted[kind] = true;
+  if (!quotas[kind].overflowed)
+    process_note(NULL, "too many different %s (the limit is %u); later ones were not recorded",
+                 quotas[kind].what, quotas[kind].most);
+  POKE(quotas[kind].overflowed, true);
   return false;
+}
+
+bool timers_were_dropped(void) {
+  return PEEK(quotas[TIMER_NAMED].overflowed) || PEEK(quotas[TIMER_GUESSED].overflowed);
 }
 
 static timer *find_or_make(uint64_t key, timer_kind kind, const char *text, size_t length,
                            const void *routine) {
   STORE_LOCKED;
+  static uint32_t count;
   timer *found = map_get(&by_key, key);
   if (found) return found;
-  if (!has_room(kind, length)) return &no_timer;
+  if ((kind == TIMER_GUESSED && !has_room(TIMER_NAMED, length)) || !has_room(kind, length))
+    return &no_timer;
   code_frame frame = routine ? modules_frame(routine) : 0;
-  timer *made = store_allocate(sizeof *made);
+  timer *made = store_keep(sizeof *made);
   name_record *record =
       made ? store_record(&process_arena, RECORD_NAME, sizeof *record + length + 1) : NULL;
   if (!record || !map_put(&by_key, key, made)) {
-    free(made);
-    store_lose(LOST_MEMORY, 0);
+    store_mark_loss(LOST_MEMORY, 0);
     return &no_timer;
   }
   record->id = count++;
@@ -62,19 +72,23 @@ static timer *find_or_make(uint64_t key, timer_kind kind, const char *text, size
   record->routine = frame;
   memcpy(record->text, text, length);
   store_publish(&process_arena);
-  count_of[kind]++;
-  name_bytes += length;
+  quotas[kind].count++;
+  quotas[kind].bytes += length;
   *made = (timer){.id = record->id,
                   .kind = kind,
                   .length = routine ? SIZE_MAX : length,
                   .text = record->text,
                   .record = record};
-  PUBLISH(timer_table[made->id + 1], made);
+  if (kind == TIMER_NAMED) PUBLISH(timer_table[made->handle = (int)quotas[kind].count], made);
   return made;
 }
 
-timer *timer_named(const char *text, size_t length) {
-  return find_or_make(hash_bytes(0, text, length), TIMER_NAMED, text, length, NULL);
+timer *timer_named(timer_kind kind, const char *text, size_t length) {
+  return find_or_make(hash_bytes(kind, text, length), kind, text, length, NULL);
+}
+
+uint32_t name_for_communicator(const char *text) {
+  return *text ? timer_named(TIMER_COMMUNICATOR, text, strlen(text))->id : NO_ID;
 }
 
 timer *timer_guessed(const char *text, size_t length, const void *caller) {
@@ -88,9 +102,11 @@ timer *timer_for_routine(const void *address) {
 
 void timer_confirm(timer *guess) {
   STORE_LOCKED;
-  if (guess->kind != TIMER_GUESSED) return;
-  count_of[TIMER_GUESSED]--;
-  count_of[TIMER_NAMED]++;
+  if (guess->kind != TIMER_GUESSED || !has_room(TIMER_NAMED, guess->length)) return;
+  quotas[TIMER_GUESSED].count--;
+  quotas[TIMER_GUESSED].bytes -= guess->length;
+  quotas[TIMER_NAMED].count++;
+  quotas[TIMER_NAMED].bytes += guess->length;
   POKE(guess->kind, TIMER_NAMED);
   guess->record->flags &= ~(uint32_t)NAME_UNCONFIRMED;
   map_put(&by_key, hash_bytes(TIMER_GUESSED, guess->text, guess->length), guess);

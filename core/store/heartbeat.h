@@ -7,7 +7,4 @@
 void heartbeat_start(void);
 void heartbeat_stop(void);
 
-/* Stores a fresh clock anchor. Any thread may call it. */
-void heartbeat_stamp(void);
-
 #endif

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "core/base/map.h"
+#include "core/store/epoch.h"
 #include "core/store/store.h"
 
 enum { MOST_MODULES = 0xfffe };
@@ -15,6 +16,15 @@ typedef struct search {
   uintptr_t address;
   const module_record *found;
 } search;
+
+static uint64_t unloads;
+
+void modules_note_unload(void) {
+  __atomic_add_fetch(&unloads, 1, __ATOMIC_RELAXED);
+  epoch_advance();
+}
+
+uint64_t modules_unload_count(void) { return PEEK(unloads); }
 
 const char *modules_program(void) {
   static char path[PATH_MAX];

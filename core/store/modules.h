@@ -10,6 +10,10 @@
 /* The frame of a code address. Records the module that holds it, if that is new. */
 code_frame modules_frame(const void *address);
 
+/* Call it after each dlclose: an address may then come to mean another place. */
+void modules_note_unload(void);
+uint64_t modules_unload_count(void);
+
 /* The executable's path. Call it under the store's lock. */
 const char *modules_program(void);
 

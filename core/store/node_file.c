@@ -18,7 +18,8 @@ enum {
   MOST_GENERATIONS = 1000,
   /* Launches this far apart are not one, even if the clocks of their nodes disagree somewhat. */
   LAUNCH_SECONDS = 300,
-  HEADER_WAIT_MS = 10000
+  HEADER_WAIT_MS = 10000,
+  HIGH_DESCRIPTOR = 768
 };
 
 static bool is_network_file_system(int descriptor) {
@@ -105,12 +106,15 @@ static int await_header(int descriptor, const launch *found) {
   return EARLIER_RUN;
 }
 
-/* A program that closed its standard output must not find our file in its place. */
-static int above_standard_streams(int descriptor) {
-  if (descriptor < 0 || descriptor > STDERR_FILENO) return descriptor;
-  int higher = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  close(descriptor);
-  return higher;
+/* A program that has closed its descriptors must not find our file in their place, nor we its file
+ * in ours. So the descriptor moves far above the numbers that open() gives first. */
+static int open_out_of_the_way(const char *path, int flags) {
+  int low = open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW | flags, 0666), high = -1;
+  if (low < 0) return low;
+  for (int least = HIGH_DESCRIPTOR; high < 0 && least > STDERR_FILENO; least /= 2)
+    high = fcntl(low, F_DUPFD_CLOEXEC, least);
+  close(low);
+  return high;
 }
 
 static int map_header(node_file *file, int descriptor) {
@@ -129,16 +133,15 @@ static int map_header(node_file *file, int descriptor) {
 }
 
 static int join(node_file *file, const launch *found) {
-  char path[PATH_MAX + sizeof found->node + 8];
+  char *path = file->path;
   int error = make_directories(file->directory);
   if (error) return error;
   if (found->started && launched_at_another_time(file->directory, found->started))
     return EARLIER_RUN;
-  snprintf(path, sizeof path, "%s/%s" NODE_FILE_SUFFIX, file->directory, found->node);
-  int descriptor = open(path, O_RDWR | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
+  snprintf(path, sizeof file->path, "%s/%s" NODE_FILE_SUFFIX, file->directory, found->node);
+  int descriptor = open_out_of_the_way(path, O_CREAT | O_EXCL);
   bool made = descriptor >= 0;
-  if (!made && errno == EEXIST) descriptor = open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
-  descriptor = above_standard_streams(descriptor);
+  if (!made && errno == EEXIST) descriptor = open_out_of_the_way(path, 0);
   if (descriptor < 0) return errno;
   error = made ? write_header(descriptor, found) : await_header(descriptor, found);
   if (error && made) unlink(path);
@@ -165,11 +168,22 @@ int node_file_open(node_file *file, const char *output, const launch *found) {
   return error == EARLIER_RUN ? EEXIST : error;
 }
 
-int node_file_check(const node_file *file) {
+static bool is_same_file(const node_file *file, int descriptor, struct stat *status) {
+  return fstat(descriptor, status) == 0 && status->st_dev == file->device &&
+         status->st_ino == file->inode;
+}
+
+int node_file_check(node_file *file) {
   struct stat status;
-  if (fstat(file->descriptor, &status) != 0) return errno;
-  if (status.st_dev != file->device || status.st_ino != file->inode) return EBADF;
-  return status.st_nlink == 0 ? ENOENT : 0;
+  if (is_same_file(file, file->descriptor, &status)) return status.st_nlink == 0 ? ENOENT : 0;
+  int again = open_out_of_the_way(file->path, 0);
+  if (again < 0) return errno;
+  if (!is_same_file(file, again, &status)) {
+    close(again);
+    return ENOENT;
+  }
+  POKE(file->descriptor, again);
+  return 0;
 }
 
 int node_file_claim(node_file *file, size_t size, off_t *offset) {
@@ -181,8 +195,8 @@ int node_file_claim(node_file *file, size_t size, off_t *offset) {
 
 int node_file_write(const node_file *file, const void *bytes, size_t size, off_t offset) {
   for (size_t done = 0; done < size;) {
-    ssize_t count =
-        pwrite(file->descriptor, (const char *)bytes + done, size - done, offset + (off_t)done);
+    ssize_t count = pwrite(PEEK(file->descriptor), (const char *)bytes + done, size - done,
+                           offset + (off_t)done);
     if (count < 0 && errno != EINTR) return errno;
     if (count > 0) done += (size_t)count;
   }

@@ -8,11 +8,12 @@
 #include <sys/types.h>
 
 #include "core/base/format.h"
-#include "core/store/launch_id.h"
+#include "core/base/launch_id.h"
 
 typedef struct node_file {
   char directory[PATH_MAX]; /* the run; absolute */
-  node_header *header;      /* null until the file is open */
+  char path[PATH_MAX + 256];
+  node_header *header; /* null until the file is open */
   int descriptor;
   dev_t device;
   ino_t inode;
@@ -28,8 +29,8 @@ int node_file_claim(node_file *file, size_t size, off_t *offset);
 
 int node_file_write(const node_file *file, const void *bytes, size_t size, off_t offset);
 
-/* ENOENT if the file was deleted, EBADF if the program closed our descriptor. */
-int node_file_check(const node_file *file);
+/* Opens the file again if the program has closed its descriptor. ENOENT if it was deleted. */
+int node_file_check(node_file *file);
 
 /* Turns away later processes: for use once all ranks of the launch are known to have joined. */
 void node_file_seal(node_file *file, const launch *found);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "core/base/map.h"
@@ -13,6 +14,7 @@
 enum {
   FIRST_BLOCK_SIZE = 8 << 10,
   LARGEST_BLOCK_SIZE = 256 << 10,
+  KEPT_CHUNK_SIZE = 64 << 10,
   RECORD_QUOTA = 64 << 20,
   /* A run of polls changes the end of a trace in place, so a flush writes this much again. */
   TRACE_TAIL = 1024,
@@ -33,19 +35,20 @@ arena process_arena = {.thread = NO_ID};
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 /* Taken before `lock`. Only its holder may remove a block. */
 static pthread_mutex_t flush_lock = PTHREAD_MUTEX_INITIALIZER;
-static block *record_blocks, *trace_blocks;
+static block *record_blocks, *trace_blocks, *spare_block;
 static process_record *own_record;
 static size_t record_bytes;
 static node_file file;
-static bool buffered, file_failed, has_strays;
+static bool buffered, file_failed, has_unmapped;
 
-static _Thread_local unsigned holds __attribute__((tls_model("initial-exec")));
+static THREAD_LOCAL unsigned holds;
+static THREAD_LOCAL bool flushing;
 
 void store_lock(void) {
   if (holds++ == 0) pthread_mutex_lock(&lock);
 }
 
-bool store_is_held(void) { return holds > 0; }
+bool store_is_held(void) { return holds > 0 || flushing; }
 
 void store_unlock(const int *unused) {
   (void)unused;
@@ -73,7 +76,7 @@ static void warn_of_loss(uint32_t loss, int error) {
   }
 }
 
-void store_lose(uint32_t loss, int error) {
+void store_mark_loss(uint32_t loss, int error) {
   STORE_LOCKED;
   static bool warned;
   if (own_record) own_record->losses |= loss;
@@ -86,14 +89,31 @@ void store_lose(uint32_t loss, int error) {
 void *store_allocate(size_t size) {
   KEEP_ERRNO;
   void *memory = calloc(1, size);
-  if (!memory) store_lose(LOST_MEMORY, 0);
+  if (!memory) store_mark_loss(LOST_MEMORY, 0);
   return memory;
+}
+
+void *store_keep(size_t size) {
+  STORE_LOCKED;
+  static char *next;
+  static size_t left;
+  size = (size + 15) & ~(size_t)15;
+  if (size > left) {
+    next = pages_allocate(size + KEPT_CHUNK_SIZE);
+    left = next ? size + KEPT_CHUNK_SIZE : 0;
+  }
+  if (!next) {
+    store_mark_loss(LOST_MEMORY, 0);
+    return NULL;
+  }
+  left -= size;
+  return (next += size) - size;
 }
 
 bool store_is_full(void) {
   STORE_LOCKED;
   if (record_bytes < RECORD_QUOTA) return false;
-  store_lose(LOST_TO_QUOTA, 0);
+  store_mark_loss(LOST_TO_QUOTA, 0);
   return true;
 }
 
@@ -110,25 +130,24 @@ static void place(block *piece, bool may_map) {
   if (!error) error = node_file_write(&file, header, sizeof *header, offset);
   if (error) {
     file_failed = true;
-    store_lose(LOST_FILE_SPACE, error);
+    store_mark_loss(LOST_FILE_SPACE, error);
     return;
   }
   piece->offset = offset;
   piece->mapped = may_map && !buffered &&
                   mmap(header, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
                        file.descriptor, offset) != MAP_FAILED;
-  if (!piece->mapped && !buffered) POKE(has_strays, true);
+  if (!piece->mapped && !buffered) POKE(has_unmapped, true);
 }
 
 static block *add_block(block **list, arena *owner, block_kind kind, size_t size) {
   size_t page = (size_t)getpagesize();
   size = (size + page - 1) / page * page;
-  block *piece = store_allocate(sizeof *piece);
-  if (!piece) return NULL;
-  piece->header = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (piece->header == MAP_FAILED) {
-    free(piece);
-    store_lose(LOST_MEMORY, 0);
+  block *piece = spare_block ? spare_block : store_keep(sizeof *piece);
+  spare_block = NULL;
+  if (piece) *piece = (block){.header = pages_allocate(size)};
+  if (!piece || !piece->header) {
+    store_mark_loss(LOST_MEMORY, 0);
     return NULL;
   }
   *piece->header = (block_header){.magic = BLOCK_MAGIC,
@@ -138,7 +157,7 @@ static block *add_block(block **list, arena *owner, block_kind kind, size_t size
                                   .sequence = owner->blocks++};
   place(piece, true);
   piece->older = *list;
-  *list = piece;
+  PUBLISH(*list, piece);
   owner->block = piece->header;
   return piece;
 }
@@ -168,12 +187,18 @@ void store_publish(arena *owner) {
   PUBLISH(owner->block->used, owner->block->used + next_record(owner)->size);
 }
 
-void store_visit(const arena *owner, void (*visit)(record_header *record, void *data), void *data) {
-  for (const block *piece = record_blocks; piece; piece = piece->older) {
-    if (piece->header->thread != owner->thread) continue;
-    char *at = (char *)(piece->header + 1), *end = at + piece->header->used;
-    for (; at < end; at += ((record_header *)at)->size) visit((record_header *)at, data);
+void *store_next_record(record_walk *walk) {
+  if (!walk->block) walk->block = record_blocks;
+  for (; walk->block; walk->block = walk->block->older, walk->offset = 0) {
+    block_header *header = walk->block->header;
+    if (walk->thread != EVERY_THREAD && header->thread != walk->thread) continue;
+    while (walk->offset < header->used) {
+      record_header *record = (record_header *)((char *)(header + 1) + walk->offset);
+      walk->offset += record->size;
+      if (record->type == walk->type || !walk->type) return record;
+    }
   }
+  return NULL;
 }
 
 static void place_oldest_first(block *piece, uint32_t thread) {
@@ -186,7 +211,7 @@ void store_attach(const char *output, const launch *found, write_mode mode, uint
   STORE_LOCKED;
   int error = node_file_open(&file, output, found);
   if (error) {
-    store_lose(LOST_FILE_SPACE, error);
+    store_mark_loss(LOST_FILE_SPACE, error);
     return;
   }
   buffered = mode == WRITE_BUFFERED || (mode == WRITE_AUTO && file.on_network);
@@ -230,8 +255,8 @@ static int write_block(block *piece) {
   size_t size = header.used - from;
   /* Without memory the file must still learn of that loss, and of how the process ended. */
   static uint64_t spare[LARGEST_BLOCK_SIZE / 8]; /* under flush_lock */
-  uint64_t *allocated = store_allocate(size + 8), *copy = allocated ? allocated : spare;
-  if (!allocated && size + 8 > sizeof spare) return 0;
+  uint64_t *copy = size + 8 <= sizeof spare ? spare : pages_allocate(size + 8);
+  if (!copy) return ENOMEM;
   copy_live(copy, piece, from);
   /* A long piece of trace is certainly new, and not worth hashing. */
   uint64_t hash = from + TRACE_TAIL + 8 < header.used && header.kind == BLOCK_TRACE
@@ -246,15 +271,17 @@ static int write_block(block *piece) {
     piece->written = header.used;
     piece->written_hash = hash;
   }
-  free(allocated);
+  if (copy != spare) munmap(copy, size + 8);
   return error;
 }
 
 /* A trace names sites and regions, so it is measured before the records and written after them. */
 static int write_blocks(void) {
   block *lists[2];
+  int error;
   {
     STORE_LOCKED;
+    error = node_file_check(&file);
     lists[0] = record_blocks;
     lists[1] = trace_blocks;
     for (int list = 1; list >= 0; list--) {
@@ -262,7 +289,6 @@ static int write_blocks(void) {
         piece->snapshot = ACQUIRE(piece->header->used);
     }
   }
-  int error = node_file_check(&file);
   for (int list = 0; list < 2; list++) {
     for (block *piece = lists[list]; piece && !error; piece = piece->older)
       error = write_block(piece);
@@ -270,11 +296,16 @@ static int write_blocks(void) {
   return error;
 }
 
-static _Thread_local bool flushing __attribute__((tls_model("initial-exec")));
-
+/* A signal handler may have interrupted this very thread with a lock held. It cannot know, so it
+ * waits only as long as another thread's flush should take. */
 static void begin_flush(void) {
+  bool interrupted = store_is_held();
   flushing = true;
-  pthread_mutex_lock(&flush_lock);
+  if (interrupted) {
+    pthread_mutex_timedlock(&flush_lock, &(struct timespec){.tv_sec = time(NULL) + 2});
+  } else {
+    pthread_mutex_lock(&flush_lock);
+  }
 }
 
 static void end_flush(void) {
@@ -284,38 +315,30 @@ static void end_flush(void) {
 
 void store_flush(flush_depth depth) {
   KEEP_ERRNO;
-  if (!file.header || (depth == FLUSH_STRAYS && !PEEK(has_strays))) return;
-  /* A signal handler that exits or aborts may have interrupted this very thread in here. */
-  if (flushing || store_is_held()) return;
+  if (!file.header || (depth == FLUSH_UNMAPPED && !PEEK(has_unmapped))) return;
+  if (depth != FLUSH_LAST && store_is_held()) return;
   begin_flush();
   int error = write_blocks();
   end_flush();
-  bool sync = depth == FLUSH_DURABLE || (depth == FLUSH_VISIBLE && file.on_network);
-  if (!error && sync && fdatasync(file.descriptor) != 0 && errno != EINVAL) error = errno;
-  if (error) store_lose(LOST_FILE_SPACE, error);
-}
-
-static block **trace_link(const block_header *header) {
-  block **link = &trace_blocks;
-  while ((*link)->header != header) link = &(*link)->older;
-  return link;
+  bool sync = depth == FLUSH_DURABLE || (depth != FLUSH_UNMAPPED && file.on_network);
+  if (!error && sync && fdatasync(PEEK(file.descriptor)) != 0 && errno != EINVAL && errno != EBADF)
+    error = errno;
+  if (error) store_mark_loss(LOST_FILE_SPACE, error);
 }
 
 static int release_trace_block(arena *owner) {
-  block *piece;
-  {
-    STORE_LOCKED;
-    piece = *trace_link(owner->block);
-  }
+  block_header *header = owner->block;
   begin_flush();
-  int error = piece->offset && !piece->mapped ? write_blocks() : 0;
+  int error = buffered || PEEK(has_unmapped) ? write_blocks() : 0;
   {
     STORE_LOCKED;
-    *trace_link(owner->block) = piece->older;
+    block **link = &trace_blocks;
+    while ((*link)->header != header) link = &(*link)->older;
+    spare_block = *link;
+    *link = spare_block->older;
   }
   end_flush();
-  munmap(piece->header, piece->header->size);
-  free(piece);
+  munmap(header, header->size);
   owner->block = NULL;
   return error;
 }
@@ -323,7 +346,7 @@ static int release_trace_block(arena *owner) {
 block_header *store_next_trace_block(arena *owner, size_t size) {
   KEEP_ERRNO;
   int error = owner->block ? release_trace_block(owner) : 0;
-  if (error) store_lose(LOST_FILE_SPACE, error);
+  if (error) store_mark_loss(LOST_FILE_SPACE, error);
   if (error || size == 0) return NULL;
   {
     STORE_LOCKED;

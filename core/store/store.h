@@ -11,14 +11,14 @@
 
 #include "core/base/compiler.h"
 #include "core/base/format.h"
+#include "core/base/launch_id.h"
 #include "core/base/settings.h"
-#include "core/store/launch_id.h"
 
 /* One lock, which a thread may take again, guards all that is made rarely. Its holder must not
  * flush, nor ask the dynamic loader for a symbol. */
 void store_lock(void);
 void store_unlock(const int *unused);
-bool store_is_held(void); /* by this thread */
+bool store_is_held(void); /* by this thread, which may also be flushing */
 #define STORE_LOCKED \
   KEEP_ERRNO;        \
   __attribute__((cleanup(store_unlock), unused)) const int store_locked = (store_lock(), 0)
@@ -37,11 +37,18 @@ extern HIDDEN arena process_arena;
 void *store_record(arena *owner, record_type type, size_t size);
 void store_publish(arena *owner);
 
-/* Calls `visit` on each of the arena's records, in no order. Hold the lock. */
-void store_visit(const arena *owner, void (*visit)(record_header *record, void *data), void *data);
+/* A walk over the records of a type (0 for all), of one thread or of EVERY_THREAD, in no order. */
+typedef struct record_walk {
+  uint32_t type, thread;
+  const struct block *block; /* null at the start */
+  size_t offset;
+} record_walk;
+#define EVERY_THREAD (NO_ID - 1)
 
-/* Whether the tables have reached their limit, so that detail should be left out. Marks the loss.
- */
+/* Null at the end. Hold the lock for the whole walk. */
+void *store_next_record(record_walk *walk);
+
+/* Whether the tables are at their limit, so that detail should be left out. Marks the loss. */
 bool store_is_full(void);
 
 /* Replaces the arena's trace block with an empty one of about `size` bytes. Null if there is no
@@ -58,17 +65,20 @@ bool store_is_buffered(void);
 void store_seal(const launch *found);
 
 typedef enum flush_depth {
-  FLUSH_STRAYS,  /* only the buffered blocks of an instant store */
-  FLUSH_VISIBLE, /* far enough for other nodes to read */
-  FLUSH_DURABLE  /* to the disk */
+  FLUSH_UNMAPPED, /* only the buffered blocks of an instant store */
+  FLUSH_VISIBLE,  /* far enough for other nodes to read */
+  FLUSH_DURABLE,  /* to the disk */
+  FLUSH_LAST      /* as FLUSH_VISIBLE, also from a signal handler that will not return */
 } flush_depth;
 
 void store_flush(flush_depth depth);
 
 /* Marks the record as partial, and warns of the first loss. */
-void store_lose(uint32_t loss, int error);
+void store_mark_loss(uint32_t loss, int error);
 
-/* calloc that marks the loss if it fails. */
+/* Both give zeroed memory, or mark the loss and give null. The first is calloc. What the second
+ * gives is never freed, and a signal handler may ask for it. */
 void *store_allocate(size_t size);
+void *store_keep(size_t size);
 
 #endif

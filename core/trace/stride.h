@@ -5,11 +5,9 @@
 #ifndef MPITAP_CORE_TRACE_STRIDE_H
 #define MPITAP_CORE_TRACE_STRIDE_H
 
-#include <stdbool.h>
-
 void stride_announce(int rank);
 
-/* Ask after MPI_Init. */
-bool stride_selects(int rank);
+/* Ask after MPI_Init. Gives the number of ranks that trace if this is one of them, and else 0. */
+int stride_select(int rank, int size);
 
 #endif

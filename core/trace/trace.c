@@ -1,23 +1,8 @@
 #include "core/trace/trace.h"
 
-#include <unistd.h>
+#include "core/trace/control.h"
 
-enum {
-  FIRST_BLOCK_SIZE = 16 << 10,
-  LARGEST_BLOCK_SIZE = 512 << 10,
-  POLLS_STRIDE = 8 + sizeof(trace_polls),
-  MOST_POLL_SITES = 16
-};
-
-static uint64_t budget_left;
-
-void trace_open(uint64_t budget) {
-  STORE_LOCKED;
-  budget_left = budget;
-  this_process->flags |= PROCESS_TRACED;
-  switches.trace_open = true;
-  switches_changed();
-}
+enum { POLLS_STRIDE = 8 + sizeof(trace_polls), MOST_POLL_SITES = 16 };
 
 static void write_nowhere(trace_writer *trace) {
   trace->start = trace->nowhere;
@@ -26,28 +11,9 @@ static void write_nowhere(trace_writer *trace) {
   trace->used = &trace->nowhere_used;
 }
 
-void trace_prepare(thread *self) { write_nowhere(&self->trace); }
-
-static void stop_trace(void) {
-  STORE_LOCKED;
-  if (!switches.trace_open) return;
-  this_process->trace_stopped_at = clock_ticks();
-  switches.trace_open = false;
-  switches_changed();
-}
-
-/* The size of the next block, taken from the budget; 0 if that is spent. */
-static size_t take_budget(const block_header *last) {
-  STORE_LOCKED;
-  if (!switches.trace_open) return 0;
-  uint64_t page = (uint64_t)getpagesize(),
-           size = last ? 2 * (uint64_t)last->size : FIRST_BLOCK_SIZE;
-  if (size > LARGEST_BLOCK_SIZE) size = LARGEST_BLOCK_SIZE;
-  if (size < page) size = page;
-  if (size > budget_left) size = budget_left / page * page;
-  if (size == 0) store_lose(LOST_TRACE_END, 0);
-  budget_left -= size;
-  return size;
+void trace_prepare(trace_writer *trace, uint32_t thread) {
+  trace->blocks.thread = thread;
+  write_nowhere(trace);
 }
 
 static uint8_t *true_limit(const trace_writer *trace) {
@@ -65,15 +31,15 @@ static void start_block(trace_writer *trace, block_header *block) {
   at[2] = (uint8_t)(trace->cursor - numbers);
 }
 
-uint8_t *trace_make_room(thread *self) {
-  trace_writer *trace = &self->trace;
+uint8_t *trace_make_room(trace_writer *trace) {
   if (trace->cursor <= true_limit(trace)) return trace->cursor;
   uint64_t began = clock_ticks();
-  trace_commit(self, trace->cursor);
+  trace_commit(trace, trace->cursor);
   trace->polls_end = NULL;
-  block_header *block = store_next_trace_block(&trace->blocks, take_budget(trace->blocks.block));
+  block_header *block =
+      store_next_trace_block(&trace->blocks, trace_take_budget(trace->blocks.block));
   if (!block) {
-    stop_trace();
+    trace_stop();
     write_nowhere(trace);
     return trace->cursor;
   }
@@ -85,61 +51,60 @@ uint8_t *trace_make_room(thread *self) {
   return trace->cursor;
 }
 
-void trace_numbers(thread *self, trace_operation operation, const uint64_t *numbers, int count) {
-  uint8_t *at = trace_room(self);
+void trace_numbers(trace_writer *trace, trace_operation operation, const uint64_t *numbers,
+                   int count) {
+  uint8_t *at = trace_room(trace);
   *at++ = (uint8_t)(operation << 4);
   for (int index = 0; index < count; index++) at = put_number(at, numbers[index]);
-  trace_commit(self, at);
+  trace_commit(trace, at);
 }
 
 /* Moves the trace's time forward to `ticks`, and returns by how much. Make room first: a new block
  * begins with the time. */
-static uint64_t advance(thread *self, uint64_t ticks) {
-  uint64_t gap = ticks_between(self->trace.time, ticks);
-  self->trace.time += gap;
+static uint64_t advance(trace_writer *trace, uint64_t ticks) {
+  uint64_t gap = ticks_between(trace->time, ticks);
+  trace->time += gap;
   return gap;
 }
 
-void trace_own(thread *self, uint64_t began, uint64_t ended) {
-  uint8_t *at = trace_room(self);
+void trace_own(trace_writer *trace, uint64_t began, uint64_t ended) {
+  uint8_t *at = trace_room(trace);
   *at = TRACE_OWN << 4;
-  at = put_number(at + 1, advance(self, began));
-  trace_commit(self, put_number(at, advance(self, ended)));
+  at = put_number(at + 1, advance(trace, began));
+  trace_commit(trace, put_number(at, advance(trace, ended)));
 }
 
 /* Room is made after a call has ended but before it is written, so its time has to wait. */
-static void write_own_time(thread *self) {
-  trace_writer *trace = &self->trace;
+static void write_own_time(trace_writer *trace) {
   if (likely(!trace->own_began)) return;
   uint64_t began = trace->own_began;
   trace->own_began = 0;
   trace->limit = true_limit(trace);
-  trace_own(self, began, trace->own_ended);
+  trace_own(trace, began, trace->own_ended);
 }
 
-void trace_instant(thread *self, trace_operation operation, uint32_t id, uint64_t ticks) {
-  uint8_t *at = trace_room(self);
+void trace_instant(trace_writer *trace, trace_operation operation, uint32_t id, uint64_t ticks) {
+  uint8_t *at = trace_room(trace);
   *at++ = (uint8_t)(operation << 4);
   if (id != NO_ID) at = put_number(at, id);
-  trace_commit(self, put_number(at, advance(self, ticks)));
-  write_own_time(self);
+  trace_commit(trace, put_number(at, advance(trace, ticks)));
+  write_own_time(trace);
 }
 
-void trace_long_call(thread *self, uint32_t site, uint64_t entered, uint64_t left) {
+void trace_long_call(trace_writer *trace, uint32_t site, uint64_t entered, uint64_t left) {
   if (site == NO_ID) {
-    trace_instant(self, TRACE_QUIET, NO_ID, left);
+    trace_instant(trace, TRACE_QUIET, NO_ID, left);
     return;
   }
-  uint8_t *at = trace_room(self);
+  uint8_t *at = trace_room(trace);
   *at = TRACE_CALL << 4;
-  at = put_number(put_number(at + 1, site), advance(self, entered));
-  trace_commit(self, put_number(at, advance(self, left)));
-  write_own_time(self);
+  at = put_number(put_number(at + 1, site), advance(trace, entered));
+  trace_commit(trace, put_number(at, advance(trace, left)));
+  write_own_time(trace);
 }
 
-void trace_other_poll(thread *self, uint32_t site, uint64_t entered, uint64_t left,
+void trace_other_poll(trace_writer *trace, uint32_t site, uint64_t entered, uint64_t left,
                       uint64_t ticks) {
-  trace_writer *trace = &self->trace;
   if (site == NO_ID) return;
   if (trace->cursor == trace->polls_end) {
     for (uint8_t *at = trace->polls_start; at < trace->polls_end; at += POLLS_STRIDE) {
@@ -151,7 +116,7 @@ void trace_other_poll(thread *self, uint32_t site, uint64_t entered, uint64_t le
       return;
     }
   }
-  uint8_t *at = trace_room(self);
+  uint8_t *at = trace_room(trace);
   bool same_run =
       at == trace->polls_end && at - trace->polls_start < (ptrdiff_t)MOST_POLL_SITES * POLLS_STRIDE;
   while ((uintptr_t)(at + 1) % 8 != 0) *at++ = TRACE_PADDING;
@@ -159,15 +124,15 @@ void trace_other_poll(thread *self, uint32_t site, uint64_t entered, uint64_t le
   *(trace_polls *)at = (trace_polls){site, 1, entered, left, ticks};
   if (!same_run) trace->polls_start = at;
   trace->polls_end = at + sizeof(trace_polls);
-  trace_commit(self, trace->polls_end);
-  write_own_time(self);
+  trace_commit(trace, trace->polls_end);
+  write_own_time(trace);
 }
 
-uint8_t *trace_changed_envelope(thread *self, trace_message kind, uint32_t communicator,
+uint8_t *trace_changed_envelope(trace_writer *trace, trace_message kind, uint32_t communicator,
                                 int32_t peer, int32_t tag, uint64_t bytes) {
   const envelope message = {communicator, peer, tag, bytes};
-  envelope *last = &self->trace.last;
-  uint8_t *first = trace_room(self), *at = first + 1;
+  envelope *last = &trace->last;
+  uint8_t *first = trace_room(trace), *at = first + 1;
   unsigned flags = (message.communicator != last->communicator ? ENVELOPE_COMMUNICATOR : 0) |
                    (message.peer != last->peer ? ENVELOPE_PEER : 0) |
                    (message.tag != last->tag ? ENVELOPE_TAG : 0) |

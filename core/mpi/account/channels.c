@@ -14,7 +14,7 @@ static map skipped;
 static bool behind;
 
 static void write_channel(thread *self, const channel *each) {
-  TRACE_NUMBERS(self, TRACE_SKIPPED, each->way, each->message.communicator,
+  TRACE_NUMBERS(&self->trace, TRACE_SKIPPED, each->way, each->message.communicator,
                 zigzag(each->message.peer), zigzag(each->message.tag), each->count);
 }
 
@@ -55,7 +55,7 @@ void channel_skip(thread *self, direction way, envelope message) {
     /* The pause may be over for other threads, or the table is full. */
     write_channel(self, &one);
     write_channels(self);
-    trace_instant(self, TRACE_QUIET, NO_ID, self->record->entered_at);
+    trace_instant(&self->trace, TRACE_QUIET, NO_ID, self->record->entered_at);
   }
 }
 
@@ -72,9 +72,10 @@ void channels_catch_up(thread *self) {
   for (request *entry = requests_newest(); entry; entry = entry->older) {
     if (!(entry->flags & IS_UNANNOUNCED)) continue;
     entry->flags &= ~IS_UNANNOUNCED;
-    self->trace.cursor = trace_envelope(self, TRACE_POST, request_envelope(entry));
-    entry->traced = trace_new_request(self);
-    if (entry->flags & CANCEL_WAS_ASKED) trace_done(self, entry->traced, OUTCOME_CANCEL_ASKED);
+    self->trace.cursor = trace_envelope(&self->trace, TRACE_POST, request_envelope(entry));
+    entry->traced = trace_new_request(&self->trace);
+    if (entry->flags & CANCEL_WAS_ASKED)
+      trace_done(&self->trace, entry->traced, OUTCOME_CANCEL_ASKED);
   }
-  trace_instant(self, TRACE_QUIET, NO_ID, clock_ticks());
+  trace_instant(&self->trace, TRACE_QUIET, NO_ID, clock_ticks());
 }

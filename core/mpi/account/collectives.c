@@ -30,7 +30,7 @@ void start_collective(thread *self, request *entry) {
   request_activate(self, entry, ROLE_COLLECTIVE);
   collective_count(self, TRACE_ICOLLECTIVE, request_envelope(entry), entry->bytes_received,
                    entry->record.sequence);
-  if (self->tracing) entry->traced = trace_new_request(self);
+  if (self->tracing) entry->traced = trace_new_request(&self->trace);
 }
 
 void account_icollective(thread *self, const collective_arguments *given, MPI_Request handle) {

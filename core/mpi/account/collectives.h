@@ -40,16 +40,17 @@ INLINE void collective_count(thread *self, trace_message kind, envelope call, ui
   record->bytes_sent += call.bytes;
   record->bytes_received += received;
   if (call.tag != OPERATION_BARRIER && call.tag < OPERATION_CREATE)
-    tally_size(self, self->site, call.bytes > received ? call.bytes : received, self->ticks);
+    tally_size(&self->tallies, self->site, call.bytes > received ? call.bytes : received,
+               self->ticks);
   if (self->tracing)
     self->trace.cursor =
-        put_number(put_number(trace_envelope(self, kind, call), received), sequence);
+        put_number(put_number(trace_envelope(&self->trace, kind, call), received), sequence);
 }
 
 INLINE void collective_count_blocking(thread *self, const communicator *comm, envelope call,
                                       uint64_t received) {
   collective_count(self, TRACE_COLLECTIVE, call, received, collective_sequence(comm));
-  team_tally(self, comm->members->id, comm->is_inter ? comm->peers->id : NO_ID)->ticks +=
+  team_tally(&self->tallies, comm->members->id, comm->is_inter ? comm->peers->id : NO_ID)->ticks +=
       self->ticks;
 }
 

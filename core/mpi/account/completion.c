@@ -27,7 +27,7 @@ void completion_begin(thread *self, request_list list, bool waits) {
   if (unlikely((size_t)list.count > self->scratch_capacity || self->scratch_used) &&
       !completion_reserve(self, list.count))
     list.count = 0;
-  if (!switches.many_threads) return completion_watch(self, list, waits);
+  if (!many_threads) return completion_watch(self, list, waits);
   self->scratch_used = (size_t)list.count;
   /* Open MPI's conversion of a Fortran handle takes a lock of its own, but calls nothing back. */
   TABLES_LOCKED;
@@ -38,7 +38,7 @@ void completion_begin(thread *self, request_list list, bool waits) {
 INLINE void end_details(thread *self) {
   const trace_writer *trace = &self->trace;
   if (unlikely(self->counting && !self->tracing) && trace->cursor != trace->start + *trace->used)
-    trace_instant(self, TRACE_QUIET, NO_ID, self->left_at);
+    trace_instant(&self->trace, TRACE_QUIET, NO_ID, self->left_at);
 }
 
 INLINE void put_back(thread *self) {
@@ -70,7 +70,7 @@ INLINE bool is_traced(const thread *self, const request *entry) {
 
 INLINE const site *starting_site(thread *self, const request *entry) {
   return likely(entry->site->thread == thread_number(self)) ? entry->site
-                                                            : site_adopt(self, entry->site);
+                                                            : site_adopt(&self->sites, entry->site);
 }
 
 INLINE void retire(request *entry) {
@@ -93,15 +93,15 @@ static void finish_receive(thread *self, const request *entry, const any_status 
       record->peer == RANK_ANY ? group_world_rank(entry->peers, status->MPI_SOURCE) : record->peer;
   envelope message = {record->communicator, source, status->MPI_TAG, status_bytes(status)};
   const site *where = starting_site(self, entry);
-  peer_record *peer = peer_tally(self, source);
+  peer_record *peer = peer_tally(&self->tallies, source);
   peer->ticks += share;
   if (where->id != NO_ID) {
     count_received(where->record, peer, message.bytes);
-    tally_size(self, where, message.bytes, entry->ticks);
+    tally_size(&self->tallies, where, message.bytes, entry->ticks);
   }
   if (is_traced(self, entry)) {
-    self->trace.cursor =
-        put_request(self, trace_envelope(self, TRACE_RECEIVED, message), entry->traced);
+    self->trace.cursor = put_request(
+        &self->trace, trace_envelope(&self->trace, TRACE_RECEIVED, message), entry->traced);
   } else if (unlikely(self->counting)) {
     channel_skip(self, RECEIVED, message);
   }
@@ -110,7 +110,7 @@ static void finish_receive(thread *self, const request *entry, const any_status 
 /* A request whose end is not seen. A receive still takes its turn. */
 static void abandon(thread *self, const request *entry) {
   if (is_traced(self, entry)) {
-    trace_done(self, entry->traced, OUTCOME_ABANDONED);
+    trace_done(&self->trace, entry->traced, OUTCOME_ABANDONED);
   } else if (self->counting && entry->role == ROLE_RECEIVE) {
     channel_skip(self, RECEIVED, request_envelope(entry));
   }
@@ -120,12 +120,12 @@ static void finish_cancelled(thread *self, const request *entry) {
   const site *where = starting_site(self, entry);
   if (entry->role == ROLE_SEND && where->record->bytes_sent >= entry->bytes_sent &&
       where->id != NO_ID) {
-    peer_record *peer = peer_tally(self, entry->record.peer);
+    peer_record *peer = peer_tally(&self->tallies, entry->record.peer);
     where->record->bytes_sent -= entry->bytes_sent;
     peer->bytes_sent -= peer->messages_sent ? entry->bytes_sent : 0;
     peer->messages_sent -= peer->messages_sent != 0;
   }
-  if (is_traced(self, entry)) trace_done(self, entry->traced, OUTCOME_CANCELLED);
+  if (is_traced(self, entry)) trace_done(&self->trace, entry->traced, OUTCOME_CANCELLED);
 }
 
 static void finish_blindly(thread *self, const request *entry, uint64_t share) {
@@ -136,7 +136,7 @@ static void finish_blindly(thread *self, const request *entry, uint64_t share) {
       NULL,
       "this MPI does not say what MPI_Isendrecv received, so its bytes are those of the buffer");
   const site *where = starting_site(self, entry);
-  peer_record *peer = peer_tally(self, assumed.peer);
+  peer_record *peer = peer_tally(&self->tallies, assumed.peer);
   peer->ticks += share;
   if (where->id != NO_ID) count_received(where->record, peer, assumed.bytes);
   abandon(self, entry);
@@ -161,11 +161,11 @@ static void finish(thread *self, watched *slot, const any_status *status, uint64
   } else if (entry->role == ROLE_READ) {
     count_transfer(self, starting_site(self, entry), 0, status_bytes(status), entry->ticks);
   } else if (entry->role == ROLE_COLLECTIVE) {
-    team_tally(self, entry->group, entry->remote_group)->ticks += share;
-    if (is_traced(self, entry)) trace_done(self, entry->traced, OUTCOME_COMPLETED);
+    team_tally(&self->tallies, entry->group, entry->remote_group)->ticks += share;
+    if (is_traced(self, entry)) trace_done(&self->trace, entry->traced, OUTCOME_COMPLETED);
   } else if (entry->role != ROLE_OTHER) {
-    peer_tally(self, entry->record.peer)->ticks += share;
-    if (is_traced(self, entry)) trace_done(self, entry->traced, OUTCOME_COMPLETED);
+    peer_tally(&self->tallies, entry->record.peer)->ticks += share;
+    if (is_traced(self, entry)) trace_done(&self->trace, entry->traced, OUTCOME_COMPLETED);
   }
   slot->entry = NULL;
   retire(entry);
@@ -287,11 +287,11 @@ static void start_partitioned(thread *self, request *entry) {
   envelope message = request_envelope(entry);
   request_activate(self, entry, entry->role);
   if (!self->recording) return;
-  peer_record *peer = peer_tally(self, message.peer);
+  peer_record *peer = peer_tally(&self->tallies, message.peer);
   if (entry->role == ROLE_PARTITIONED_SEND) count_sent(self->site->record, peer, message.bytes);
   if (entry->role == ROLE_PARTITIONED_RECEIVE)
     count_received(self->site->record, peer, message.bytes);
-  tally_size(self, self->site, message.bytes, self->ticks);
+  tally_size(&self->tallies, self->site, message.bytes, self->ticks);
 }
 
 void account_start(thread *self, request_list list) {
@@ -322,6 +322,6 @@ void account_cancel(thread *self, MPI_Request handle) {
   if (!entry || !request_is_active(entry)) return;
   entry->flags |= CANCEL_WAS_ASKED;
   entry->owner = NULL;
-  if (is_traced(self, entry)) trace_done(self, entry->traced, OUTCOME_CANCEL_ASKED);
+  if (is_traced(self, entry)) trace_done(&self->trace, entry->traced, OUTCOME_CANCEL_ASKED);
   end_details(self);
 }

@@ -62,7 +62,7 @@ void completion_begin(thread *self, request_list list, bool waits);
 
 /* Whether completion_watch is all that completion_begin would do. */
 INLINE bool completion_is_simple(const thread *self, request_list list) {
-  if (unlikely(switches.many_threads) || unlikely(self->scratch_used)) return false;
+  if (unlikely(many_threads) || unlikely(self->scratch_used)) return false;
   return likely((size_t)list.count - 1 < self->scratch_capacity) && likely(list.handles);
 }
 
@@ -96,11 +96,11 @@ INLINE bool finish_owned(thread *self, request *entry, const any_status *status,
     count_received(where->record, peer, bytes);
     if (tracing) {
       envelope message = {record->communicator, record->peer, status->MPI_TAG, bytes};
-      self->trace.cursor =
-          put_request(self, trace_envelope(self, TRACE_RECEIVED, message), entry->traced);
+      self->trace.cursor = put_request(
+          &self->trace, trace_envelope(&self->trace, TRACE_RECEIVED, message), entry->traced);
     }
   } else if (tracing) {
-    trace_done(self, entry->traced, OUTCOME_COMPLETED);
+    trace_done(&self->trace, entry->traced, OUTCOME_COMPLETED);
   }
   peer->ticks += share;
   record->kind = REQUEST_NONE;

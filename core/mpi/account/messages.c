@@ -8,7 +8,8 @@ static void skip_message(thread *self, direction way, envelope message) {
 const route *route_find(thread *self, route *slot, MPI_Comm comm, int rank) {
   const communicator *known = communicator_of(comm);
   int32_t world_rank = group_world_rank(known->peers, rank);
-  *slot = (route){HANDLE_KEY(comm), rank, world_rank, known->id, peer_tally(self, world_rank)};
+  *slot = (route){HANDLE_KEY(comm), rank, world_rank, known->id,
+                  peer_tally(&self->tallies, world_rank)};
   self->has_routes = true;
   return slot;
 }
@@ -28,7 +29,8 @@ static envelope account_message(thread *self, direction way, MPI_Comm comm, int 
                                 uint64_t bytes, uint64_t waited) {
   const route *to = route_to(self, comm, rank);
   if (self->recording)
-    count_message(self, way, (tallies){to, size_tally(self, self->site, bytes), bytes}, waited);
+    count_message(self, way, (tallies){to, size_tally(&self->tallies, self->site, bytes), bytes},
+                  waited);
   return envelope_by(to, tag, bytes);
 }
 
@@ -69,19 +71,19 @@ void account_sendrecv(thread *self, message_arguments sent, int source, const an
       trace_or_skip(self, RECEIVED, envelope_by(way, status->MPI_TAG, bytes_received));
   }
   if ((sends || receives) && self->recording)
-    tally_size(self, self->site, bytes_sent > bytes_received ? bytes_sent : bytes_received,
-               self->ticks);
+    tally_size(&self->tallies, self->site,
+               bytes_sent > bytes_received ? bytes_sent : bytes_received, self->ticks);
 }
 
 void start_send(thread *self, request *entry, envelope message) {
   if (self->recording) {
-    count_sent(self->site->record, peer_tally(self, message.peer), message.bytes);
-    tally_size(self, self->site, message.bytes, self->ticks);
+    count_sent(self->site->record, peer_tally(&self->tallies, message.peer), message.bytes);
+    tally_size(&self->tallies, self->site, message.bytes, self->ticks);
   }
   if (entry) request_activate(self, entry, ROLE_SEND);
   if (self->tracing && entry) {
-    self->trace.cursor = trace_envelope(self, TRACE_ISEND, message);
-    entry->traced = trace_new_request(self);
+    self->trace.cursor = trace_envelope(&self->trace, TRACE_ISEND, message);
+    entry->traced = trace_new_request(&self->trace);
   } else if (self->counting) {
     channel_skip(self, SENT, message);
   }
@@ -93,8 +95,8 @@ void start_receive(thread *self, request *entry, envelope wanted) {
   if (!entry) {
     channel_skip(self, RECEIVED, wanted);
   } else if (self->tracing) {
-    self->trace.cursor = trace_envelope(self, TRACE_POST, wanted);
-    entry->traced = trace_new_request(self);
+    self->trace.cursor = trace_envelope(&self->trace, TRACE_POST, wanted);
+    entry->traced = trace_new_request(&self->trace);
   } else {
     channel_defer(entry);
   }
@@ -163,7 +165,7 @@ void account_probe(thread *self, MPI_Comm comm, const any_status *status, bool b
   const route *way = route_to(self, comm, status->MPI_SOURCE);
   way->peer->ticks += call_waited(self);
   if (blocking && self->tracing)
-    TRACE_NUMBERS(self, TRACE_PROBED, way->communicator, zigzag(way->world_rank),
+    TRACE_NUMBERS(&self->trace, TRACE_PROBED, way->communicator, zigzag(way->world_rank),
                   zigzag(status->MPI_TAG));
 }
 

@@ -55,7 +55,8 @@ INLINE void count_received(site_record *counts, peer_record *peer, uint64_t byte
 }
 
 INLINE void trace_blocking(thread *self, direction way, envelope message) {
-  self->trace.cursor = trace_envelope(self, way == SENT ? TRACE_SEND : TRACE_RECEIVE, message);
+  self->trace.cursor =
+      trace_envelope(&self->trace, way == SENT ? TRACE_SEND : TRACE_RECEIVE, message);
 }
 
 /* What a message is counted in. */
@@ -122,9 +123,7 @@ void start_send(thread *self, request *entry, envelope message);
 void start_receive(thread *self, request *entry, envelope wanted);
 
 /* Whether a request can be started without a lock or an allocation. */
-INLINE bool request_is_simple(void) {
-  return likely(!switches.many_threads) && likely(spare_requests);
-}
+INLINE bool request_is_simple(void) { return likely(!many_threads) && likely(spare_requests); }
 
 INLINE void start_owned(thread *self, request_role role, const route *way, envelope message,
                         MPI_Request handle) {
@@ -133,15 +132,16 @@ INLINE void start_owned(thread *self, request_role role, const route *way, envel
   entry->peer = way->peer;
   request_activate(self, entry, role);
   if (likely(!self->tracing)) return;
-  self->trace.cursor = trace_envelope(self, role == ROLE_SEND ? TRACE_ISEND : TRACE_POST, message);
-  entry->traced = trace_new_request(self);
+  self->trace.cursor =
+      trace_envelope(&self->trace, role == ROLE_SEND ? TRACE_ISEND : TRACE_POST, message);
+  entry->traced = trace_new_request(&self->trace);
 }
 
 /* A send that completed at once needs no entry. In the trace, it ends in the call that starts it.
  */
 INLINE void trace_finished_send(thread *self, envelope message) {
-  self->trace.cursor = trace_envelope(self, TRACE_ISEND, message);
-  trace_done(self, trace_new_request(self), OUTCOME_COMPLETED);
+  self->trace.cursor = trace_envelope(&self->trace, TRACE_ISEND, message);
+  trace_done(&self->trace, trace_new_request(&self->trace), OUTCOME_COMPLETED);
 }
 
 void account_isend(thread *self, message_arguments given, MPI_Request handle);

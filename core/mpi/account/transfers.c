@@ -7,12 +7,12 @@ void count_transfer(thread *self, const site *where, uint64_t sent, uint64_t rec
                     uint64_t ticks) {
   where->record->bytes_sent += sent;
   where->record->bytes_received += received;
-  tally_size(self, where, sent > received ? sent : received, ticks);
+  tally_size(&self->tallies, where, sent > received ? sent : received, ticks);
 }
 
 void account_transfer(thread *self, uint64_t sent, uint64_t received) {
   count_transfer(self, self->site, sent, received, self->ticks);
-  if (self->tracing) TRACE_NUMBERS(self, TRACE_TRANSFER, sent, received);
+  if (self->tracing) TRACE_NUMBERS(&self->trace, TRACE_TRANSFER, sent, received);
 }
 
 void account_transfer_request(thread *self, request_role role, uint64_t handle, int target,

@@ -3,7 +3,7 @@
 #define MPITAP_CORE_MPI_ENTRY_ENTRY_H
 
 #include "core/mpi/abi/pmpi_routines.h"
-#include "core/profile/sites.h"
+#include "core/profile/thread_pool.h"
 
 /* Its name is held in place so that it needs no relocation. */
 typedef struct entry_point {

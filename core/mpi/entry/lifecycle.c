@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/api/recorder.h"
 #include "core/base/config.h"
 #include "core/base/message.h"
 #include "core/mpi/abi/fortran_handles.h"
@@ -15,8 +16,10 @@
 #include "core/plugins/piggyback/parcels.h"
 #include "core/plugins/registry.h"
 #include "core/profile/regions.h"
-#include "core/profile/tallies.h"
+#include "core/profile/thread_pool.h"
+#include "core/profile/window.h"
 #include "core/store/heartbeat.h"
+#include "core/trace/control.h"
 #include "core/trace/stride.h"
 
 enum { MOST_SESSIONS = 64 };
@@ -37,44 +40,29 @@ static void record_mpi_version(void) {
 
 void mpi_starting(thread *self) {
   KEEP_ERRNO;
-  if (process_is_attached()) return;
-  threads_set_stand_ins(MPI_ANY_SOURCE, MPI_PROC_NULL, MPI_ROOT, MPI_ANY_TAG);
+  if (recorder_is_attached()) return;
+  threads_set_mpi_constants(MPI_ANY_SOURCE, MPI_PROC_NULL, MPI_ROOT, MPI_ANY_TAG);
   record_mpi_version();
-  process_attach(launch_find(), thread_number(self));
+  recorder_attach(launch_find(), thread_number(self));
   if (config_number(SETTING_TRACE) != 0) stride_announce(this_process->rank);
 }
 
-static void start_trace(thread *self) {
-  int stride = (int)config_number(SETTING_TRACE_STRIDE);
-  if (config_number(SETTING_TRACE) == 0 || !store_directory() ||
-      !stride_selects(this_process->rank))
-    return;
-  int tracing_ranks = (this_process->world_size - 1) / stride + 1;
-  {
+static void introduce(thread *self, int rank, int size, bool threads_compete) {
+  if (threads_compete && !many_threads) {
     STORE_LOCKED;
-    switches.trace_level = (int)config_number(SETTING_TRACE_LEVEL);
-    switches.trace_waiting =
-        config_number(SETTING_TRACE_SETUP) == 0 && !this_process->setup_done_at;
-    trace_open((uint64_t)config_number(SETTING_TRACE_LIMIT) / (uint64_t)tracing_ranks);
-  }
-  thread_follow_switches(self);
-  regions_enter_trace(self, self->record->entered_at);
-}
-
-static void introduce(thread *self, int rank, int size, bool many_threads) {
-  if (many_threads && !switches.many_threads) {
-    STORE_LOCKED;
-    switches.many_threads = true;
-    switches_changed();
+    many_threads = true;
+    epoch_advance();
     this_process->flags |= PROCESS_MANY_THREADS;
   }
   if (__atomic_exchange_n(&introduced, true, __ATOMIC_RELAXED)) return;
   this_process->rank = rank;
   this_process->world_size = size;
-  start_trace(self);
+  trace_start();
+  thread_update(self);
+  regions_enter_trace(self, self->record->entered_at);
   if (config_number(SETTING_VERBOSE) != 0 && store_directory())
     say("rank %d of %d records %s in %s (%s)", rank, size,
-        switches.trace_open ? "a profile and a trace" : "a profile", store_directory(),
+        process_is_tracing() ? "a profile and a trace" : "a profile", store_directory(),
         store_is_buffered() ? "buffered" : "instant");
   rivals_note();
   plugins_agree(rank, size);
@@ -99,8 +87,7 @@ void world_started(thread *self) {
 
 void mpi_running(void) {
   if (!introduced) return;
-  if (!this_process->window_opened_at) tallies_open_window();
-  process_open_window();
+  window_open();
   if (store_directory()) heartbeat_start(); /* a session may start after all others have ended */
 }
 
@@ -124,12 +111,12 @@ void mpi_save(void) {
 void world_ending(void) {
   if (!world_is_up) return;
   world_is_up = false;
-  if (session_count == 0) process_close_window();
+  if (session_count == 0) window_close();
 }
 
 static void finish_if_last(int error) {
   if (error == MPI_SUCCESS && introduced && !world_is_up && session_count == 0)
-    process_end(PROCESS_FINISHED);
+    recorder_end(PROCESS_FINISHED);
 }
 
 void world_ended(int error) {
@@ -139,9 +126,9 @@ void world_ended(int error) {
 }
 
 void mpi_aborting(int code) {
-  if (switches.disabled || !process_is_attached()) return;
+  if (process_disabled || !recorder_is_attached()) return;
   this_process->abort_code = code;
-  process_end(PROCESS_ABORTED);
+  recorder_end(PROCESS_ABORTED);
 }
 
 void mpi_stop_job(const char *format, ...) {
@@ -202,7 +189,7 @@ void session_ending(MPI_Session session) {
   for (int index = 0; index < known_sessions; index++) {
     if (sessions[index] == session) sessions[index] = sessions[--known_sessions];
   }
-  if (session_count > 0 && --session_count == 0 && !world_is_up) process_close_window();
+  if (session_count > 0 && --session_count == 0 && !world_is_up) window_close();
 }
 
 void session_ended(int error) { finish_if_last(error); }

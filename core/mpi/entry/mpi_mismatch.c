@@ -6,9 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/api/recorder.h"
 #include "core/base/message.h"
 #include "core/store/modules.h"
-#include "core/store/process.h"
 
 enum { MOST_CANDIDATES = 32, COPY_NOTE = 1 };
 
@@ -54,7 +54,7 @@ static void check_once(void) {
   KEEP_ERRNO;
   company found = {0};
   dl_iterate_phdr(look_at, &found);
-  if (found.first_copy && found.first_copy != &copy_note.contents) process_disable();
+  if (found.first_copy && found.first_copy != &copy_note.contents) recorder_disable();
   const char *ours = NULL, *other = NULL;
   for (int index = 0; index < found.count; index++) {
     const char *path = found.candidates[index];

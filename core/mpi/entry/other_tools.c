@@ -5,6 +5,7 @@
 #include <link.h>
 #include <stdio.h>
 
+#include "core/api/recorder.h"
 #include "core/base/message.h"
 #include "core/mpi/abi/vendor.h"
 #include "core/mpi/entry/entry.h"
@@ -81,7 +82,7 @@ void rivals_check_start(void) {
   static bool said;
   int running = false;
   rival front;
-  if (switches.disabled || process_is_attached() || PEEK(said)) return;
+  if (process_disabled || recorder_is_attached() || PEEK(said)) return;
   PMPI_Initialized(&running);
   if (!running || !rival_find(RIVAL_OF_START, &front)) return;
   POKE(said, true);

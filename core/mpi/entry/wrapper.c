@@ -10,7 +10,8 @@ static NOINLINE site *find_site(entry_point *entry, const twin_table *twins, con
   if (!self) return NULL;
   if (getenv("TEST_GENERAL_BODIES")) self->quick_epoch = 0;
   if (self->tracing) channels_catch_up(self);
-  site *where = site_find(self, entry, &function_table[entry->function], entry->binding, caller);
+  site *where =
+      site_find(&self->sites, entry, &function_table[entry->function], entry->binding, caller);
   if (HOOKED) hooks_cache(self, entry, caller);
   return where;
 }

@@ -30,8 +30,8 @@ void call_close_failed_poll_slowly(thread *self);
  * call to be tidied up. Else null. */
 INLINE const site_slot *call_quick_slot(thread *self, const entry_point *entry,
                                         const void *caller) {
-  const site_slot *slot = site_slot_of(self, caller);
-  bool quick = likely(self->quick_epoch == PEEK(switches.epoch)) && likely(!this_thread.inside);
+  const site_slot *slot = site_slot_of(&self->sites, caller);
+  bool quick = likely(self->quick_epoch == PEEK(process_epoch)) && likely(!this_thread.inside);
   return quick && site_slot_holds(slot, entry, caller) ? slot : NULL;
 }
 

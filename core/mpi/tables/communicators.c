@@ -35,7 +35,7 @@ static void forget(uint64_t handle) {
   if (!gone) return;
   POKE(gone->handle, NO_HANDLE);
   gone->record->handle = 0;
-  switches_changed(); /* threads drop their routes */
+  epoch_advance(); /* threads drop their routes */
   /* A trace names communicators by id, and needs their records for good. */
   if (this_process->flags & PROCESS_TRACED) gone->record = NULL;
   gone->next_spare = spares;
@@ -43,7 +43,7 @@ static void forget(uint64_t handle) {
 }
 
 void communicator_forget(uint64_t handle) {
-  if (switches.disabled || handle == HANDLE_KEY(MPI_COMM_WORLD) ||
+  if (process_disabled || handle == HANDLE_KEY(MPI_COMM_WORLD) ||
       handle == HANDLE_KEY(MPI_COMM_SELF))
     return;
   STORE_LOCKED;
@@ -95,8 +95,7 @@ static communicator *add(uint64_t handle, const communicator *shape, uint64_t id
 }
 
 static void set_name(communicator *known, const char *name) {
-  const timer *named = *name ? timer_named(name, strlen(name)) : &no_timer;
-  known->record->name = named == &no_timer ? NO_ID : named->id;
+  known->record->name = name_for_communicator(name);
 }
 
 void communicators_add_predefined(int world_rank, int world_size) {

@@ -9,9 +9,10 @@
 #include "core/store/process.h"
 
 extern HIDDEN pthread_mutex_t tables_mutex;
+extern HIDDEN bool many_threads; /* MPI lets threads call at once */
 
 INLINE bool tables_lock(void) {
-  if (likely(!switches.many_threads)) return false;
+  if (likely(!many_threads)) return false;
   pthread_mutex_lock(&tables_mutex);
   return true;
 }

@@ -119,7 +119,7 @@ INLINE mpitap_call describe(const parcel *which, const char *function, mpitap_ki
       .size = sizeof *open,
       .function = function,
       .binding = open ? open->binding : binding_names[where ? where->record->binding : BINDING_C],
-      .region = region_name(self->region),
+      .region = region_name(self->regions.current),
       .caller = open    ? open->caller
                 : where ? where->caller
                         : NULL,
@@ -138,7 +138,7 @@ INLINE mpitap_call describe(const parcel *which, const char *function, mpitap_ki
       .source = sent ? MPITAP_NO_PEER : peer,
       .source_tag = sent ? MPITAP_NO_TAG : tag,
       .level = 0,
-      .recording = PEEK(switches.recording),
+      .recording = process_is_recording(),
       .comm = which->comm,
       .op = MPI_OP_NULL};
 }

@@ -76,7 +76,7 @@ void parcel_adopt(parcel *which, MPI_Request request) {
   if (which->flags & PARCEL_RECEIVES && !PEEK(receives_get_freed)) {
     STORE_LOCKED;
     POKE(receives_get_freed, true);
-    switches_changed();
+    epoch_advance();
   }
   {
     TABLES_LOCKED;

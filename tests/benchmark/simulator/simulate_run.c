@@ -15,9 +15,11 @@
 #include <unistd.h>
 
 #include "core/api/mpitap.h"
+#include "core/api/recorder.h"
 #include "core/profile/call.h"
 #include "core/profile/regions.h"
 #include "core/profile/tallies.h"
+#include "core/profile/window.h"
 #include "core/store/heartbeat.h"
 
 enum { RANKS_A_NODE = 128, PHASES = 10, PARTS_A_PHASE = 4, STEPS = 1000, WORLD_HANDLE = 1 };
@@ -55,23 +57,23 @@ static bool is_slow(const simulated_rank *me) { return me->rank == me->ranks / 8
 /* Shares that halve from each function to the next, and add up to nearly 1. */
 static void make_calls(const simulated_rank *me, const void *caller, double seconds) {
   for (const function_info *function = functions; function < functions + FUNCTIONS; function++) {
-    site *where = site_find(me->self, function, function, BINDING_C, caller);
+    site *where = site_find(&me->self->sites, function, function, BINDING_C, caller);
     uint64_t ticks = ticks_of(me, seconds /= 2), bytes = UINT64_C(64) << function->id % 12;
     where->record->calls += STEPS;
     where->record->ticks += ticks;
-    me->self->region_record->mpi_ticks += ticks;
+    me->self->regions.record->mpi_ticks += ticks;
     if (!function->site_flags || function->operation == OPERATION_BARRIER) continue;
     where->record->bytes_sent += function->kind == FUNCTION_RECEIVE ? 0 : STEPS * bytes;
     where->record->bytes_received += function->kind == FUNCTION_SEND ? 0 : STEPS * bytes;
-    tally_size(me->self, where, bytes, ticks);
+    tally_size(&me->self->tallies, where, bytes, ticks);
     where->sizes[size_class_of(bytes)]->calls += STEPS - 1;
   }
 }
 
 static void open_region(const simulated_rank *me, const char *name, double seconds) {
   mpitap_start(name);
-  me->self->region_record->calls = STEPS;
-  me->self->region_record->ticks = ticks_of(me, seconds);
+  me->self->regions.record->calls = STEPS;
+  me->self->regions.record->ticks = ticks_of(me, seconds);
 }
 
 /* The line that calls it is the call site of all the functions. */
@@ -110,8 +112,8 @@ static void meet_neighbours(const simulated_rank *me) {
   for (int index = 0; index < 27; index++) {
     int x = index % 3 - 1, y = index / 3 % 3 - 1, z = index / 9 - 1;
     if (index == 13) continue;
-    peer_record *peer =
-        peer_tally(me->self, (me->rank + x + (y + z * side) * side + 3 * me->ranks) % me->ranks);
+    peer_record *peer = peer_tally(
+        &me->self->tallies, (me->rank + x + (y + z * side) * side + 3 * me->ranks) % me->ranks);
     uint64_t bytes = (uint64_t)STEPS << (22 - 6 * (abs(x) + abs(y) + abs(z)));
     peer->messages_sent += STEPS;
     peer->messages_received += STEPS;
@@ -143,8 +145,9 @@ static communicator_record *join_world(const simulated_rank *me) {
                                  .own_rank = me->rank,
                                  .collectives = STEPS};
   store_publish(&process_arena);
-  team_tally(me->self, 0, NO_ID)->ticks += ticks_of(me, me->mpi_seconds / (me->first ? 2 : 8));
-  team_tally(me->self, 1, NO_ID)->ticks += ticks_of(me, me->mpi_seconds / 8);
+  team_tally(&me->self->tallies, 0, NO_ID)->ticks +=
+      ticks_of(me, me->mpi_seconds / (me->first ? 2 : 8));
+  team_tally(&me->self->tallies, 1, NO_ID)->ticks += ticks_of(me, me->mpi_seconds / 8);
   return world;
 }
 
@@ -163,7 +166,8 @@ static void postdate(const simulated_rank *me, double seconds) {
 
 __attribute__((noinline)) static void get_stuck(const simulated_rank *me,
                                                 communicator_record *world) {
-  call_open(me->self, site_find(me->self, functions, functions, BINDING_C, CALLER), STACK_ADDRESS);
+  call_open(me->self, site_find(&me->self->sites, functions, functions, BINDING_C, CALLER),
+            STACK_ADDRESS);
   call_about(me->self, WORLD_HANDLE, 0, 0);
   world->collectives++;
   call_start(me->self, clock_ticks());
@@ -185,19 +189,19 @@ static void simulate(int rank, int ranks, bool stuck) {
       is_slow(&me) ? 20 : (rank < divide ? 130 : 250) + 30 * sin(rank * 12.0 / ranks) + rank % 7;
   me.ticks_a_second = clock_rate(&this_process->first_anchor);
 
-  process_attach(&found, thread_number(me.self));
+  recorder_attach(&found, thread_number(me.self));
   process_text(TEXT_MPI, "no MPI (simulated)");
   mpitap_component(rank < divide ? "atmosphere" : "ocean");
-  process_open_window();
+  window_open();
   communicator_record *world = join_world(&me);
   run_phases(&me);
   meet_neighbours(&me);
   if (stuck && !is_slow(&me)) get_stuck(&me, world);
   heartbeat_stop();
   if (!stuck) {
-    process_close_window();
-    process_end(PROCESS_FINISHED);
-    process_exit();
+    window_close();
+    recorder_end(PROCESS_FINISHED);
+    recorder_exit();
   }
   postdate(&me, run_seconds + (stuck ? stuck_seconds : 0));
 }

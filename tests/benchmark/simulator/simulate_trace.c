@@ -11,9 +11,12 @@
 #include <unistd.h>
 
 #include "core/api/mpitap.h"
+#include "core/api/recorder.h"
 #include "core/profile/call.h"
 #include "core/profile/regions.h"
+#include "core/profile/window.h"
 #include "core/store/heartbeat.h"
+#include "core/trace/control.h"
 
 enum { NEIGHBOURS = 4 };
 
@@ -39,10 +42,11 @@ static uint64_t ticks_at(const simulated_rank *me, uint64_t time) {
 
 static void add_call(const simulated_rank *me, const function_info *function, uint64_t from,
                      uint64_t to) {
-  site *where = site_find(me->self, function, function, BINDING_C, __builtin_return_address(0));
+  site *where =
+      site_find(&me->self->sites, function, function, BINDING_C, __builtin_return_address(0));
   where->record->calls++;
   where->record->ticks += to - from;
-  trace_call(me->self, where->id, ticks_at(me, from), ticks_at(me, to));
+  trace_call(&me->self->trace, where->id, ticks_at(me, from), ticks_at(me, to));
 }
 
 /* A message goes `distance` ranks on, and is tagged by its direction. */
@@ -57,29 +61,29 @@ static void exchange(const simulated_rank *me, uint64_t time, uint64_t end) {
   traced_request requests[2 * NEIGHBOURS];
   for (int index = 0; index < 2 * NEIGHBOURS; index++, time += 2 * CALL) {
     bool sends = index >= NEIGHBOURS;
-    self->trace.cursor = trace_envelope(self, sends ? TRACE_ISEND : TRACE_POST,
+    self->trace.cursor = trace_envelope(&self->trace, sends ? TRACE_ISEND : TRACE_POST,
                                         message_of(me, index % NEIGHBOURS, sends ? 1 : -1));
-    requests[index] = trace_new_request(self);
+    requests[index] = trace_new_request(&self->trace);
     add_call(me, sends ? &isend : &irecv, time, time + CALL);
   }
   for (int index = 0; index < NEIGHBOURS; index++) {
-    uint8_t *at = trace_envelope(self, TRACE_RECEIVED, message_of(me, index, -1));
-    self->trace.cursor = put_request(self, at, requests[index]);
-    trace_done(self, requests[NEIGHBOURS + index], OUTCOME_COMPLETED);
+    uint8_t *at = trace_envelope(&self->trace, TRACE_RECEIVED, message_of(me, index, -1));
+    self->trace.cursor = put_request(&self->trace, at, requests[index]);
+    trace_done(&self->trace, requests[NEIGHBOURS + index], OUTCOME_COMPLETED);
   }
   add_call(me, &waitall, time, end);
 }
 
 static void take_step(simulated_rank *me, uint64_t step, uint32_t region) {
   uint64_t start = step * STEP;
-  trace_instant(me->self, TRACE_ENTER, region, ticks_at(me, start));
+  trace_instant(&me->self->trace, TRACE_ENTER, region, ticks_at(me, start));
   exchange(me, start + (uint64_t)(rand_r(&me->seed) % MOST_WORK), start + EXCHANGED);
-  uint8_t *at =
-      trace_envelope(me->self, TRACE_COLLECTIVE, (envelope){0, RANK_NONE, OPERATION_ALLREDUCE, 8});
+  uint8_t *at = trace_envelope(&me->self->trace, TRACE_COLLECTIVE,
+                               (envelope){0, RANK_NONE, OPERATION_ALLREDUCE, 8});
   me->self->trace.cursor = put_number(put_number(at, 8), step);
   add_call(me, &allreduce, start + EXCHANGED + (uint64_t)(rand_r(&me->seed) % 4000),
            start + REDUCED);
-  trace_instant(me->self, TRACE_LEAVE, region, ticks_at(me, start + REDUCED));
+  trace_instant(&me->self->trace, TRACE_LEAVE, region, ticks_at(me, start + REDUCED));
 }
 
 static void join_world(const simulated_rank *me) {
@@ -114,16 +118,16 @@ static void simulate(int rank, int ranks, int nodes, uint64_t steps) {
   found.size = ranks;
   snprintf(found.host, sizeof found.host, "node%05d", me.node);
   snprintf(found.node, sizeof found.node, "node%05d", me.node);
-  process_attach(&found, thread_number(me.self));
-  process_open_window();
+  recorder_attach(&found, thread_number(me.self));
+  window_open();
   heartbeat_stop();
   join_world(&me);
   mpitap_start("step");
-  uint32_t region = me.self->region_record->id;
+  uint32_t region = me.self->regions.record->id;
   mpitap_stop("step");
   trace_open(UINT64_MAX);
   for (uint64_t step = 0; step < steps; step++) take_step(&me, step, region);
-  process_end(PROCESS_FINISHED);
+  recorder_end(PROCESS_FINISHED);
   set_clocks(&me, steps * STEP);
 }
 

@@ -1,7 +1,10 @@
 #include "tests/unit/core/driver.h"
 
+#include "core/api/recorder.h"
 #include "core/profile/call.h"
 #include "core/profile/tallies.h"
+#include "core/profile/window.h"
+#include "core/trace/control.h"
 
 static const function_info send = {0, FUNCTION_SEND, OPERATION_NONE, 0, "MPI_Send"};
 static const function_info test = {1, FUNCTION_POLL, OPERATION_NONE, 0, "MPI_Test"};
@@ -10,15 +13,15 @@ void drive_start(int rank, uint64_t launcher) {
   static launch found = {.id = "unit", .host = "host", .node = "host", .size = 64};
   found.rank = rank;
   found.launcher = launcher;
-  process_attach(&found, thread_number(thread_get()));
-  process_open_window();
+  recorder_attach(&found, thread_number(thread_get()));
+  window_open();
 }
 
 void drive_trace(uint64_t budget) { trace_open(budget); }
 
 void drive_finish(void) {
-  process_close_window();
-  process_end(PROCESS_FINISHED);
+  window_close();
+  recorder_end(PROCESS_FINISHED);
 }
 
 static thread *enter(const function_info *function, int place) {
@@ -27,7 +30,7 @@ static thread *enter(const function_info *function, int place) {
   thread *self = thread_get();
   if (!self) return NULL;
   site *where = site_cached(self, function, caller);
-  if (!where) where = site_find(self, function, function, BINDING_C, caller);
+  if (!where) where = site_find(&self->sites, function, function, BINDING_C, caller);
   call_open(self, where, STACK_ADDRESS);
   return self;
 }
@@ -38,8 +41,8 @@ void drive_send(int place, int peer, uint64_t bytes) {
   call_start(self, clock_ticks());
   call_stop(self, clock_ticks());
   self->site->record->bytes_sent += bytes;
-  peer_tally(self, peer)->messages_sent++;
-  tally_size(self, self->site, bytes, self->ticks);
+  peer_tally(&self->tallies, peer)->messages_sent++;
+  tally_size(&self->tallies, self->site, bytes, self->ticks);
   call_close(self);
 }
 

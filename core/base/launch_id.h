@@ -1,6 +1,6 @@
 /* What a process can learn about its launch from its surroundings, without sending a message. */
-#ifndef MPITAP_CORE_STORE_LAUNCH_ID_H
-#define MPITAP_CORE_STORE_LAUNCH_ID_H
+#ifndef MPITAP_CORE_BASE_LAUNCH_ID_H
+#define MPITAP_CORE_BASE_LAUNCH_ID_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,4 +1,4 @@
-#include "core/store/launch_id.h"
+#include "core/base/launch_id.h"
 
 #include <ctype.h>
 #include <fcntl.h>

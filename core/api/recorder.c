@@ -1,0 +1,153 @@
+#include "core/api/recorder.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/base/message.h"
+#include "core/profile/regions.h"
+#include "core/profile/thread_pool.h"
+#include "core/profile/window.h"
+#include "core/store/heartbeat.h"
+#include "core/store/modules.h"
+
+static const double poll_gap_seconds = 2e-6;
+
+static const launch *attached_to;
+
+/* A child that is forked before MPI starts takes the timers with it, and may become the rank. Its
+ * parent must then leave no run, and learns so through this shared flag. */
+static bool *family_has_run;
+
+static void share_with_children(void) {
+  STORE_LOCKED;
+  if (family_has_run || attached_to || !this_process) return;
+  void *page = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (page != MAP_FAILED) family_has_run = page;
+}
+
+__attribute__((constructor)) static void watch_forks(void) {
+  pthread_atfork(share_with_children, NULL, NULL);
+}
+
+void recorder_disable(void) {
+  process_disabled = true;
+  epoch_advance();
+  thread_disable();
+}
+
+static void describe_program(void) {
+  char text[4096];
+  process_text(TEXT_PROGRAM, modules_program());
+  unsigned length = read_small_file("/proc/self/cmdline", text, sizeof text);
+  for (unsigned at = 0; at + 1 < length; at++) {
+    if (!text[at]) text[at] = ' ';
+  }
+  process_text(TEXT_COMMAND, text);
+  process_text(TEXT_VERSION, MPITAP_VERSION);
+  if (*config_text(SETTING_COMPONENT)) process_text(TEXT_COMPONENT, config_text(SETTING_COMPONENT));
+  for (setting_id id = 0; id < SETTING_COUNT; id++)
+    process_named_text(TEXT_SETTING, setting_table[id].name, config_text(id),
+                       strlen(config_text(id)));
+}
+
+static void describe_process(process_record *record) {
+  struct stat status;
+  cpu_set_t cpus;
+  record->pid = getpid();
+  record->pid_started = process_stat(record->pid, STAT_STARTED);
+  if (stat("/proc/self/ns/pid", &status) == 0) record->pid_namespace = status.st_ino;
+  read_small_file("/proc/sys/kernel/random/boot_id", record->boot_id, sizeof record->boot_id);
+  record->boot_id[strcspn(record->boot_id, "\n")] = '\0';
+  record->cores = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (uint32_t)CPU_COUNT(&cpus) : 1;
+  record->flush_seconds = config_number(SETTING_FLUSH);
+  record->clock_pair_ticks = clock_pair_ticks();
+}
+
+void recorder_attach(const launch *found, uint32_t thread) {
+  uint64_t began = clock_ticks();
+  {
+    STORE_LOCKED;
+    if (attached_to) return;
+    PUBLISH(attached_to, found);
+    if (family_has_run) POKE(*family_has_run, true);
+    pthread_atfork(NULL, NULL, recorder_disable); /* a child would write into this rank's record */
+    this_process->rank = found->rank;
+    this_process->world_size = found->size;
+    this_process->main_thread = thread;
+    describe_process(this_process);
+    describe_program();
+    poll_gap_ticks = (uint64_t)(poll_gap_seconds * clock_rate(&this_process->first_anchor));
+    process_stamp();
+    store_attach(config_text(SETTING_OUTPUT), found, (write_mode)config_integer(SETTING_WRITE),
+                 thread);
+  }
+  if (!store_directory()) return;
+  if (this_process->state == PROCESS_RUNNING) heartbeat_start();
+  process_add_own_ticks(ticks_between(began, clock_ticks()));
+}
+
+bool recorder_is_attached(void) { return ACQUIRE(attached_to) != NULL; }
+
+void recorder_flush(void) {
+  uint64_t began = clock_ticks();
+  process_stamp();
+  store_flush(FLUSH_DURABLE);
+  process_add_own_ticks(ticks_between(began, clock_ticks()));
+}
+
+void recorder_end(process_state state) {
+  /* A thread of ours would keep alive a program that leaves main by pthread_exit. */
+  if (state == PROCESS_FINISHED) heartbeat_stop();
+  process_stamp();
+  PUBLISH(this_process->state, state);
+  store_flush(state == PROCESS_FINISHED ? FLUSH_VISIBLE : FLUSH_LAST);
+}
+
+static bool has_timers_to_record(void) {
+  STORE_LOCKED;
+  if (this_process->pid != getpid() || (family_has_run && PEEK(*family_has_run))) return false;
+  record_walk regions = {.type = RECORD_REGION, .thread = EVERY_THREAD};
+  const region_record *each;
+  while ((each = store_next_record(&regions)) && each->parent == NO_ID) continue;
+  return each != NULL;
+}
+
+static void record_without_mpi(void) {
+  process_record *record = this_process;
+  record->flags |= PROCESS_WITHOUT_MPI;
+  record->state = PROCESS_FINISHED;
+  record->window_opened_at = record->window_opened_clock = record->first_anchor.ticks;
+  window_close();
+  recorder_attach(launch_find(), 0);
+  if (record->rank == RANK_UNKNOWN) record->rank = 0;
+  if (record->world_size <= record->rank) record->world_size = record->rank + 1;
+}
+
+static void say_how_to_report(const char *directory) {
+  static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+";
+  const char *quote = !directory[strspn(directory, plain)] ? ""
+                      : strchr(directory, '\'')            ? "\""
+                                                           : "'";
+  say("to see this run: mpitap report %s%s%s", quote, directory, quote);
+}
+
+/* The lowest priority runs last, after any destructor of the program that calls MPI_Finalize. */
+__attribute__((destructor(101))) void recorder_exit(void) {
+  if (process_disabled || !this_process || this_process->exited_at) return;
+  KEEP_ERRNO;
+  this_thread.in_api = UINTPTR_MAX; /* keeps signal handlers out */
+  if (!recorder_is_attached()) {
+    if (!has_timers_to_record()) return;
+    record_without_mpi();
+  }
+  if (this_process->state == PROCESS_FINISHED) regions_note_open(this_thread.self);
+  this_process->exited_at = clock_ticks();
+  recorder_end(this_process->state == PROCESS_RUNNING ? PROCESS_EXITED : this_process->state);
+  bool speaks =
+      this_process->rank == 0 && !attached_to->has_token && config_integer(SETTING_SUMMARY);
+  if (speaks && store_directory()) say_how_to_report(store_directory());
+}
