@@ -32,16 +32,17 @@ typedef enum column_unit {
 typedef enum column_scope { PLAIN, SUM, MEAN, ONE_RANK } column_scope;
 
 typedef enum column_flag {
-  IN_SUMMARY = 1,   /* the summary has it too, and not only the full report and the page */
-  TO_LEFT = 2,      /* people see it before the other columns */
-  TO_RIGHT = 4,     /* or after them, where a long text does not spoil the layout */
-  NAMES_ROW = 8,    /* it says what the row is about */
-  WITH_SIGN = 16,   /* it is a change */
-  AS_TREE = 32,     /* text shows only the last part of this list, indented by its depth */
-  AS_LINES = 64,    /* text gives each part of this list a line */
-  HIDDEN = 128,     /* in this run, people do not see the column */
-  NULL_HERE = 256,  /* in this row, JSON has null for the group */
-  ABSENT_HERE = 512 /* in this row, JSON lacks the field */
+  IN_SUMMARY = 1,      /* the summary has it too, and not only the full report and the page */
+  TO_LEFT = 2,         /* people see it before the other columns */
+  TO_RIGHT = 4,        /* or after them, where a long text does not spoil the layout */
+  NAMES_ROW = 8,       /* it says what the row is about */
+  WITH_SIGN = 16,      /* it is a change */
+  AS_TREE = 32,        /* text shows only the last part of this list, indented by its depth */
+  AS_LINES = 64,       /* text gives each part of this list a line */
+  BLANK_IF_ZERO = 128, /* people see nothing for a count of 0 */
+  HIDDEN = 256,        /* in this run, people do not see the column */
+  NULL_HERE = 512,     /* in this row, JSON has null for the group */
+  ABSENT_HERE = 1024   /* in this row, JSON lacks the field */
 } column_flag;
 
 static inline unsigned shown_if(bool wanted) { return wanted ? 0 : HIDDEN; }

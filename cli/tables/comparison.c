@@ -175,19 +175,19 @@ static void fill_site(cell *row, const void *item) {
 }
 
 static const data_table *const tables[] = {
-    &(const data_table){"runs", NULL, "The two runs. These fields stand at the top level.",
-                        SHAPE_TOP, .fill = fill_whole},
-    &(const data_table){"regions", NULL, "The change in each region's self time, largest first.",
-                        ROWS_OF(comparison, regions), fill_region, .weight = weigh_alike},
-    &(const data_table){"calls", NULL, "The change in each MPI function, from all bindings.",
-                        ROWS_OF(comparison, functions), fill_function, .weight = weigh_alike},
-    &(const data_table){"sites", NULL, "The change at each call site.", ROWS_OF(comparison, sites),
-                        fill_site, .weight = weigh_alike},
-    &(const data_table){"components", NULL, "The change in each component's busy time.",
-                        ROWS_OF(comparison, components), fill_component, has_components,
-                        weigh_alike, .leads = true},
-    &(const data_table){"warnings", NULL, "What either run lacks, and how their settings differ.",
-                        VALUES_OF(comparison, warnings), put_warning},
+    TABLE("runs", NULL, "The two runs. These fields stand at the top level.", SHAPE_TOP,
+          .fill = fill_whole),
+    TABLE("regions", NULL, "The change in each region's self time, largest first.",
+          ROWS_OF(comparison, regions), fill_region, .weight = weigh_alike),
+    TABLE("calls", NULL, "The change in each MPI function, from all bindings.",
+          ROWS_OF(comparison, functions), fill_function, .weight = weigh_alike),
+    TABLE("sites", NULL, "The change at each call site.", ROWS_OF(comparison, sites), fill_site,
+          .weight = weigh_alike),
+    TABLE("components", NULL, "The change in each component's busy time.",
+          ROWS_OF(comparison, components), fill_component, has_components, weigh_alike,
+          .leads = true),
+    TABLE("warnings", NULL, "What either run lacks, and how their settings differ.",
+          VALUES_OF(comparison, warnings), put_warning),
     NULL,
 };
 

@@ -33,6 +33,10 @@ typedef struct data_table {
   bool grows_with_ranks; /* so the page leaves it out for a large job */
 } data_table;
 
+/* Defines NAME_table; and gives the address of a table that needs no name of its own. */
+#define DEFINE_TABLE(id, ...) const data_table id##_table = {.name = #id, __VA_ARGS__}
+#define TABLE(...) (&(const data_table){.name = __VA_ARGS__})
+
 /* For `shape` and the two members after it: a VECTOR in the model, or one struct in it. */
 #define ITEMS_OF(type, vector) .offset = offsetof(type, vector), sizeof *((type *)0)->vector.items
 #define ROWS_OF(type, vector) SHAPE_ROWS, ITEMS_OF(type, vector)

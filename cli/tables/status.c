@@ -130,22 +130,20 @@ static void fill_node(cell *row, const void *item) {
 }
 
 static const data_table *const tables[] = {
-    &(const data_table){"run", NULL, "The job.", SHAPE_SINGLE, .fill = fill_job},
-    &(const data_table){
+    TABLE("run", NULL, "The job.", SHAPE_SINGLE, .fill = fill_job),
+    TABLE(
         "ranks", NULL,
         "A row for each rank, about the thread that started MPI. Outside MPI, `function` is null.",
-        ROWS_OF(job_status, selected), fill_rank},
-    &(const data_table){"deadlock", NULL,
-                        "The ranks of one certain or likely cycle, if there is one.",
-                        VALUES_OF(job_status, deadlock), fill_cycle},
-    &(const data_table){"mismatched", NULL, "The ranks that differ on one collective.",
-                        ROWS_OF(job_status, mismatched), fill_mismatch},
-    &(const data_table){"diagnoses", NULL, "A row for each diagnosis, gravest first.",
-                        ROWS_OF(job_status, diagnoses), fill_diagnosis},
-    &(const data_table){"nodes", NULL, "A row for each node, oldest data first.",
-                        ROWS_OF(job_status, nodes), fill_node},
-    &(const data_table){"warnings", NULL, "What the record lacks.", VALUES_OF(job_status, warnings),
-                        put_warning},
+        ROWS_OF(job_status, selected), fill_rank),
+    TABLE("deadlock", NULL, "The ranks of one certain or likely cycle, if there is one.",
+          VALUES_OF(job_status, deadlock), fill_cycle),
+    TABLE("mismatched", NULL, "The ranks that differ on one collective.",
+          ROWS_OF(job_status, mismatched), fill_mismatch),
+    TABLE("diagnoses", NULL, "A row for each diagnosis, gravest first.",
+          ROWS_OF(job_status, diagnoses), fill_diagnosis),
+    TABLE("nodes", NULL, "A row for each node, oldest data first.", ROWS_OF(job_status, nodes),
+          fill_node),
+    TABLE("warnings", NULL, "What the record lacks.", VALUES_OF(job_status, warnings), put_warning),
     NULL,
 };
 
@@ -166,9 +164,6 @@ static double weigh_place(const void *model, const void *item) {
                   (double)job->groups.count / 2);
 }
 
-const data_table places_table = {"places",
-                                 "Where each rank was",
-                                 "A row for each group of ranks that are in the same place.",
-                                 ROWS_OF(job_status, groups),
-                                 fill_place,
-                                 .weight = weigh_place};
+DEFINE_TABLE(places, "Where each rank was",
+             "A row for each group of ranks that are in the same place.",
+             ROWS_OF(job_status, groups), fill_place, .weight = weigh_place);

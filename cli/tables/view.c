@@ -8,19 +8,16 @@
 enum { MOST_PARTS_IN_SUMMARY = 2 };
 
 static human spell_number(const cell *value) {
-  static const human nothing = {""};
   bool is_change = value->about.flags & WITH_SIGN;
   double figure = value->figure;
   switch (value->about.unit) {
     case UNIT_FLAG: return value->count ? (human){"yes"} : (human){"no"};
-    case UNIT_COUNT: return value->count == NO_COUNT ? nothing : human_count(value->count);
-    case UNIT_BYTES: return value->count == NO_COUNT ? nothing : human_bytes((double)value->count);
+    case UNIT_COUNT: return human_count(value->count);
+    case UNIT_BYTES: return human_bytes((double)value->count);
     case UNIT_SECONDS:
       return is_change ? human_change(figure, human_seconds) : human_seconds(figure);
     case UNIT_SHARE: return is_change ? human_change(figure, human_percent) : human_percent(figure);
-    case UNIT_INTEGER:
-    case UNIT_NUMBER: return human_number(figure);
-    default: return nothing;
+    default: return human_number(figure);
   }
 }
 
@@ -44,8 +41,9 @@ char *view_spell(const table_view *view, const cell *value) {
   if (value->spelling) return copy_text(value->spelling);
   if (unit == UNIT_TEXT) return copy_text(value->text ? value->text : "");
   if (unit == UNIT_LIST || unit == UNIT_MAP) return spell_parts(view, value);
-  if (unit == UNIT_RANK && value->count != NO_COUNT)
-    return rank_label(view->source->names, (int)value->count);
+  bool blank_zero = !value->count && value->about.flags & BLANK_IF_ZERO;
+  if (holds_count(value) && (value->count == NO_COUNT || blank_zero)) return copy_text("");
+  if (unit == UNIT_RANK) return rank_label(view->source->names, (int)value->count);
   return copy_text(spell_number(value).text);
 }
 

@@ -12,11 +12,10 @@ static void put_totals(cell *row, function_kind kind, const call_totals *total,
   PUT_COUNT(row, "calls", total->calls, SUM, "the calls, on all threads", "Calls", IN_SUMMARY);
   PUT_SECONDS(row, "seconds", total->seconds, SUM,
               "the time in the calls; local calls are not timed");
-  PUT_BYTES(row, "bytes_sent", total->bytes_sent, SUM, "sent, put or written", "Sent", byte_flags)
-      ->spelling = total->bytes_sent ? NULL : "";
+  PUT_BYTES(row, "bytes_sent", total->bytes_sent, SUM, "sent, put or written", "Sent",
+            byte_flags | BLANK_IF_ZERO);
   PUT_BYTES(row, "bytes_received", total->bytes_received, SUM, "received, got or read", "Received",
-            byte_flags)
-      ->spelling = total->bytes_received ? NULL : "";
+            byte_flags | BLANK_IF_ZERO);
   PUT_COUNT(row, "failed_polls", total->failed_polls, SUM, "the calls that found nothing");
 }
 
@@ -44,12 +43,8 @@ static double weigh_function(const void *model, const void *item) {
   return weigh_totals(call->kind, &call->total);
 }
 
-const data_table calls_table = {"calls",
-                                "Functions",
-                                "A row for each MPI function and binding, longest first.",
-                                ROWS_OF(profile, calls),
-                                fill_function,
-                                .weight = weigh_function};
+DEFINE_TABLE(calls, "Functions", "A row for each MPI function and binding, longest first.",
+             ROWS_OF(profile, calls), fill_function, .weight = weigh_function);
 
 static void fill_site(cell *row, const void *item) {
   const site_profile *site = item;
@@ -77,12 +72,8 @@ static double weigh_site(const void *model, const void *item) {
   return weigh_totals(site->kind, &site->total);
 }
 
-const data_table sites_table = {"sites",
-                                "Call sites",
-                                "A row for each MPI function and call site, longest first.",
-                                ROWS_OF(profile, sites),
-                                fill_site,
-                                .weight = weigh_site};
+DEFINE_TABLE(sites, "Call sites", "A row for each MPI function and call site, longest first.",
+             ROWS_OF(profile, sites), fill_site, .weight = weigh_site);
 
 static void fill_size(cell *row, const void *item) {
   const size_profile *size = item;
@@ -93,6 +84,5 @@ static void fill_size(cell *row, const void *item) {
   PUT_SECONDS(row, "seconds", size->seconds, SUM, "the time in them", "Time of all ranks");
 }
 
-const data_table sizes_table = {"sizes", "Message sizes",
-                                "A row for each MPI function and class of size.",
-                                ROWS_OF(profile, sizes), fill_size};
+DEFINE_TABLE(sizes, "Message sizes", "A row for each MPI function and class of size.",
+             ROWS_OF(profile, sizes), fill_size);

@@ -52,11 +52,6 @@ static double weigh_component(const void *model, const void *item) {
   return ((const component_profile *)item)->load.ranks > 0;
 }
 
-const data_table components_table = {"components",
-                                     "Components",
-                                     "A row for each component, by lowest rank.",
-                                     ROWS_OF(profile, components),
-                                     fill_component,
-                                     has_components,
-                                     weigh_component,
-                                     .needs_room = true};
+DEFINE_TABLE(components, "Components", "A row for each component, by lowest rank.",
+             ROWS_OF(profile, components), fill_component, has_components, weigh_component,
+             .needs_room = true);

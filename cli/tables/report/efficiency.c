@@ -19,8 +19,8 @@ static void fill_efficiency(cell *row, const void *item) {
            "the rank with the least");
 }
 
-const data_table efficiency_table = {"efficiency", NULL, "How well the job uses its ranks.",
-                                     SINGLE_OF(profile, load), fill_efficiency};
+DEFINE_TABLE(efficiency, NULL, "How well the job uses its ranks.", SINGLE_OF(profile, load),
+             fill_efficiency);
 
 static void fill_coupling(cell *row, const void *item) {
   const coupling_profile *coupling = item;
@@ -32,8 +32,8 @@ static void fill_coupling(cell *row, const void *item) {
               "an estimate of the run's time with the suggested ranks");
 }
 
-const data_table coupling_table = {"coupling", NULL, "How well the components fit each other.",
-                                   SINGLE_OF(profile, coupling), fill_coupling};
+DEFINE_TABLE(coupling, NULL, "How well the components fit each other.",
+             SINGLE_OF(profile, coupling), fill_coupling);
 
 static double length_of(const load_profile *phase) {
   return phase->ranks ? phase->longest_seconds : NAN;
@@ -55,8 +55,8 @@ static void fill_phases(cell *row, const void *item) {
               "the longest time up to `mpitap_setup_done`", "set-up", IN_SUMMARY);
 }
 
-const data_table phases_table = {"phases", NULL, "The run, as `mpitap_setup_done` divides it.",
-                                 SINGLE_OF(profile, phases), fill_phases};
+DEFINE_TABLE(phases, NULL, "The run, as `mpitap_setup_done` divides it.",
+             SINGLE_OF(profile, phases), fill_phases);
 
 static void fill_throughput(cell *row, const void *item) {
   const throughput *rates = item;
@@ -72,6 +72,5 @@ static void fill_throughput(cell *row, const void *item) {
   PUT_COUNT(row, "cores", (uint64_t)rates->cores, SUM, "the cores that the price is for");
 }
 
-const data_table throughput_table = {"throughput", NULL,
-                                     "The model's pace, from `mpitap_model_time`.",
-                                     SINGLE_OF(profile, throughput), fill_throughput};
+DEFINE_TABLE(throughput, NULL, "The model's pace, from `mpitap_model_time`.",
+             SINGLE_OF(profile, throughput), fill_throughput);

@@ -27,9 +27,8 @@ static void fill_rank(cell *row, const void *item) {
   put_counters(row, RECORD_PROCESS, rank->counters);
 }
 
-const data_table ranks_table = {
-    "ranks",   "Time per rank",         "A row for each recorded rank.", ROWS_OF(profile, ranks),
-    fill_rank, .grows_with_ranks = true};
+DEFINE_TABLE(ranks, "Time per rank", "A row for each recorded rank.", ROWS_OF(profile, ranks),
+             fill_rank, .grows_with_ranks = true);
 
 static void fill_peer(cell *row, const void *item) {
   const peer_profile *pair = item;
@@ -39,9 +38,5 @@ static void fill_peer(cell *row, const void *item) {
   PUT_BYTES(row, "bytes", pair->bytes, PLAIN, "their size in all", "Bytes");
 }
 
-const data_table peers_table = {"peers",
-                                "Who talks to whom",
-                                "A row for each sender and receiver.",
-                                ROWS_OF(profile, peers),
-                                fill_peer,
-                                .grows_with_ranks = true};
+DEFINE_TABLE(peers, "Who talks to whom", "A row for each sender and receiver.",
+             ROWS_OF(profile, peers), fill_peer, .grows_with_ranks = true);

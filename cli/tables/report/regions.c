@@ -59,10 +59,5 @@ static double weigh_region(const void *whole, const void *item) {
                        : weight;
 }
 
-const data_table regions_table = {"regions",
-                                  "Regions",
-                                  "A row for each path of regions in a component, depth first.",
-                                  ROWS_OF(profile, regions),
-                                  fill_region,
-                                  .weight = weigh_region,
-                                  .needs_room = true};
+DEFINE_TABLE(regions, "Regions", "A row for each path of regions in a component, depth first.",
+             ROWS_OF(profile, regions), fill_region, .weight = weigh_region, .needs_room = true);

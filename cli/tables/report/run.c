@@ -47,8 +47,7 @@ static void fill_run(cell *row, const void *item) {
   }
 }
 
-const data_table run_table = {"run", NULL, "The run as a whole.", SINGLE_OF(profile, run),
-                              fill_run};
+DEFINE_TABLE(run, NULL, "The run as a whole.", SINGLE_OF(profile, run), fill_run);
 
 static void fill_setting(cell *row, const void *item) {
   const char *setting = or_blank(*(const char *const *)item);
@@ -56,8 +55,8 @@ static void fill_setting(cell *row, const void *item) {
   PUT_TEXT(row, NULL, setting_value(setting), "its value", "Value");
 }
 
-const data_table settings_table = {"settings", "Settings", "The settings of the lowest rank.",
-                                   ROWS_OF(profile, run.settings), fill_setting};
+DEFINE_TABLE(settings, "Settings", "The settings of the lowest rank.",
+             ROWS_OF(profile, run.settings), fill_setting);
 
 static void fill_finding(cell *row, const void *item) {
   const finding *found = item;
@@ -69,9 +68,8 @@ static void fill_finding(cell *row, const void *item) {
               "an index into that table");
 }
 
-const data_table findings_table = {"findings", NULL, "A row for each finding, most seconds first.",
-                                   ROWS_OF(profile, findings), fill_finding};
+DEFINE_TABLE(findings, NULL, "A row for each finding, most seconds first.",
+             ROWS_OF(profile, findings), fill_finding);
 
-const data_table warnings_table = {"warnings", NULL,
-                                   "What the record lacks, and what the ranks said.",
-                                   VALUES_OF(profile, warnings), put_warning};
+DEFINE_TABLE(warnings, NULL, "What the record lacks, and what the ranks said.",
+             VALUES_OF(profile, warnings), put_warning);

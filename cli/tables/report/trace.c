@@ -35,9 +35,8 @@ static void fill_trace(cell *row, const void *item) {
 static bool has_trace(const void *model) { return ((const profile *)model)->trace.ranks > 0; }
 static bool has_regions(const void *model) { return ((const profile *)model)->regions.count > 0; }
 
-const data_table trace_table = {
-    "trace",    NULL,     "How much of the trace could be matched.", SINGLE_OF(profile, trace),
-    fill_trace, has_trace};
+DEFINE_TABLE(trace, NULL, "How much of the trace could be matched.", SINGLE_OF(profile, trace),
+             fill_trace, has_trace);
 
 static void put_region(cell *row, const char *innermost, region_path path, unsigned flags) {
   cell *name = PUT_TEXT(row, "region", innermost,
@@ -101,13 +100,10 @@ static double weigh_wait(const void *model, const void *item) {
   return serves || wait->share < 0.01 ? 0 : wait->seconds;
 }
 
-const data_table waits_table = {
-    "waits",
-    "Wait states",
+DEFINE_TABLE(
+    waits, "Wait states",
     "The time lost because another rank was late, for each kind of wait, component and call site.",
-    ROWS_OF(profile, waits),
-    fill_site_wait,
-    .weight = weigh_wait};
+    ROWS_OF(profile, waits), fill_site_wait, .weight = weigh_wait);
 
 static void fill_region_wait(cell *row, const void *item) {
   const wait_profile *wait = item;
@@ -116,21 +112,17 @@ static void fill_region_wait(cell *row, const void *item) {
   put_waiting(row, wait);
 }
 
-const data_table region_waits_table = {"region_waits",
-                                       "Waits by region",
-                                       "The wait states, for each kind, component and region.",
-                                       ROWS_OF(profile, trace.region_waits),
-                                       fill_region_wait,
-                                       has_regions};
+DEFINE_TABLE(region_waits, "Waits by region",
+             "The wait states, for each kind, component and region.",
+             ROWS_OF(profile, trace.region_waits), fill_region_wait, has_regions);
 
 static void fill_component_wait(cell *row, const void *item) {
   put_kind(row, item, "Waits in all");
   put_waiting(row, item);
 }
 
-const data_table component_waits_table = {
-    "component_waits", "Waits in all", "The wait states, for each kind and component.",
-    ROWS_OF(profile, trace.component_waits), fill_component_wait};
+DEFINE_TABLE(component_waits, "Waits in all", "The wait states, for each kind and component.",
+             ROWS_OF(profile, trace.component_waits), fill_component_wait);
 
 /* ---- The critical path ---- */
 
@@ -156,10 +148,9 @@ static void fill_path_part(cell *row, const void *item) {
   free(call);
 }
 
-const data_table critical_path_table = {
-    "critical_path", "Critical path",
-    "The parts of the chain of work and messages that set the length of the run.",
-    ROWS_OF(profile, critical_path), fill_path_part};
+DEFINE_TABLE(critical_path, "Critical path",
+             "The parts of the chain of work and messages that set the length of the run.",
+             ROWS_OF(profile, critical_path), fill_path_part);
 
 static void fill_path_region(cell *row, const void *item) {
   const path_profile *part = item;
@@ -168,13 +159,9 @@ static void fill_path_region(cell *row, const void *item) {
   put_path_time(row, part->seconds, part->share);
 }
 
-const data_table critical_path_regions_table = {
-    "critical_path_regions",
-    "Path by region",
-    "The critical path in each region, without the regions within it.",
-    ROWS_OF(profile, trace.path_regions),
-    fill_path_region,
-    has_regions};
+DEFINE_TABLE(critical_path_regions, "Path by region",
+             "The critical path in each region, without the regions within it.",
+             ROWS_OF(profile, trace.path_regions), fill_path_region, has_regions);
 
 static void fill_path_rank(cell *row, const void *item) {
   const path_rank *part = item;
@@ -182,9 +169,5 @@ static void fill_path_rank(cell *row, const void *item) {
   put_path_time(row, part->seconds, part->share);
 }
 
-const data_table critical_path_ranks_table = {"critical_path_ranks",
-                                              "Path by rank",
-                                              "The critical path on each rank that it visits.",
-                                              ROWS_OF(profile, trace.path_ranks),
-                                              fill_path_rank,
-                                              .grows_with_ranks = true};
+DEFINE_TABLE(critical_path_ranks, "Path by rank", "The critical path on each rank that it visits.",
+             ROWS_OF(profile, trace.path_ranks), fill_path_rank, .grows_with_ranks = true);
