@@ -1,22 +1,25 @@
-"""Compares what mpitap says of a job with what its plans say. Each check yields the differences."""
+"""Compares the profile of a job, and what its plugin was told, with its plans."""
 
 from collections import Counter
 
 from bindings import BINDING_NAMES
-from exports import export_perfetto
 from signatures import SIGNATURES
 
 # The constructors and methods of MPI:: make these calls on their own account.
 _MADE_BY_CXX = {"MPI_Initialized", "MPI_Comm_test_inter"}
+_STARTS = "I", "File_i"
+# The plugin sees only a part of the first two, and the report has no row for the last.
+_NOT_TALLIED = {"MPI_Init_thread", "MPI_Finalize", "MPI_Pcontrol"}
 
 
-def _differences(what, expected, found):
+def mismatches(what, expected, found):
     for key in sorted(expected.keys() | found.keys(), key=str):
         if expected[key] != found[key]:
-            yield f"{what} {key}: expected {expected[key]}, found {found[key]}"
+            name = " ".join(map(str, key)) if isinstance(key, tuple) else key
+            yield f"{what} {name}: expected {expected[key]}, found {found[key]}"
 
 
-def _counted(calls):
+def counted(calls):
     return [call for call in calls if call.recorded and "unseen" not in SIGNATURES[call.name].forms]
 
 
@@ -37,21 +40,21 @@ def _binding(job, call):
 def _check_calls(job, rank, report):
     columns = "calls", "failed_polls", "bytes_sent", "bytes_received"
     expected, found = Counter(), Counter()
-    for call in _counted(_calls_of(job, rank)):
+    for call in counted(_calls_of(job, rank)):
         if _is_the_programs(job, "MPI_" + call.name):
             for column, value in zip(columns, (*job.times[call], call.sent, call.received)):
                 expected["MPI_" + call.name, _binding(job, call), column] += value
     for row in report["calls"]:
         if _is_the_programs(job, row["function"]):
             found.update({(row["function"], row["binding"], each): row[each] for each in columns})
-    return _differences(f"rank {rank}", expected, found)
+    return mismatches(f"rank {rank}", expected, found)
 
 
 def _check_sizes(job, rank, report):
     expected = Counter(("MPI_" + call.name, size and 1 << (size - 1).bit_length())
-                       for call in _counted(_calls_of(job, rank)) for size in call.sizes)
-    found = Counter({(row["function"], row["bytes_up_to"]): row["calls"] for row in report["sizes"]})
-    return _differences(f"rank {rank} sizes", expected, found)
+                       for call in counted(_calls_of(job, rank)) for size in call.sizes)
+    found = {(row["function"], row["bytes_up_to"]): row["calls"] for row in report["sizes"]}
+    return mismatches(f"rank {rank} sizes", expected, Counter(found))
 
 
 def _check_peers(job, rank, report):
@@ -65,78 +68,56 @@ def _check_peers(job, rank, report):
                 expected[message.sender, message.receiver, "bytes"] += message.data.bytes
     for row in report["peers"]:
         found.update({(row["from"], row["to"], each): row[each] for each in ("messages", "bytes")})
-    return _differences(f"rank {rank} peers", expected, found)
+    return mismatches(f"rank {rank} peers", expected, found)
 
 
 def _check_regions(job, rank, report):
     expected = Counter("/".join("abcd"[name] for name in call.path)
                        for call in _calls_of(job, rank) if call.path and call.recorded)
-    return _differences(f"rank {rank} region", expected, Counter(report.region_calls()))
+    return mismatches(f"rank {rank} region", expected, Counter(report.region_calls()))
+
+
+def _check_warnings(job, rank, report):
+    for warning in report["warnings"]:
+        if not ("MPI_Isendrecv" in warning or "freed" in warning):
+            yield f"rank {rank} has the warning: {warning}"
+
+
+def _told_to_hooks(job, rank):
+    """A hook learns no bytes from MPI_Start, nor those that have yet to arrive."""
+    told = Counter()
+    for call in counted(_calls_of(job, rank)):
+        function = "MPI_" + call.name
+        told["before", function] += job.times[call][0]
+        told["after", function] += job.times[call][0]
+        if not call.name.startswith("Start"):
+            told["sent", function] += call.sent
+            told["received", function] += call.received * (not call.name.startswith(_STARTS))
+    if job.setup.plugin == "piggyback":
+        carried = [message for message in job.messages if not message.partitioned]
+        told["packed", "messages"] = sum(message.sender == rank for message in carried)
+        told["unpacked", "messages"] = sum(message.receiver == rank for message in carried)
+    return told
 
 
 def _check_hooks(job, rank):
-    expected, found = Counter(), Counter()
-    for call in _counted(_calls_of(job, rank)):
-        function = "MPI_" + call.name
-        if call.name not in ("Init_thread", "Finalize") and _is_the_programs(job, function):
-            expected["before", function] += job.times[call][0]
-            expected["after", function] += job.times[call][0]
-    if job.setup.plugin == "piggyback":
-        carried = [message for message in job.messages if not message.partitioned]
-        expected["packed", "messages"] = sum(message.sender == rank for message in carried)
-        expected["unpacked", "messages"] = sum(message.receiver == rank for message in carried)
-    for line in (job.box.path / f"hooks.{rank}").read_text().splitlines():
-        event, function, count = line.split()
-        if event not in ("sent", "received") and _is_the_programs(job, function) and (
-                function not in ("MPI_Init_thread", "MPI_Finalize", "MPI_Pcontrol")):
-            found[event, function] += int(count)
-    return _differences(f"rank {rank} plugin", expected, found)
+    lines = map(str.split, (job.box.path / f"hooks.{rank}").read_text().splitlines())
+    expected, found = _told_to_hooks(job, rank), Counter()
+    for event, function, count in lines:
+        found[event, function] += int(count)
+    for event, function in {*expected, *found}:
+        prepares = event == "sent" and "_init" in function  # its bytes count when it is started
+        if prepares or function in _NOT_TALLIED or not _is_the_programs(job, function):
+            expected[event, function] = found[event, function]
+    return mismatches(f"rank {rank} plugin", expected, found)
 
 
-def _track(rank, thread):
-    return f"rank {rank} thread {thread}" if thread else f"rank {rank}"
-
-
-def _pair_slices(job, trace):
-    """{id of a slice: its call}, and the differences between the two orders of calls."""
-    planned, problems = {}, []
-    for (rank, thread), calls in job.calls.items():
-        expected = [call for call in _counted(calls) if "local" not in SIGNATURES[call.name].forms
-                    for _ in range(job.times[call][0] - job.times[call][1])]
-        found = [each for each in trace.slices if each.track == _track(rank, thread)
-                 and each.category == "mpi" and "failed_polls" not in each.arguments]
-        names = ["MPI_" + call.name for call in expected] + ["the end"]
-        for place, (name, other) in enumerate(zip(names, [each.name for each in found] + ["the end"])):
-            if name != other:
-                problems.append(f"{_track(rank, thread)}: traced call {place} is {other}, not {name}")
-                break
-        planned.update((id(each), call.continues or call) for each, call in zip(found, expected))
-    return planned, problems
-
-
-def _check_trace(job):
-    trace = export_perfetto(job.box)
-    planned, problems = _pair_slices(job, trace)
-    if problems:
-        return problems
-    found = Counter((planned[id(send)], planned[id(receive)]) for send, receive in trace.arrows)
-    seen = [each for each in job.messages if each.end and not each.partitioned]
-    true = Counter((each.send, each.end) for each in seen)
-    certain = Counter((each.send, each.end) for each in seen if each.pairs
-                      and each.send.recorded and each.post.recorded and each.end.recorded)
-    return [f"{verdict}: {send} -> {receive}"
-            for verdict, pairs in (("wrongly paired", found - true), ("not paired", certain - found))
-            for send, receive in pairs]
-
-
-def differences(job):
+def profile_differences(job):
     found = []
     for rank in range(job.setup.ranks):
         report = job.box.report("--no-trace", "--ranks", rank)
-        for check in (_check_calls, _check_sizes, _check_peers, _check_regions):
+        for check in (_check_calls, _check_sizes, _check_peers, _check_regions, _check_warnings):
             found += check(job, rank, report)
         if job.setup.plugin != "none":
             found += _check_hooks(job, rank)
-    if job.setup.traced:
-        found += _check_trace(job)
     return found

@@ -66,7 +66,7 @@ ARGUMENTS = {
     "statuses": Argument("&statuses[words[#]]", "MANY_STATUSES(words(#))", "MPI_STATUSES_IGNORE"),
     "switch": Argument("words[#]", "words(#) /= 0"),
     "switches": Argument("&words[words[#]]", "words(words(#):words(#) + 1) /= 0"),
-    "file_name": Argument("file_names[words[#]]", "file_names(words(#))"),
+    "file_name": Argument('"data"', '"data"'),
     "flag": _result("flag", "flag"),
     "answer": _result("answer", "answer"),
     "indices": Argument("out->indices", "out%indices"),
@@ -192,4 +192,5 @@ def interpreter(binding):
     if binding == "cxx":
         source = _written(_c_source(signatures, "adapters.hpp", _cxx_call), ".cpp")
         return program(driver, source, **options)
-    return fortran_program(binding, driver, _written(_fortran_source(signatures), ".F90"), **options)
+    source = _written(_fortran_source(signatures), ".F90")
+    return fortran_program(binding, driver, source, **options)

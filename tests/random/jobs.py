@@ -79,7 +79,8 @@ class Job:
     def run(self, patience, bare=False):
         """Gives nothing if the job ends well, and else lines that say how it ended."""
         setup = self.setup
-        command = mpiexec(setup.ranks, interpreter(setup.binding), "THREAD_" + setup.threads.upper())
+        level = "THREAD_" + setup.threads.upper()
+        command = mpiexec(setup.ranks, interpreter(setup.binding), level)
         job = self.box.start(command if bare else [*self._under_mpitap(), *command],
                              env={"TEST_GENERAL_BODIES": 1 if setup.bodies == "general" else None})
         ended = self._wait(job.process, patience)

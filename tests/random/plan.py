@@ -16,6 +16,7 @@ SLOTS, POOL_WORDS = 4096, 1 << 23  # as in driver.h
 DATA, BSEND_BUFFER, FIRST_ROOM = 0, 1 << 19, 1 << 21
 IGNORE = IN_PLACE = -1
 SUM, NO_OP = 0, 1
+WORLD, SELF = 1, 2
 
 
 class Type(NamedTuple):
@@ -75,7 +76,7 @@ class Communicator:
         return "PROC_NULL" if rank is None else self.group_of(rank).index(rank)
 
     def __str__(self):
-        return "WORLD" if self.slot == 1 else f"comm{self.slot}{self.groups}".replace(" ", "")
+        return "WORLD" if self.slot == WORLD else f"comm{self.slot}{self.groups}".replace(" ", "")
 
 
 @dataclass(eq=False)
@@ -89,13 +90,14 @@ class Call:
     sent: int = 0
     received: int = 0
     sizes: list = field(default_factory=list)  # what it adds to the table of sizes
+    volume: tuple = None  # (sent, received, root) in a trace
     path: tuple = ()  # of the region that it opens
     continues: "Call" = None  # an earlier call that may be the one to see its request end
 
-    def moves(self, sent, received):
-        """For a call that is one entry in the table of sizes."""
+    def moves(self, sent, received, root=None):
+        """For a collective, one-sided or file call, which is one entry in the table of sizes."""
         self.sent, self.received, self.sizes = sent, received, [max(sent, received)]
-        return self
+        self.volume = sent, received, root
 
     def __str__(self):
         text = f"{self.name}({', '.join(map(str, self.arguments))})".replace("'", "")
@@ -116,8 +118,13 @@ class Message:
     post: Call = None  # takes its turn among the receives
     receive: Call = None  # has its bytes
     end: Call = None  # completes the receive; None if no call sees that
-    pairs: bool = True  # whether a trace must pair its two ends
+    has_status: bool = True  # whether every MPI says what arrived
     partitioned: bool = False  # a trace leaves such messages out
+
+    @property
+    def is_traced(self):
+        """Whether a trace must show its receive."""
+        return self.has_status and self.end and self.post.recorded and self.end.recorded
 
     def sent_by(self, call):
         self.send = call
@@ -146,7 +153,7 @@ class Plan:
         self.random = None  # each step brings its own
         self.calls = collections.defaultdict(list)  # by (rank, thread)
         self.messages, self.cancelled = [], []
-        self.world = Communicator(1, [list(self.ranks)])
+        self.world = Communicator(WORLD, [list(self.ranks)])
         self.comms, self.types = [self.world], []
         self.pending = {rank: [] for rank in self.ranks}
         self.timers = collections.defaultdict(list)  # the open ones, by (rank, thread)

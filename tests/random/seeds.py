@@ -4,10 +4,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from answers import differences
+from answers import profile_differences
 from harness import Sandbox
 from jobs import Job
 from steps import STEPS, make_plan
+from trace_answers import trace_differences
 
 SHRINKING_SECONDS = 120
 # A job hangs if no call returns for so many seconds. A wrong verdict only misleads the shrinking,
@@ -28,7 +29,9 @@ def _problems(setup, steps, patience, bare=False):
         box = Sandbox(Path(directory))
         try:
             job = Job(box, setup, plans)
-            return job.run(patience, bare) or ([] if bare else differences(job))
+            if (ending := job.run(patience, bare)) or bare:
+                return ending
+            return profile_differences(job) + (trace_differences(job) if setup.traced else [])
         except AssertionError as error:  # the reader failed, or its export makes no sense
             return [str(error) or repr(error)]
         finally:

@@ -18,6 +18,7 @@ class Setup(NamedTuple):
     threads: str  # "single", "serialized" or "multiple"
     plugin: str  # "none", "hooks" or "piggyback"
     bodies: str  # "quick" or "general"
+    switches: bool  # whether recording is switched off and on
 
     @property
     def functions(self):
@@ -37,8 +38,9 @@ def setup_of(batch):
     """The bindings take turns, and each goes through MIXES."""
     turn, binding = divmod(batch, len(BINDINGS))
     traced, threads, plugin, bodies = MIXES[turn % len(MIXES)]
-    ranks = random.Random(batch).choice([2, 2, 3, 3, 4, 5])
-    return Setup(list(BINDINGS)[binding], ranks, traced, threads, plugin, bodies)
+    draw = random.Random(batch).choice
+    ranks, switches = draw([2, 2, 3, 3, 4, 5]), draw([True, True, False])
+    return Setup(list(BINDINGS)[binding], ranks, traced, threads, plugin, bodies, switches)
 
 
 MIXES = [

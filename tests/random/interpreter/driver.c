@@ -31,7 +31,6 @@ MPI_Status statuses[SLOTS];
 MPI_Win windows[SLOTS];
 MPI_File files[SLOTS];
 const MPI_Op ops[] = {MPI_SUM, MPI_NO_OP};
-const char *const file_names[] = {"data.0", "data.1"};
 
 static pthread_barrier_t both_threads;
 static int rank;

@@ -40,7 +40,6 @@ extern MPI_Status statuses[SLOTS];
 extern MPI_Win windows[SLOTS];
 extern MPI_File files[SLOTS];
 extern const MPI_Op ops[];
-extern const char *const file_names[];
 
 #ifdef __cplusplus
 }

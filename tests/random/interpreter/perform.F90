@@ -26,7 +26,6 @@ module handles
   HANDLE(MPI_File) :: files(0:slots)
   HANDLE(MPI_Op) :: ops(0:1)
   STATUSES(statuses, 0:slots)
-  character(*), parameter :: file_names(0:1) = ["data.0", "data.1"]
 
   type, bind(c) :: results
     integer(c_int) :: flag, answer, number, index, done, position, indices(16)

@@ -1,4 +1,4 @@
-/* Writes what it was told while recording was on to hooks.RANK, as lines of "name count". With
+/* Writes what it was told while recording was on to hooks.RANK, as lines of "event function count". With
  * -DPIGGYBACK, each message also carries its sender, tag and size, which must be what its receiver
  * is told. */
 #include <mpitap_plugin.h>
@@ -34,7 +34,8 @@ static void after(const mpitap_call *call) {
   if (!call->recording) return;
   add("after", call->function, 1);
   add("sent", call->function, call->bytes_sent);
-  if (!call->starts) add("received", call->function, call->bytes_received);
+  if (call->kind == MPITAP_ONE_SIDED || (!call->starts && call->kind != MPITAP_PROBE))
+    add("received", call->function, call->bytes_received);
 }
 
 static void finalize(void) {

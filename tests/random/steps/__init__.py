@@ -82,7 +82,7 @@ def _tidy_up(plan):
 
 
 def make_plan(setup, seed, kept=range(STEPS)):
-    plan = Plan(setup, switching=(0, 0, 0.02, 0.1)[seed % 4])
+    plan = Plan(setup, switching=(0, 0.02, 0.1)[seed % 3] * setup.switches)
     for number in kept:
         plan.random = random.Random(seed * (STEPS + 1) + number)
         plan.random.choices(list(_WEIGHTS), _WEIGHTS.values())[0](plan)

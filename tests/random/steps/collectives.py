@@ -1,7 +1,8 @@
 """Collectives. A rank counts the buffers that are significant on it, once each, and a call in place
 counts as if it were not. Arguments that MPI ignores are given wrong values.
 
-Each operation is a function that gives {rank: (arguments, bytes sent, bytes received)}.
+Each operation is a function that gives {rank: (arguments, bytes sent, bytes received)}, and
+after those the root, if the rank is told of one.
 """
 
 import itertools
@@ -16,6 +17,10 @@ def _root_number(comm, root, rank):
     if not comm.is_inter or root in comm.peers_of(rank):
         return comm.number(root)
     return "ROOT" if rank == root else "PROC_NULL"
+
+
+def _known_root(comm, root, rank):
+    return None if _root_number(comm, root, rank) == "PROC_NULL" else root
 
 
 def _in_place(plan, comm):
@@ -54,7 +59,7 @@ def _total(blocks):
 
 
 def barrier(plan, comm, name):
-    return {rank: ((), None, None) for rank in comm.ranks}
+    return {rank: ((),) for rank in comm.ranks}
 
 
 def broadcast(plan, comm, name):
@@ -64,7 +69,8 @@ def broadcast(plan, comm, name):
         own = plan.same_as(data)
         receives = rank != root and rank in comm.peers_of(root)
         calls[rank] = ((plan.room(own.span), *own, _root_number(comm, root, rank)),
-                       data.bytes * (rank == root), data.bytes * receives)
+                       data.bytes * (rank == root), data.bytes * receives,
+                       _known_root(comm, root, rank))
     return calls
 
 
@@ -72,7 +78,8 @@ def reduce(plan, comm, name):
     root, data, in_place = plan.pick(*comm.ranks), _numbers(plan), _in_place(plan, comm)
     return {rank: ((IN_PLACE if in_place and rank == root else DATA, plan.room(data.span), *data,
                     SUM, _root_number(comm, root, rank)),
-                   data.bytes * (rank in comm.peers_of(root)), data.bytes * (rank == root))
+                   data.bytes * (rank in comm.peers_of(root)), data.bytes * (rank == root),
+                   _known_root(comm, root, rank))
             for rank in comm.ranks}
 
 
@@ -112,9 +119,9 @@ def gather_or_scatter(plan, comm, name):
         blocks = list(amounts.values()) if rank == root else [JUNK] * len(amounts)
         whole = _blocks(plan, rank, blocks, form, sends=not gathers)
         own_bytes, all_bytes = own.bytes * (rank in amounts), _total(blocks) * (rank == root)
-        number = _root_number(comm, root, rank)
-        calls[rank] = (((*part, *whole, number), own_bytes, all_bytes) if gathers
-                       else ((*whole, *part, number), all_bytes, own_bytes))
+        number, known = _root_number(comm, root, rank), _known_root(comm, root, rank)
+        calls[rank] = (((*part, *whole, number), own_bytes, all_bytes, known) if gathers
+                       else ((*whole, *part, number), all_bytes, own_bytes, known))
     return calls
 
 
@@ -187,9 +194,9 @@ _OPERATIONS = {
 }
 
 
-def _count(call, sent, received):
-    if sent is not None:
-        call.moves(sent, received)
+def _count(call, *volume):
+    if volume:
+        call.moves(*volume)
 
 
 def _perform(plan, comm, name, operation):

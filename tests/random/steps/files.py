@@ -39,11 +39,10 @@ def file(plan):
     comm = plan.pick(*(comm for comm in plan.comms if not comm.is_inter))
     slot, writes, reads = plan.slot("file"), _names(plan, "write"), _names(plan, "read")
     end = len(comm.ranks) * len(writes) * BLOCK + 40
-    completion.complete_everything(plan)  # Open MPI's file calls send messages of their own
     for rank in plan.ranks:  # the last user of the name has deleted it
         plan.call(rank, "Barrier", plan.world)
     for rank in comm.ranks:
-        plan.call(rank, "File_open", comm, 0, "SCRATCH", slot)
+        plan.call(rank, "File_open", comm, "SCRATCH", slot)
         first = comm.number(rank) * len(writes)
         for block, name in enumerate(writes, first):
             data = _some_data(plan)

@@ -2,7 +2,7 @@
 
 import itertools
 
-from plan import BYTE, DATA, DOUBLE, INT, Communicator, Type
+from plan import BYTE, DATA, DOUBLE, INT, SELF, Communicator, Type
 from steps import completion
 
 MOST_LIVE = 5
@@ -93,8 +93,7 @@ def group_of(plan, rank, comm, members):
 def from_group(plan, parent):
     members = _shuffled(plan, parent)[:plan.random.randint(2, 5)]
     made = Communicator(plan.slot("comm"), [members])
-    # Open MPI's MPI_Comm_create_group sends messages that a pending wildcard would take.
-    among_members = plan.chance(0.5) and not any(plan.pending.values())
+    among_members = plan.chance(0.5)
     for rank in members if among_members else parent.ranks:
         group = group_of(plan, rank, parent, members)
         if among_members:
@@ -176,7 +175,9 @@ def make_communicator(plan):
     if len(plan.comms) > MOST_LIVE:
         free_communicator(plan)
     parent = plan.pick(*plan.comms)
-    if plan.chance(0.2):
+    if plan.chance(0.04):
+        plan.comms.append(duplicate(plan, Communicator(SELF, [[plan.pick(*plan.ranks)]])))
+    elif plan.chance(0.2):
         plan.comms.append(duplicate(plan, parent))
     elif parent.is_inter:
         plan.comms.append(merge(plan, parent))

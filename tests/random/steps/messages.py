@@ -165,7 +165,7 @@ def _send_and_receive(plan, rank, name, comm, data, leaving, arriving):
         leaving.sent_by(call)
     if arriving:
         arriving.received_by(call)
-        arriving.end, arriving.pairs = call, blocks
+        arriving.end, arriving.has_status = call, blocks
     if blocks:
         call.sizes = [max(call.sizes)] if call.sizes else []
     else:

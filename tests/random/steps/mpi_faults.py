@@ -1,4 +1,4 @@
-"""Legal collectives that Debian 12's MPIs get wrong by themselves, and that plans stay away from."""
+"""Legal collectives that Debian 12's MPIs get wrong by themselves, and that plans avoid."""
 
 from harness import has
 
@@ -10,11 +10,13 @@ def _in_fortran(plan):
 def breaks(plan, comm, name, form):
     if has("openmpi") and name == "Alltoallw":  # it reads a type for each neighbour, not each rank
         return form == "immediate" and comm.neighbors
-    if has("openmpi") and name == "Neighbor_alltoallw":  # and here for each rank, not each neighbour
+    if has("openmpi") and name == "Neighbor_alltoallw":  # and here the other way round
         degree = max(len(side) for sides in comm.neighbors.values() for side in sides)
         return _in_fortran(plan) and degree > len(comm.ranks)
     if name == "Neighbor_alltoallw":  # MPICH takes every topology for a distributed graph
         return plan.setup.binding == "mpi_f08" and not comm.is_directed
+    if name == "Alltoallw":  # MPICH reads a type for each rank of the local group
+        return plan.setup.binding == "mpi_f08" and comm.is_inter
     return has("mpich") and name == "Scatter" and form == "persistent"  # it cannot start again
 
 

@@ -77,7 +77,6 @@ def window(plan):
     name = plan.pick(*plan.setup.window_makers)
     # A fence leaves an epoch open, so it comes last.
     epochs = [*plan.random.sample([_one_locked, _all_locked, _posted], 2), _fenced]
-    completion.complete_everything(plan)  # some waits of one-sided calls let no message advance
     for rank in comm.ranks:
         plan.call(rank, name, *[plan.room(size)] * (name == "Win_create"), size, 1, comm, slot)
         for epoch in epochs:
