@@ -1,6 +1,6 @@
-/* Writes what it was told while recording was on to hooks.RANK, as lines of "event function count". With
- * -DPIGGYBACK, each message also carries its sender, tag and size, which must be what its receiver
- * is told. */
+/* Writes what it was told while recording was on to hooks.RANK, as lines of "event function count".
+ * With -DPIGGYBACK, each message also carries its sender, tag and size, which must be what its
+ * receiver is told. */
 #include <mpitap_plugin.h>
 #include <pthread.h>
 #include <stdio.h>

@@ -54,13 +54,14 @@ def together(plan):
 # How often each step is taken.
 _IN_ANY_THREAD = {
     messages.transfer: 20, messages.shift: 5, messages.from_anyone: 2, messages.nobody: 2,
-    messages.cancel: 3, messages.free_receive: 1, persistent.rounds: 4, persistent.partitioned: 1,
+    messages.cancel: 3, messages.free_receive: 1, persistent.rounds: 4,
     completion.complete_some: 10, collectives.collective: 16, collectives.among_neighbors: 4,
     handles.ask: 3, timer: 6,
 }
 _WEIGHTS = {
     **_IN_ANY_THREAD, handles.make_type: 8, handles.free_type: 4, handles.make_communicator: 8,
     handles.free_communicator: 3, one_sided.window: 0.8, files.file: 0.5, hand_over: 3, together: 2,
+    persistent.partitioned: 1,
 }
 
 

@@ -50,6 +50,10 @@ def partitioned(plan):
     comm, sender, receiver = messages.pick_ends(plan)
     if not plan.has("Psend_init") or comm.is_inter or sender == receiver:
         return
+    # MPICH 4.0 can hang if such messages meet a non-blocking collective.
+    completion.complete_everything(plan)
+    for rank in plan.ranks:
+        plan.call(rank, "Barrier", plan.world)
     parts, count = plan.pick(1, 2, 4), plan.pick(1, 5, 20)
     data, send, receive = Data(parts * count, INT), plan.request(), plan.request()
     plan.call(sender, "Psend_init", DATA, parts, count, INT, comm.number(receiver), 0, comm,
@@ -69,3 +73,5 @@ def partitioned(plan):
         plan.call(receiver, "Wait", receive.slot, plan.status())
     plan.call(sender, "Request_free", send.slot)
     plan.call(receiver, "Request_free", receive.slot)
+    for rank in plan.ranks:
+        plan.call(rank, "Barrier", plan.world)
