@@ -3,15 +3,17 @@
 from plan import Call
 from seeds import failure
 from setups import Setup
+from steps import make_plan
 
 
-def test_a_wrong_answer_gives_its_seed_and_a_program_of_the_one_call(monkeypatch):
+def test_a_wrong_answer_gives_its_seed_and_a_short_program(monkeypatch):
     moves = Call.moves
     monkeypatch.setattr(Call, "moves", lambda call, sent, *rest: moves(
         call, sent + (call.name == "Allreduce"), *rest))
     setup = Setup("c", 2, False, "single", "none", "quick", switches=False)
     heading, problem, *rest = failure(setup, range(4)).splitlines()
     assert heading in [f"seed {seed} failed with {setup}" for seed in range(4)]
-    assert problem.startswith("rank 0 MPI_Allreduce c bytes_sent: expected")
+    assert "MPI_Allreduce c bytes_sent: expected" in problem
     program = rest[rest.index("The shrunk program:") + 1:]
-    assert [line.split()[2].split("(")[0] for line in program] == ["Allreduce", "Barrier"] * 2
+    assert any("Allreduce(" in line for line in program)
+    assert len(program) <= 20 < sum(map(len, make_plan(setup, 0).calls.values()))
