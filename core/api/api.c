@@ -92,16 +92,19 @@ static bool apply_setting(const char *name, const char *value, size_t most) {
              setting_table[setting_nearest(variable)].name);
     return false;
   }
-  if (recorder_is_attached()) {
-    say_once(name,
-             "mpitap_set: '%s' was not changed, because MPI has started; set it before MPI_Init",
-             name);
+  bool has_timed =
+      process_has_regions() || this_process->setup_done_at || this_process->model_first_at;
+  if (recorder_is_attached() || (id == SETTING_CLOCK && has_timed)) {
+    say_once(name, "mpitap_set: '%s' was not changed, because %s", name,
+             recorder_is_attached() ? "MPI has started; set it before MPI_Init"
+                                    : "timing has started; set it first");
     return false;
   }
   char *whole_value = strndup(value, most);
   bool done = whole_value && config_set(id, whole_value, name);
   free(whole_value);
-  if (id == SETTING_RECORD) process_set_recording(config_integer(id), NULL);
+  if (done && id == SETTING_RECORD) process_set_recording(config_integer(id), NULL);
+  if (done && id == SETTING_CLOCK) process_start_clock(this_process);
   return done;
 }
 

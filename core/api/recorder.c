@@ -2,12 +2,13 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/base/message.h"
+#include "core/base/proc_files.h"
 #include "core/profile/regions.h"
 #include "core/profile/thread_pool.h"
 #include "core/profile/window.h"
@@ -25,6 +26,7 @@ static bool *family_has_run;
 static void share_with_children(void) {
   STORE_LOCKED;
   if (family_has_run || attached_to || !this_process) return;
+  launch_find(); /* an orphan could not find its launcher */
   void *page = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (page != MAP_FAILED) family_has_run = page;
 }
@@ -55,13 +57,18 @@ static void describe_program(void) {
 }
 
 static void describe_process(process_record *record) {
-  struct stat status;
   cpu_set_t cpus;
   record->pid = getpid();
-  record->pid_started = process_stat(record->pid, STAT_STARTED);
-  if (stat("/proc/self/ns/pid", &status) == 0) record->pid_namespace = status.st_ino;
+  record->pid_started = process_stat(OWN_PID, STAT_STARTED);
+  record->pid_namespace = pid_namespace();
   read_small_file("/proc/sys/kernel/random/boot_id", record->boot_id, sizeof record->boot_id);
   record->boot_id[strcspn(record->boot_id, "\n")] = '\0';
+  /* In a time namespace the clocks are not the machine's, so the process counts as on another. */
+  char offsets[128];
+  unsigned length = read_small_file("/proc/self/timens_offsets", offsets, sizeof offsets);
+  if (strpbrk(offsets, "123456789"))
+    snprintf(record->boot_id + 24, 13, "%012llx",
+             (unsigned long long)hash_bytes(0, offsets, length) >> 16);
   record->cores = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (uint32_t)CPU_COUNT(&cpus) : 1;
   record->flush_seconds = config_number(SETTING_FLUSH);
   record->clock_pair_ticks = clock_pair_ticks();
@@ -108,12 +115,8 @@ void recorder_end(process_state state) {
 }
 
 static bool has_timers_to_record(void) {
-  STORE_LOCKED;
-  if (this_process->pid != getpid() || (family_has_run && PEEK(*family_has_run))) return false;
-  record_walk regions = {.type = RECORD_REGION, .thread = EVERY_THREAD};
-  const region_record *each;
-  while ((each = store_next_record(&regions)) && each->parent == NO_ID) continue;
-  return each != NULL;
+  return this_process->pid == getpid() && !(family_has_run && PEEK(*family_has_run)) &&
+         process_has_regions();
 }
 
 static void record_without_mpi(void) {
@@ -138,16 +141,15 @@ static void say_how_to_report(const char *directory) {
 /* The lowest priority runs last, after any destructor of the program that calls MPI_Finalize. */
 __attribute__((destructor(101))) void recorder_exit(void) {
   if (process_disabled || !this_process || this_process->exited_at) return;
+  if (!attached_to && !has_timers_to_record()) return;
   KEEP_ERRNO;
   this_thread.in_api = UINTPTR_MAX; /* keeps signal handlers out */
-  if (!recorder_is_attached()) {
-    if (!has_timers_to_record()) return;
-    record_without_mpi();
-  }
+  if (!attached_to) record_without_mpi();
   if (this_process->state == PROCESS_FINISHED) regions_note_open(this_thread.self);
   this_process->exited_at = clock_ticks();
   recorder_end(this_process->state == PROCESS_RUNNING ? PROCESS_EXITED : this_process->state);
-  bool speaks =
-      this_process->rank == 0 && !attached_to->has_token && config_integer(SETTING_SUMMARY);
-  if (speaks && store_directory()) say_how_to_report(store_directory());
+  if (this_process->rank == 0 && !attached_to->has_token && config_integer(SETTING_SUMMARY) &&
+      store_directory())
+    say_how_to_report(store_directory());
+  this_thread.in_api = 0;
 }

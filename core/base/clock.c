@@ -1,21 +1,23 @@
 #include "core/base/clock.h"
 
+#include <string.h>
 #include <time.h>
-#if defined(__x86_64__)
-#include <cpuid.h>
-#endif
+
+#include "core/base/proc_files.h"
 
 bool clock_is_counter;
 
-void clock_choose(void) {
-#if defined(__x86_64__)
-  const unsigned power_management = 0x80000007, invariant_counter = 1U << 8;
-  unsigned eax, ebx, ecx, edx;
+/* The kernel leaves a counter that it has seen drift or jump, whatever the processor claims. */
+static bool kernel_uses_counter(void) {
+  char name[32];
+  read_small_file("/sys/devices/system/clocksource/clocksource0/current_clocksource", name,
+                  sizeof name);
+  return strcmp(name, "tsc\n") == 0 || strcmp(name, "arch_sys_counter\n") == 0;
+}
+
+void clock_choose(clock_choice choice) {
   clock_is_counter =
-      __get_cpuid(power_management, &eax, &ebx, &ecx, &edx) && (edx & invariant_counter);
-#elif defined(__aarch64__)
-  clock_is_counter = true;
-#endif
+      choice == USE_CLOCK_COUNTER || (choice == USE_CLOCK_AUTO && kernel_uses_counter());
 }
 
 static int64_t nanoseconds(clockid_t clock) {

@@ -1,4 +1,4 @@
-/* The recorder's clock: the cycle counter where it is invariant, else CLOCK_MONOTONIC. */
+/* The recorder's clock: the cycle counter where the kernel trusts it, else CLOCK_MONOTONIC. */
 #ifndef MPITAP_CORE_BASE_CLOCK_H
 #define MPITAP_CORE_BASE_CLOCK_H
 
@@ -6,13 +6,14 @@
 
 #include "core/base/compiler.h"
 #include "core/base/format.h"
+#include "core/base/settings.h"
 
 #define SECOND_NS INT64_C(1000000000)
 
 extern HIDDEN bool clock_is_counter;
 
-/* Chooses the source. Call it once, before the first reading. */
-void clock_choose(void);
+/* Readings from before it mean nothing after it. */
+void clock_choose(clock_choice choice);
 
 COLD uint64_t clock_system_ticks(void);
 

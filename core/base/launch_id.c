@@ -1,40 +1,27 @@
 #include "core/base/launch_id.h"
 
 #include <ctype.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "core/base/format.h"
 #include "core/base/map.h"
+#include "core/base/proc_files.h"
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-unsigned read_small_file(const char *path, char *text, unsigned size) {
-  ssize_t length = 0;
-  int file = open(path, O_RDONLY | O_CLOEXEC);
-  if (file >= 0) {
-    length = read(file, text, size - 1);
-    close(file);
-  }
-  if (length < 0) length = 0;
-  text[length] = '\0';
-  return (unsigned)length;
-}
+static pthread_once_t looked = PTHREAD_ONCE_INIT;
 
-uint64_t process_stat(int pid, int field) {
-  char path[40], text[1024];
-  snprintf(path, sizeof path, "/proc/%d/stat", pid);
-  read_small_file(path, text, sizeof text);
-  const char *at = strrchr(text, ')'); /* the second field, a name, may hold anything */
-  for (int passed = 2; at && passed < field; passed++) at = strchr(at + 1, ' ');
-  return at ? strtoull(at, NULL, 10) : 0;
-}
+static void look_again(void) { looked = (pthread_once_t)PTHREAD_ONCE_INIT; }
+
+static int parent_of(int pid) { return (int)process_stat(pid, STAT_PARENT); }
 
 static int first_number(const char *const *variables, int otherwise) {
   for (; *variables; variables++) {
@@ -59,6 +46,12 @@ static uint64_t hash_process(const launch *found, int pid) {
                   process_stat(pid, STAT_STARTED));
 }
 
+/* The id of a process that is a launch by itself. */
+static uint64_t lone_process(const launch *found) {
+  pthread_atfork(NULL, NULL, look_again);
+  return hash_add(hash_add(hash_process(found, OWN_PID), (uint64_t)getpid()), pid_namespace());
+}
+
 static const char *option_value(const char *words, unsigned length, const char *option) {
   for (const char *word = words; word < words + length; word += strlen(word) + 1) {
     const char *value = word + strlen(word) + 1;
@@ -74,15 +67,15 @@ static int64_t wall_start(int pid) {
          (int64_t)process_stat(pid, STAT_STARTED) / sysconf(_SC_CLK_TCK);
 }
 
-/* Hydra puts nothing that names the launch in the environment, but its proxy is our ancestor. */
+/* MPICH's Hydra puts nothing that names the launch in the environment, but its proxy is our
+ * ancestor. */
 static uint64_t hydra_launch(launch *found) {
   if (!getenv("MPI_LOCALRANKID")) return 0;
-  for (int pid = getppid(); pid > 1; pid = (int)process_stat(pid, STAT_PARENT)) {
+  for (int pid = parent_of(OWN_PID); pid > 0; pid = parent_of(pid)) {
     char path[40], words[4096];
     snprintf(path, sizeof path, "/proc/%d/cmdline", pid);
     unsigned length = read_small_file(path, words, sizeof words);
     const char *port = option_value(words, length, "--control-port");
-    if (!port) port = option_value(words, length, "--upstream-port"); /* Intel MPI's name */
     if (!port) continue;
     const char *proxy = option_value(words, length, "--proxy-id");
     long number = proxy ? strtol(proxy, NULL, 10) : 0;
@@ -91,7 +84,10 @@ static uint64_t hydra_launch(launch *found) {
     found->started = found->has_token ? 0 : wall_start(pid);
     return hash_text(hash_text(0, port), option_value(words, length, "--pgid"));
   }
-  return 0;
+  /* Intel MPI's proxy has no such option, but gives each launch a name. */
+  return getenv("I_MPI_HYDRA_UUID")
+             ? hash_variables(0, NAMES("I_MPI_HYDRA_UUID", "HYDRA_BSTRAP_PGID"))
+             : 0;
 }
 
 static uint64_t slurm_launch(uint64_t hash) {
@@ -108,16 +104,44 @@ static uint64_t pmix_launch(launch *found) {
   return hash_variables(hash_text(0, name), NAMES("OMPI_MCA_orte_precondition_transports"));
 }
 
+/* The process at the other end of the launcher's socket. Linux 6.9 and later tell one from another,
+ * also across PID namespaces. Nothing is sent or read. */
+static uint64_t pmi_server(void) {
+  const int peer_pidfd = 77; /* SO_PEERPIDFD, which older headers lack */
+  int peer;
+  struct stat status = {0};
+  if (getsockopt(first_number(NAMES("PMI_FD"), -1), SOL_SOCKET, peer_pidfd, &peer,
+                 &(socklen_t){sizeof peer}) != 0)
+    return 0;
+  fstat(peer, &status);
+  close(peer);
+  return status.st_ino;
+}
+
+/* A PID namespace hides the launcher. What is left is much the same for another launch, so the run
+ * directory has to tell them apart. */
+static uint64_t hidden_launch(launch *found) {
+  const char *proxy = getenv("MPIR_CVAR_CH3_INTERFACE_HOSTNAME");
+  if (proxy && strcmp(proxy, found->host) != 0)
+    snprintf(found->node, sizeof found->node, "%.150s.%.64s", found->host, proxy);
+  found->id_is_vague = true;
+  found->launcher = hash_variables(pmi_server(), NAMES("PMI_PORT"));
+  found->started = found->has_token ? 0 : wall_start(OWN_PID);
+  return hash_variables(hash_add(0, (uint64_t)found->size),
+                        NAMES("SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID"));
+}
+
 static uint64_t launch_hash(launch *found) {
-  if (found->size == 1) return hash_process(found, getpid());
+  if (found->size == 1) return lone_process(found);
   uint64_t hash = hydra_launch(found);
   if (!hash) hash = pmix_launch(found);
-  if (!hash) hash = hash_variables(0, NAMES("PALS_APID", "FLUX_JOB_ID"));
+  if (!hash) hash = hash_variables(0, NAMES("PALS_APID", "FLUX_JOB_ID", "FLUX_JOB_ID_PATH"));
   if (!hash && getenv("SLURM_STEP_ID")) hash = slurm_launch(0);
   if (hash) return hash;
-  if (found->rank == RANK_UNKNOWN) return hash_process(found, getpid());
+  if (found->rank == RANK_UNKNOWN) return lone_process(found);
+  if (getenv("MPI_LOCALRANKID") || parent_of(OWN_PID) <= 1) return hidden_launch(found);
   /* An unknown launcher. Without a token, only the ranks of one node can find each other. */
-  found->launcher = hash_process(found, getppid());
+  found->launcher = hash_process(found, parent_of(OWN_PID));
   return found->has_token ? 0 : found->launcher;
 }
 
@@ -136,11 +160,16 @@ static void look_around(void) {
   gethostname(found->host, sizeof found->host - 1);
   snprintf(found->node, sizeof found->node, "%.200s", found->host);
   found->rank = first_number(
-      NAMES("OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "PALS_RANKID"),
+      NAMES("OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "PALS_RANKID", "FLUX_TASK_RANK"),
       getenv("SLURM_STEP_ID") ? first_number(NAMES("SLURM_PROCID"), RANK_UNKNOWN) : RANK_UNKNOWN);
-  found->size = first_number(NAMES("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"), 0);
+  /* PALS gives no size, and that of a Slurm step around it is not the job's. */
+  found->size =
+      first_number(NAMES("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "FLUX_JOB_SIZE"),
+                   getenv("PALS_RANKID") ? 0 : first_number(NAMES("SLURM_STEP_NUM_TASKS"), 0));
   found->local_rank =
-      first_number(NAMES("OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"), 0);
+      first_number(NAMES("OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "PALS_LOCAL_RANKID",
+                         "FLUX_TASK_LOCAL_ID", "SLURM_LOCALID"),
+                   0);
   snprintf(found->id, sizeof found->id, "%.64s%s%010" PRIx64, found->has_token ? token : "",
            found->has_token ? "-" : "", launch_hash(found) >> 24);
   make_file_name(found->id);
@@ -148,7 +177,6 @@ static void look_around(void) {
 }
 
 const launch *launch_find(void) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, look_around);
+  pthread_once(&looked, look_around);
   return &this_launch;
 }

@@ -14,17 +14,11 @@ typedef struct launch {
   int64_t started;   /* wall seconds: much the same on all nodes */
   int rank, size;    /* RANK_UNKNOWN and 0 if the launcher does not say */
   int local_rank;    /* 0 if it does not say */
+  bool id_is_vague;  /* other launches of this size may have it too */
   bool has_token;    /* started by `mpitap run` */
 } launch;
 
 /* Looks once; call it before MPI_Init, which may add to the environment. */
 const launch *launch_find(void);
-
-/* Reads a small file into `text` with a NUL after it. Returns its length, 0 on failure. */
-unsigned read_small_file(const char *path, char *text, unsigned size);
-
-/* A numeric field of /proc/PID/stat, counting from 1; 0 on failure. */
-enum { STAT_PARENT = 4, STAT_STARTED = 22 };
-uint64_t process_stat(int pid, int field);
 
 #endif

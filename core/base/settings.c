@@ -29,6 +29,8 @@ const setting setting_table[SETTING_COUNT] = {
     {"write", PREFIX "WRITE", "write", TYPE_CHOICE, "auto|instant|buffered", "auto", 0, 0,
      "auto, instant or buffered", "how the run is written; auto buffers on network file systems"},
     {"flush", PREFIX "FLUSH", "flush", SECONDS("30"), "seconds between flushes"},
+    {"clock", PREFIX "CLOCK", "clock", TYPE_CHOICE, "auto|counter|system", "auto", 0, 0,
+     "auto, counter or system", "auto reads the cycle counter if the kernel does"},
     {"trace", PREFIX "TRACE", "trace", SWITCH("off"), "record a timeline too"},
     {"trace_level", PREFIX "TRACE_LEVEL", "trace-level", LEVEL,
      "timers above this level are profiled but not traced"},

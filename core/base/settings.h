@@ -16,6 +16,7 @@ typedef enum setting_id {
   SETTING_CALLERS,
   SETTING_WRITE,
   SETTING_FLUSH,
+  SETTING_CLOCK,
   SETTING_TRACE,
   SETTING_TRACE_LEVEL,
   SETTING_TRACE_STRIDE,
@@ -36,7 +37,7 @@ typedef enum setting_type {
   TYPE_TEXT
 } setting_type;
 
-/* The values of the two choices, in the order of their `argument`. */
+/* The values of the choices, in the order of their `argument`. */
 typedef enum pcontrol_dialect {
   DIALECT_AUTO,
   DIALECT_STANDARD,
@@ -45,6 +46,7 @@ typedef enum pcontrol_dialect {
   DIALECT_APS
 } pcontrol_dialect;
 typedef enum write_mode { WRITE_AUTO, WRITE_INSTANT, WRITE_BUFFERED } write_mode;
+typedef enum clock_choice { USE_CLOCK_AUTO, USE_CLOCK_COUNTER, USE_CLOCK_SYSTEM } clock_choice;
 
 enum { MOST_CALLERS = 32 };
 

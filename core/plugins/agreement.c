@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "core/base/config.h"
+#include "core/base/proc_files.h"
 #include "core/mpi/entry/lifecycle.h"
 #include "core/mpi/entry/other_tools.h"
 #include "core/plugins/hooks.h"

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -117,19 +118,49 @@ static int open_out_of_the_way(const char *path, int flags) {
   return high;
 }
 
-static int map_header(node_file *file, int descriptor) {
+/* Adds to the header's two counts, and gives what they were. Without a shared mapping, the ranks
+ * take turns by a lock on the file. */
+static int advance_header(node_file *file, uint32_t processes, uint64_t bytes,
+                          node_header *before) {
+  if (file->header) {
+    before->processes = __atomic_fetch_add(&file->header->processes, processes, __ATOMIC_RELAXED);
+    before->claimed = __atomic_fetch_add(&file->header->claimed, bytes, __ATOMIC_RELAXED);
+    return 0;
+  }
+  while (flock(file->descriptor, LOCK_EX) != 0) {
+    if (errno != EINTR) return errno;
+  }
+  int error = pread(file->descriptor, before, sizeof *before, 0) < 0 ? errno : 0;
+  node_header after = {.processes = before->processes + processes,
+                       .claimed = before->claimed + bytes};
+  const size_t from = offsetof(node_header, processes), to = offsetof(node_header, launcher);
+  if (!error) error = node_file_write(file, (char *)&after + from, to - from, (off_t)from);
+  flock(file->descriptor, LOCK_UN);
+  return error;
+}
+
+static int take_number(node_file *file, int descriptor) {
   struct stat status;
   if (fstat(descriptor, &status) != 0) return errno;
-  node_header *header =
-      mmap(NULL, sizeof *header, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
-  if (header == MAP_FAILED) return errno;
-  file->header = header;
+  void *header = mmap(NULL, sizeof(node_header), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+  if (header == MAP_FAILED && errno == ENOMEM) return errno;
+  file->header = header == MAP_FAILED ? NULL : header;
   file->descriptor = descriptor;
   file->device = status.st_dev;
   file->inode = status.st_ino;
-  file->process = __atomic_fetch_add(&header->processes, 1, __ATOMIC_RELAXED);
   file->on_network = is_network_file_system(descriptor);
-  return 0;
+  node_header before = {0};
+  int error = advance_header(file, 1, 0, &before);
+  file->process = before.processes;
+  file->is_open = !error;
+  return error;
+}
+
+/* A run has each rank once, so a rank that finds its own link there is of a later launch. */
+static bool rank_is_taken(const char *directory, int rank) {
+  char path[PATH_MAX + 32];
+  snprintf(path, sizeof path, "%s/.rank-%d", directory, rank);
+  return symlink("taken", path) != 0 && errno == EEXIST;
 }
 
 static int join(node_file *file, const launch *found) {
@@ -145,7 +176,9 @@ static int join(node_file *file, const launch *found) {
   if (descriptor < 0) return errno;
   error = made ? write_header(descriptor, found) : await_header(descriptor, found);
   if (error && made) unlink(path);
-  if (!error) error = map_header(file, descriptor);
+  if (!error && found->id_is_vague && rank_is_taken(file->directory, found->rank))
+    error = EARLIER_RUN;
+  if (!error) error = take_number(file, descriptor);
   if (error) close(descriptor);
   return error;
 }
@@ -187,10 +220,11 @@ int node_file_check(node_file *file) {
 }
 
 int node_file_claim(node_file *file, size_t size, off_t *offset) {
+  node_header before = {0};
   int error = node_file_check(file);
-  if (error) return error;
-  *offset = (off_t)__atomic_fetch_add(&file->header->claimed, size, __ATOMIC_RELAXED);
-  return reserve(file->descriptor, *offset, size);
+  if (!error) error = advance_header(file, 0, size, &before);
+  *offset = (off_t)before.claimed;
+  return error ? error : reserve(file->descriptor, *offset, size);
 }
 
 int node_file_write(const node_file *file, const void *bytes, size_t size, off_t offset) {
@@ -204,5 +238,10 @@ int node_file_write(const node_file *file, const void *bytes, size_t size, off_t
 }
 
 void node_file_seal(node_file *file, const launch *found) {
-  POKE(file->header->launcher, ~found->launcher);
+  uint64_t nobody = ~found->launcher;
+  if (file->header) {
+    POKE(file->header->launcher, nobody);
+  } else if (node_file_check(file) == 0) {
+    node_file_write(file, &nobody, sizeof nobody, offsetof(node_header, launcher));
+  }
 }

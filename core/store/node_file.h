@@ -13,12 +13,12 @@
 typedef struct node_file {
   char directory[PATH_MAX]; /* the run; absolute */
   char path[PATH_MAX + 256];
-  node_header *header; /* null until the file is open */
+  node_header *header; /* null if the file system refuses shared mappings */
   int descriptor;
   dev_t device;
   ino_t inode;
   uint32_t process; /* this process's number in the file */
-  bool on_network;
+  bool is_open, on_network;
 } node_file;
 
 /* Makes or joins this launch's run under `output`. It never joins an earlier launch's. */

@@ -32,6 +32,15 @@ static void add_layouts(void) {
   }
 }
 
+void process_start_clock(process_record *record) {
+  clock_choose((clock_choice)config_integer(SETTING_CLOCK));
+  record->clock_source = clock_is_counter ? CLOCK_SOURCE_COUNTER : CLOCK_SOURCE_SYSTEM;
+  record->first_anchor = record->latest[0] = record->latest[1] = clock_anchor_now();
+  record->off_ticks = 0;
+  if (record->off_at) record->off_at = clock_ticks();
+  epoch_advance();
+}
+
 bool process_start(void) {
   if (process_disabled || ACQUIRE(this_process)) return !process_disabled;
   STORE_LOCKED;
@@ -39,16 +48,14 @@ bool process_start(void) {
   if (tried) return this_process != NULL;
   tried = true;
   config_load();
-  clock_choose();
   process_record *record = store_record(&process_arena, RECORD_PROCESS, sizeof *record);
   if (!record) return false;
   record->rank = RANK_UNKNOWN;
   record->appnum = -1;
   record->pid = getpid();
   record->state = PROCESS_RUNNING;
-  record->clock_source = clock_is_counter ? CLOCK_SOURCE_COUNTER : CLOCK_SOURCE_SYSTEM;
-  record->first_anchor = record->latest[0] = clock_anchor_now();
-  if (!config_integer(SETTING_RECORD)) record->off_at = clock_ticks();
+  record->off_at = !config_integer(SETTING_RECORD);
+  process_start_clock(record);
   store_publish(&process_arena);
   add_layouts();
   calls_want(!record->off_at);
@@ -77,6 +84,14 @@ void process_stamp(void) {
   this_process->latest[beats % 2] = anchor;
   PUBLISH(this_process->beats, beats);
   if (process_is_tracing()) keep_anchor(&anchor);
+}
+
+bool process_has_regions(void) {
+  STORE_LOCKED;
+  record_walk regions = {.type = RECORD_REGION, .thread = EVERY_THREAD};
+  const region_record *each;
+  while ((each = store_next_record(&regions)) && each->parent == NO_ID) continue;
+  return each != NULL;
 }
 
 void process_add_own_ticks(uint64_t ticks) {

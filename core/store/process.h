@@ -15,6 +15,12 @@ extern HIDDEN bool process_disabled;
  * number of times. False if this process does not record. */
 bool process_start(void);
 
+/* Chooses the clock by the settings, and starts the record's time anew. Hold the store's lock. */
+void process_start_clock(process_record *record);
+
+/* Whether any thread has started a timer. */
+bool process_has_regions(void);
+
 /* Stores a fresh clock anchor, which shows that the process is alive. */
 void process_stamp(void);
 

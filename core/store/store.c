@@ -59,7 +59,7 @@ void store_unlock(const int *unused) {
 static void warn_of_loss(uint32_t loss, int error) {
   if (loss == LOST_MEMORY) {
     say_once("loss", "out of memory; the program carries on, but its record is partial");
-  } else if (!file.header) {
+  } else if (!file.is_open) {
     say_once(
         "loss",
         "cannot write %s (%s), so nothing is recorded; set MPITAP_OUTPUT to a writable directory",
@@ -119,7 +119,7 @@ bool store_is_full(void) {
 
 /* After one failure no block is placed, so that what the file holds has no gaps. */
 static void place(block *piece, bool may_map) {
-  if (!file.header || file_failed) return;
+  if (!file.is_open || file_failed) return;
   block_header *header = piece->header;
   size_t size = header->size;
   off_t offset = 0;
@@ -177,6 +177,7 @@ void *store_record(arena *owner, record_type type, size_t size) {
       return NULL;
   }
   record_header *record = next_record(owner);
+  memset(record, 0, size); /* a signal handler that exits may find half a record here */
   *record = (record_header){type, (uint32_t)size};
   if (type == RECORD_PROCESS) own_record = (process_record *)record;
   record_bytes += size;
@@ -214,17 +215,23 @@ void store_attach(const char *output, const launch *found, write_mode mode, uint
     store_mark_loss(LOST_FILE_SPACE, error);
     return;
   }
-  buffered = mode == WRITE_BUFFERED || (mode == WRITE_AUTO && file.on_network);
+  if (!file.header && mode == WRITE_INSTANT)
+    say_once(
+        "write",
+        "the file system of %s refuses shared mappings, so the run is written in buffered mode",
+        file.directory);
+  buffered = !file.header || mode == WRITE_BUFFERED || (mode == WRITE_AUTO && file.on_network);
   if (buffered && own_record) own_record->flags |= PROCESS_BUFFERED;
   place_oldest_first(record_blocks, thread);
 }
 
-const char *store_directory(void) { return file.header ? file.directory : NULL; }
+const char *store_directory(void) { return file.is_open ? file.directory : NULL; }
 
 bool store_is_buffered(void) { return buffered; }
 
 void store_seal(const launch *found) {
-  if (file.header) node_file_seal(&file, found);
+  STORE_LOCKED;
+  if (file.is_open) node_file_seal(&file, found);
 }
 
 /* Copies a block whose owner goes on writing to it. Each word is whole, and the open call is taken
@@ -315,7 +322,7 @@ static void end_flush(void) {
 
 void store_flush(flush_depth depth) {
   KEEP_ERRNO;
-  if (!file.header || (depth == FLUSH_UNMAPPED && !PEEK(has_unmapped))) return;
+  if (!file.is_open || (depth == FLUSH_UNMAPPED && !PEEK(has_unmapped))) return;
   if (depth != FLUSH_LAST && store_is_held()) return;
   begin_flush();
   int error = write_blocks();

@@ -61,9 +61,10 @@ static void introduce(thread *self, int rank, int size, bool threads_compete) {
   thread_update(self);
   regions_enter_trace(self, self->record->entered_at);
   if (config_number(SETTING_VERBOSE) != 0 && store_directory())
-    say("rank %d of %d records %s in %s (%s)", rank, size,
+    say("rank %d of %d records %s in %s (%s), by the %s", rank, size,
         process_is_tracing() ? "a profile and a trace" : "a profile", store_directory(),
-        store_is_buffered() ? "buffered" : "instant");
+        store_is_buffered() ? "buffered" : "instant",
+        clock_is_counter ? "cycle counter" : "system clock");
   rivals_note();
   plugins_agree(rank, size);
 }

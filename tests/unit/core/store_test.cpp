@@ -1,10 +1,25 @@
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <thread>
+#include <utility>
 
 #include "tests/unit/core/recording.hpp"
+
+namespace {
+bool signal_in_next_write;
+}
+
+// Stands in for libc's, so that a signal can arrive in the middle of a flush.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+extern "C" ssize_t pwrite(int descriptor, const void *bytes, size_t size, off_t offset) {
+  if (gettid() == getpid() && std::exchange(signal_in_next_write, false)) raise(SIGTERM);
+  return syscall(SYS_pwrite64, descriptor, bytes, size, offset);
+}
 
 namespace {
 
@@ -121,6 +136,20 @@ TEST_F(Store, ShortLivedThreadsShareOneRecord) {
   EXPECT_EQ(All<thread_record>(RECORD_THREAD).size(), 2U);
 }
 
+TEST_F(Store, AProgramMayChooseTheClockUntilItHasTimedSomething) {
+  std::string said = RunAndDie([] {
+    EXPECT_EQ(mpitap_set("clock", "counter"), 0);
+    EXPECT_EQ(mpitap_set("clock", "system"), 0);
+    mpitap_start("work");
+    EXPECT_EQ(mpitap_set("clock", "counter"), 1);
+    drive_start(0, 1);
+  });
+  Read();
+  EXPECT_THAT(said, HasSubstr("timing has started"));
+  EXPECT_EQ(Process().clock_source, CLOCK_SOURCE_SYSTEM);
+  EXPECT_NEAR(Process().first_anchor.ticks, Process().first_anchor.monotonic_ns, 1e8);
+}
+
 class WriteModes : public Recording, public testing::WithParamInterface<const char *> {};
 
 TEST_P(WriteModes, ThreadsCountExactlyWhileTheyTraceAndFlushesRun) {
@@ -146,6 +175,59 @@ TEST_P(WriteModes, ThreadsCountExactlyWhileTheyTraceAndFlushesRun) {
   EXPECT_EQ(Calls(), 40000U);
   EXPECT_EQ(RegionCalls().at("step"), 40000U);
   EXPECT_GE(trace_.size(), 40000U * (3 + 4 + 3));
+}
+
+TEST_P(WriteModes, AProgramMayCloseAllDescriptorsAndUseTheirNumbers) {
+  RunAndDie([] {
+    mpitap_set("write", GetParam());
+    drive_start(0, 1);
+    drive_trace(1 << 30);
+    Send(10);
+    for (int descriptor = 3; descriptor < 1000; descriptor++) close(descriptor);
+    int own = open("own", O_RDWR | O_CREAT, 0600);
+    for (int descriptor = own + 1; descriptor < 1000; descriptor++) dup2(own, descriptor);
+    Send(100000);
+    drive_finish();
+    for (int descriptor = own; descriptor < 1000; descriptor++) EXPECT_EQ(close(descriptor), 0);
+  });
+  Read();
+  EXPECT_EQ(std::filesystem::file_size(folder_ / "own"), 0U);
+  EXPECT_EQ(Process().state, PROCESS_FINISHED);
+  EXPECT_EQ(Process().losses, 0U);
+  EXPECT_EQ(Calls(), 100010U);
+  EXPECT_GE(trace_.size(), 100010U * 4);
+}
+
+TEST_F(Store, AHandlerThatExitsDuringAFlushLeavesAWholeRecord) {
+  RunAndDie([] {
+    alarm(30);
+    mpitap_set("write", "buffered");
+    drive_start(0, 1);
+    Send(10);
+    signal(SIGTERM, [](int) { exit(0); });  // NOLINT(bugprone-signal-handler): programs do
+    signal_in_next_write = true;
+    pcontrol(2, nullptr, 0, nullptr);
+    ADD_FAILURE() << "the flush wrote nothing";
+  });
+  Read();
+  EXPECT_EQ(Process().state, PROCESS_EXITED);
+  EXPECT_EQ(Calls(), 10U);
+}
+
+TEST_F(Store, AHandlerThatExitsWhileABlockIsAddedLeavesAWholeRecord) {
+  RunAndDie([] {
+    alarm(30);
+    mpitap_set("write", "buffered");
+    drive_start(0, 1);
+    drive_trace(1 << 30);
+    signal(SIGTERM, [](int) { exit(0); });  // NOLINT(bugprone-signal-handler): programs do
+    signal_in_next_write = true;
+    Send(1);
+    ADD_FAILURE() << "the trace took no block";
+  });
+  Read();
+  EXPECT_EQ(Process().state, PROCESS_EXITED);
+  EXPECT_EQ(Calls(), 1U);
 }
 
 INSTANTIATE_TEST_SUITE_P(Store, WriteModes, testing::Values("instant", "buffered"));
