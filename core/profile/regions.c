@@ -52,9 +52,19 @@ static void limit_open_guesses(thread *self) {
   if (count >= MOST_OPEN_GUESSES) close_through(self, outermost, always);
 }
 
+/* A signal handler may have caught a wrapper half way through writing its call to the trace. Only a
+ * callback that MPI itself runs is sure not to have. */
+static bool would_tear_trace(const thread *self, const region *target) {
+  if (!this_thread.inside || self->record->entered_at > self->left_at) return false;
+  const region *open = self->regions.current;
+  while (open != target && !open->traced) open = open->parent;
+  return open->traced;
+}
+
 void region_start_slowly(thread *self, timer *which, const void *caller) {
   region *open = open_with(self, which);
   if (open) {
+    if (would_tear_trace(self, open)) return; /* a stop just before it was skipped too */
     open->reentries += open->reentries < UINT32_MAX;
     open->record->calls += self->recording;
     timer_warn(which, caller, "was started while it was running; its time is counted once");
@@ -73,15 +83,6 @@ void region_start_slowly(thread *self, timer *which, const void *caller) {
 /* Programs open timers in one routine and close them in another, and that is no fault. */
 static bool crosses_by_design(const region *inner, const region *target) {
   return (kind_of(inner) == TIMER_ROUTINE) != (kind_of(target) == TIMER_ROUTINE);
-}
-
-/* A signal handler may have caught a wrapper half way through writing its call to the trace. Only a
- * callback that MPI itself runs is sure not to have. */
-static bool would_tear_trace(const thread *self, const region *target) {
-  if (!this_thread.inside || self->record->entered_at > self->left_at) return false;
-  const region *open = self->regions.current;
-  while (open != target && !open->traced) open = open->parent;
-  return open->traced;
 }
 
 void region_stop_slowly(thread *self, timer *which, const void *caller) {

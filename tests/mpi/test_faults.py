@@ -15,8 +15,9 @@ MODES = ["instant", "buffered"]
 def run(box, fault, mode="instant", fail=None, after=0, **settings):
     env = {"MPITAP_TRACE": "on", "MPITAP_WRITE": mode, "MPITAP_SUMMARY": "off",
            **{f"MPITAP_{name.upper()}": value for name, value in settings.items()}}
+    # UCX would put itself between mpitap and the mmap that refuses.
     scarce = [f"LD_PRELOAD={program('status/scarcity.c', shared=True)}", f"FAIL={fail}",
-              f"FAIL_AFTER={after}"] if fail else []
+              f"FAIL_AFTER={after}", "UCX_MEM_EVENTS=no"] if fail else []
     faults = program("status/faults.c", relink=True)
     job = box.run(mpiexec(2, "env", *scarce, faults, fault), env=env)
     assert job.stdout == RESULT
@@ -66,8 +67,8 @@ def test_a_limit_on_file_size(box, mode):
 
 
 @pytest.mark.parametrize("after, mode", [(0, "instant"), (1, "instant"), (3, "buffered"),
-                                         (8, "instant"), (15, "instant"), (30, "buffered"),
-                                         (45, "instant")])
+                                         (8, "instant"), (12, "instant"), (16, "buffered"),
+                                         (20, "instant")])
 def test_allocations_that_fail(box, after, mode):
     assert "memory" in only_warning(run(box, "none", mode, "memory", after))
     # The first few allocations come before there is a run.

@@ -1,13 +1,15 @@
 """What goes into a trace under each setting, and that the profile stays whole."""
 
 import collections
+import struct
 
 import pytest
 
 from exports import export_otf2, export_perfetto, export_text
-from harness import MPITAP, line_of, mpiexec, program, wait_until
+from harness import MPIEXEC, MPITAP, line_of, mpiexec, program, wait_until
 
 SOURCE = "trace/steps.c"
+BUSY = "trace/many_timers.c"
 
 
 def steps(ranks, *arguments):
@@ -17,6 +19,12 @@ def steps(ranks, *arguments):
 def tally(lines):
     """Calls by their function, and the passes through regions by their name."""
     return collections.Counter(words[5] if words[4] == "enter" else words[4] for words in lines)
+
+
+def trace_bytes(node):
+    """The room that the trace blocks of a node file take."""
+    headers = (struct.unpack_from("<8sII", node, at) for at in range(0, len(node), 4096))
+    return sum(size for magic, kind, size in headers if (magic, kind) == (b"tapblock", 2))
 
 
 def test_timers_above_the_trace_level_are_only_profiled(box):
@@ -55,6 +63,19 @@ def test_a_trace_stops_at_its_limit_and_says_so(box):
     assert 1000 < tally(export_text(box))["MPI_Sendrecv"] < 65536 / 15
     assert "stops early" in box.mpitap("export", "--format", "text").stderr
     assert export_perfetto(box).calls()["MPI_Finalize"] == 0
+
+
+@pytest.mark.parametrize("layout, tracing", [("abcd", 4), ("aab", 2), ("aba", 2)])
+def test_the_limit_is_shared_among_the_ranks_that_a_stride_selects(box, layout, tracing):
+    command = [MPIEXEC]
+    for name in layout:
+        command += ["-n", 1, MPITAP, "exec", "--component", name, program(BUSY, relink=True), ":"]
+    limit = 256 << 10
+    box.run(command[:-1], env={"MPITAP_TRACE": "on", "MPITAP_TRACE_STRIDE": 4,
+                               "MPITAP_TRACE_LIMIT": limit})
+    assert box.report()["trace"]["ranks"] == tracing
+    node, = box.path.glob("mpitap-*/*.node")
+    assert trace_bytes(node.read_bytes()) == limit
 
 
 def test_a_run_of_failed_polls_is_one_event_and_work_between_them_is_no_waiting(box):

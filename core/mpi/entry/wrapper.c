@@ -2,11 +2,13 @@
 
 #include <stdlib.h>
 
+#include "core/api/guard.h"
+
 static NOINLINE site *find_site(entry_point *entry, const twin_table *twins, const void *caller) {
   entry_next(entry, twins);
   if (this_thread.inside == UINTPTR_MAX) return NULL;
   call_release(); /* in case the last call was left by longjmp */
-  thread *self = thread_get();
+  API_CALL(self); /* keeps signal handlers out */
   if (!self) return NULL;
   if (getenv("TEST_GENERAL_BODIES")) self->quick_epoch = 0;
   if (self->tracing) channels_catch_up(self);
