@@ -37,6 +37,9 @@ endfunction()
 
 mpitap_optional_library(LIBDW HEADER elfutils/libdwfl.h LIBRARY dw PACKAGE libdw-dev
                         FOR "source lines and routine names")
+if(HAVE_LIBDW) # libdw's own headers and package need libelf
+  target_link_libraries(mpitap_cli PUBLIC elf)
+endif()
 # __cxa_demangle has no C header.
 mpitap_optional_library(DEMANGLER HEADER stdlib.h LIBRARY libstdc++.so.6 stdc++ PACKAGE libstdc++6
                         FOR "C++ names in programs built without -g")
@@ -54,7 +57,7 @@ add_custom_command(
 target_sources(mpitap_cli PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/page.c")
 mpitap_optional_library(OTF2 HEADER otf2/otf2.h LIBRARY open-trace-format2 otf2
                         PACKAGE libopen-trace-format2-dev FOR "OTF2 export")
-include(formats/export/Perfetto.cmake)
+include(formats/perfetto/Perfetto.cmake)
 
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/cli/feature_list.h"
      CONTENT "#define FEATURE_LIST(X) \\\n${feature_rows}\n")

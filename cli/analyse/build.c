@@ -32,13 +32,13 @@ static void gather_process(void *context, size_t worker, const process_view *pro
   gathering *all = context;
   const process_record *record = &process->record;
   const rank_list *selection = &all->options->ranks;
-  cohort_id cohort = roster_add(all->model->roster, process);
+  component_key key = component_map_add(all->model->component_map, process);
   rank_facts facts = {
       .row = {.rank = process->rank, .state = process->state},
-      .cohort = cohort.number,
+      .component_key = key.number,
       .precedence = process_precedence(process),
       .selected = !selection->count || rank_list_contains(selection, process->rank),
-      .server = cohort.server,
+      .server = key.server,
       .traced = record->flags & PROCESS_TRACED,
       .whole =
           !process->damaged && !(record->losses & (LOST_FILE_SPACE | LOST_MEMORY | LOST_TO_QUOTA)),
@@ -98,13 +98,13 @@ static void find_missing_ranks(const census *everyone, profile *model) {
 }
 
 static void list_components(census *everyone, profile *model) {
-  const roster *names = model->roster;
+  const component_map *names = model->component_map;
   VECTOR_EACH (each, names->components)
     *VECTOR_ADD(model->components) =
         (component_profile){.name = each->name, .members = &each->members, .server = each->server};
   VECTOR_EACH (rank, *everyone) {
-    rank->row.component = names->component_of[rank->cohort];
-    rank->row.component_rank = roster_find(names, rank->row.rank)->component_rank;
+    rank->row.component = names->component_of[rank->component_key];
+    rank->row.component_rank = component_map_find(names, rank->row.rank)->component_rank;
   }
 }
 
@@ -138,7 +138,7 @@ static void list_ranks(const census *everyone, profile *model) {
 /* False, with a message, if the options make no sense for this run. */
 static bool finish_gathering(gathering *all) {
   profile *model = all->model;
-  bool accepted = roster_finish(model->roster);
+  bool accepted = component_map_finish(model->component_map);
   VECTOR_SORT(all->everyone, by_rank);
   model->run.complete = true;
   find_missing_ranks(&all->everyone, model);
@@ -198,7 +198,7 @@ profile *profile_build(run *source, const profile_options *options) {
   profile *model = allocate(1, sizeof *model);
   model->source = source;
   model->texts = table_create(0);
-  model->roster = roster_create(&options->division);
+  model->component_map = component_map_create(&options->division);
   model->run.id = source->id;
   model->run.path = source->path;
 

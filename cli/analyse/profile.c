@@ -5,7 +5,7 @@
 
 void profile_options_free(profile_options *options) {
   rank_list_free(&options->ranks);
-  roster_options_free(&options->division);
+  component_options_free(&options->division);
 }
 
 void profile_destroy(profile *model) {
@@ -36,7 +36,7 @@ void profile_destroy(profile *model) {
   free(model->trace.overview.rows);
   free(model->trace.overview.cells);
   timeline_close(model->trace.timeline);
-  roster_destroy(model->roster);
+  component_map_destroy(model->component_map);
   table_destroy(model->texts);
   free(model);
 }
@@ -52,7 +52,9 @@ rank_profile *profile_rank(const profile *model, int rank) {
   return bsearch(&rank, rows, model->ranks.count, sizeof *rows, compare_rank);
 }
 
-char *profile_rank_label(const profile *model, int rank) { return rank_label(model->roster, rank); }
+char *profile_rank_label(const profile *model, int rank) {
+  return rank_label(model->component_map, rank);
+}
 
 static const char *keep_text(profile *model, const char *format, va_list arguments) {
   return table_take_text(model->texts, format_text_list(format, arguments));

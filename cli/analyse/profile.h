@@ -18,7 +18,7 @@
 
 typedef struct profile_options {
   rank_list ranks; /* empty: all */
-  roster_options division;
+  component_options division;
   int cores;       /* of the job, if the ranks' own count is not to be used */
   bool skip_trace; /* leave out wait states and the critical path */
   /* The most that the overview of a trace may have; 0 for no overview. */
@@ -187,14 +187,14 @@ typedef struct finding {
 
 typedef struct profile {
   struct run *source;
-  struct roster *roster; /* of all ranks, selected or not */
+  struct component_map *component_map; /* of all ranks, selected or not */
   run_facts run;
   load_profile load; /* of all ranks but servers */
   phase_profile phases;
   struct throughput throughput;
   coupling_profile coupling;
   VECTOR(rank_profile) ranks;           /* recorded and selected, by rank */
-  VECTOR(component_profile) components; /* as in the roster; at least one */
+  VECTOR(component_profile) components; /* as in the component map; at least one */
   VECTOR(function_profile) calls;       /* longest first */
   VECTOR(site_profile) sites;           /* longest first */
   VECTOR(size_profile) sizes;           /* by function, then size */

@@ -8,8 +8,9 @@
 
 enum { MOST_RANGES = 6, MOST_COMPONENTS = 4 };
 
-char *rank_label(const roster *names, int rank) {
-  const roster_place *place = names->components.count > 1 ? roster_find(names, rank) : NULL;
+char *rank_label(const component_map *names, int rank) {
+  const rank_in_component *place =
+      names->components.count > 1 ? component_map_find(names, rank) : NULL;
   if (!place) return rank < 0 ? format_text("%d", rank) : copy_text(plain_count(rank).text);
   /* A large run's peers need millions of labels, and printf would take most of their time. */
   const char *name = names->components.items[place->component].name;
@@ -19,7 +20,7 @@ char *rank_label(const roster *names, int rank) {
   return label;
 }
 
-void print_rank(FILE *out, const roster *names, int rank) {
+void print_rank(FILE *out, const component_map *names, int rank) {
   char *label = rank_label(names, rank);
   fputs("rank ", out);
   text_print(out, label);
@@ -27,11 +28,11 @@ void print_rank(FILE *out, const roster *names, int rank) {
 }
 
 /* A table from each component that has some of the ranks to their places in it, as a rank_list. */
-static table *places_by_component(const roster *names, const rank_list *ranks) {
+static table *places_by_component(const component_map *names, const rank_list *ranks) {
   table *parts = table_create(sizeof(rank_list));
   VECTOR_EACH (range, *ranks) {
     for (int rank = range->first; rank <= range->last; rank++) {
-      const roster_place *place = roster_find(names, rank);
+      const rank_in_component *place = component_map_find(names, rank);
       if (!place) continue;
       rank_list_add(table_at(parts, &place->component, sizeof place->component),
                     place->component_rank, place->component_rank);
@@ -41,14 +42,14 @@ static table *places_by_component(const roster *names, const rank_list *ranks) {
 }
 
 /* "atm, ocean 0-3". It is empty if the job has one component, or none of the ranks a record. */
-static char *places_text(const roster *names, const rank_list *ranks) {
+static char *places_text(const component_map *names, const rank_list *ranks) {
   if (names->components.count < 2) return copy_text("");
   table *parts = places_by_component(names, ranks);
   uint32_t count = table_count(parts);
   text_builder text;
   FILE *out = text_begin(&text);
   for (uint32_t i = 0; i < count && i < MOST_COMPONENTS; i++) {
-    const roster_component *component =
+    const mapped_component *component =
         &names->components.items[*(const uint32_t *)table_key(parts, i, NULL)];
     const rank_list *places = table_value(parts, i);
     fprintf(out, "%s%s", i ? ", " : "", component->name);
@@ -64,7 +65,7 @@ static char *places_text(const roster *names, const rank_list *ranks) {
   return text_end(&text);
 }
 
-static char *with_places(const roster *names, const rank_list *ranks, const char *before,
+static char *with_places(const component_map *names, const rank_list *ranks, const char *before,
                          const char *after) {
   char *world = rank_list_phrase(ranks, MOST_RANGES), *places = places_text(names, ranks);
   char *text = *places ? format_text("%s%s%s%s", world, before, places, after) : copy_text(world);
@@ -73,10 +74,10 @@ static char *with_places(const roster *names, const rank_list *ranks, const char
   return text;
 }
 
-char *ranks_phrase(const roster *names, const rank_list *ranks) {
+char *ranks_phrase(const component_map *names, const rank_list *ranks) {
   return with_places(names, ranks, " (", ")");
 }
 
-char *ranks_aside(const roster *names, const rank_list *ranks) {
+char *ranks_aside(const component_map *names, const rank_list *ranks) {
   return with_places(names, ranks, ": ", "");
 }

@@ -8,16 +8,16 @@
 #include "cli/read/components.h"
 
 /* "51", or "51 (ocean 3)". */
-char *rank_label(const roster *names, int rank);
+char *rank_label(const component_map *names, int rank);
 
 /* Prints "rank " and that, on one line whatever the name holds. */
-void print_rank(FILE *out, const roster *names, int rank);
+void print_rank(FILE *out, const component_map *names, int rank);
 
 /* "ranks 0-51", or "ranks 0-51 (atm, ocean 0-3)": a component that the ranks fill has only its
  * name. A long list is cut short. */
-char *ranks_phrase(const roster *names, const rank_list *ranks);
+char *ranks_phrase(const component_map *names, const rank_list *ranks);
 
 /* "ranks 0-51", or "ranks 0-51: atm, ocean 0-3", for use within brackets. */
-char *ranks_aside(const roster *names, const rank_list *ranks);
+char *ranks_aside(const component_map *names, const rank_list *ranks);
 
 #endif

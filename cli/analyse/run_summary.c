@@ -23,22 +23,22 @@ bool run_summarise(run *source, run_summary *seen) {
   size_t nodes = source->node_names.count,
          looks = nodes < MOST_NODES_READ ? nodes : MOST_NODES_READ;
   *seen = (run_summary){.started_ns = INT64_MAX, .state = RANK_FINISHED};
-  roster *names = roster_create(NULL);
+  component_map *names = component_map_create(NULL);
   for (size_t look = 0; look < looks; look++) {
     node_view *node = run_read_node(source, look ? look * (nodes - 1) / (looks - 1) : 0);
     if (!node) continue;
     VECTOR_EACH (process, node->processes) {
       add_process(seen, process);
-      roster_add(names, process);
+      component_map_add(names, process);
     }
     node_close(node);
   }
-  roster_finish(names);
+  component_map_finish(names);
   text_builder programs;
   FILE *out = text_begin(&programs);
   VECTOR_EACH (each, names->components)
     fprintf(out, "%s%s", each > names->components.items ? " + " : "", each->name);
   seen->programs = text_end(&programs);
-  roster_destroy(names);
+  component_map_destroy(names);
   return seen->ranks > 0;
 }

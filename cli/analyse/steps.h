@@ -14,7 +14,7 @@ typedef struct peer_link {
 /* All that is kept of a process. For one that is not selected, only who it is. */
 typedef struct rank_facts {
   rank_profile row;
-  uint32_t cohort;
+  uint32_t component_key;
   uint64_t precedence;
   bool selected, server, traced, whole;
   int world_size, cores;

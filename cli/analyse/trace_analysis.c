@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "cli/analyse/steps.h"
+#include "cli/trace/align.h"
 #include "cli/trace/replay.h"
 
 static const char *const wait_kind_names[WAIT_KINDS] = {
@@ -205,7 +206,8 @@ static void measure_waiting(profile *model, const replay_result *sums) {
   }
   table *waits = table_create(sizeof(double));
   VECTOR_EACH (tally, sums->waits) {
-    const roster_place *late = roster_find(model->roster, (*tally)->culprit->rank);
+    const rank_in_component *late =
+        component_map_find(model->component_map, (*tally)->culprit->rank);
     if (late)
       charge_component(waits, (*tally)->where->component, late->component, 1e-9 * (*tally)->time);
   }

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "cli/commands/commands.h"
-#include "cli/formats/export/export.h"
+#include "cli/formats/export.h"
 #include "cli/support/feature.h"
 #include "cli/support/message.h"
 #include "cli/support/options.h"

@@ -8,6 +8,7 @@
 #include "cli/commands/commands.h"
 #include "cli/formats/text/layout.h"
 #include "cli/read/pack.h"
+#include "cli/read/run.h"
 #include "cli/support/message.h"
 #include "cli/support/options.h"
 #include "cli/support/text.h"

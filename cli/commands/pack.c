@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "cli/commands/commands.h"
-#include "cli/read/pack.h"
+#include "cli/formats/pack.h"
 #include "cli/support/feature.h"
 #include "cli/support/message.h"
 #include "cli/support/options.h"

@@ -13,7 +13,7 @@ static const command_syntax syntax = {
     "one run", 0, 1};
 
 static const char *read_servers(void *target, const char *value) {
-  roster_options *options = target;
+  component_options *options = target;
   char *words = copy_text(value), *rest = words, *word;
   while ((word = strsep(&rest, ","))) {
     bool is_ranks = word[strspn(word, "0123456789- ")] == '\0';
@@ -27,7 +27,7 @@ static const char *read_servers(void *target, const char *value) {
 
 /* A word without '=' continues the list of the component before it. */
 static const char *read_components(void *target, const char *value) {
-  roster_options *options = target;
+  component_options *options = target;
   component_choice *choice = NULL;
   char *words = copy_text(value), *rest = words, *word;
   while ((word = strsep(&rest, ","))) {
@@ -51,7 +51,7 @@ static const char *read_cores(void *target, const char *value) {
   return !*end && cores > 0 && cores <= INT_MAX ? NULL : "a whole number from 1";
 }
 
-static int check_components(const roster_options *options) {
+static int check_components(const component_options *options) {
   VECTOR_EACH (a, options->components) {
     VECTOR_EACH (b, options->components) {
       VECTOR_EACH (range, a->ranks) {

@@ -1,4 +1,4 @@
-#include "cli/read/pack.h"
+#include "cli/formats/pack.h"
 #include "cli/support/feature.h"
 
 #if HAVE_ZSTD
@@ -10,12 +10,8 @@
 #include <unistd.h>
 #include <zstd.h>
 
-#include "cli/read/excerpt.h"
-#include "cli/read/pack_layout.h"
 #include "cli/support/message.h"
 #include "cli/support/progress.h"
-#include "cli/support/table.h"
-#include "cli/support/text.h"
 
 enum { COMPRESSION_LEVEL = 3, CHUNK_BYTES = 1 << 17 };
 
@@ -59,12 +55,10 @@ static bool copy_node(packer *pack, int descriptor) {
   char buffer[CHUNK_BYTES];
   uint64_t start = pack->written;
   off_t copied = 0;
-  while (copied < status.st_size) {
-    ssize_t got = pread(descriptor, buffer, sizeof buffer, copied);
+  for (ssize_t got = 1; got > 0 && copied < status.st_size; copied += got) {
+    got = pread(descriptor, buffer, sizeof buffer, copied);
     if (got < 0) return false;
-    if (got == 0) break;
     compress(pack, buffer, (size_t)got, false);
-    copied += got;
   }
   compress(pack, NULL, 0, true);
   put_number(pack->index, (uint64_t)copied);
@@ -169,6 +163,11 @@ static void put_excerpt(packer *pack, table *done, const code_place *place) {
 
 static void put_places(packer *pack, bool with_source) {
   table *excerpts = table_create(0);
+  for (uint32_t number = 0; number < table_count(pack->frames); number++) {
+    const frame_key *key = table_key(pack->frames, number, NULL);
+    symbols_resolve(pack->source->symbols, key->frame, key->kind);
+  }
+  symbols_tell_apart(pack->source->symbols);
   for (uint32_t number = 0; number < table_count(pack->frames); number++) {
     const frame_key *key = table_key(pack->frames, number, NULL);
     const code_place *place = symbols_resolve(pack->source->symbols, key->frame, key->kind);

@@ -3,17 +3,6 @@
 #include <errno.h>
 #include <unistd.h>
 
-size_t read_at(int descriptor, void *buffer, size_t size, uint64_t offset) {
-  size_t done = 0;
-  while (done < size) {
-    ssize_t got = pread(descriptor, (char *)buffer + done, size - done, (off_t)(offset + done));
-    if (got < 0 && errno == EINTR) continue;
-    if (got <= 0) break;
-    done += (size_t)got;
-  }
-  return done;
-}
-
 static bool is_block(const block_header *header) {
   return header->magic == BLOCK_MAGIC && header->size > 0 && header->size % BLOCK_ALIGNMENT == 0 &&
          header->used <= header->size - sizeof *header;
@@ -57,7 +46,7 @@ block_scan blocks_scan(int descriptor, uint64_t file_size) {
     block_header header;
     if (read_at(descriptor, &header, sizeof header, offset) < sizeof header) break;
     if (!is_block(&header)) {
-      scan.rubbish |= header.magic != 0;
+      scan.foreign_bytes |= header.magic != 0;
       offset = next_candidate(descriptor, offset, file_size);
       continue;
     }

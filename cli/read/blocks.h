@@ -2,10 +2,7 @@
 #ifndef MPITAP_CLI_READ_BLOCKS_H
 #define MPITAP_CLI_READ_BLOCKS_H
 
-#include <stdbool.h>
-
-#include "cli/support/memory.h"
-#include "core/base/format.h"
+#include "cli/read/storage.h"
 
 #define MOST_RECORD_BYTES (UINT64_C(4) << 30) /* in one node file */
 
@@ -21,12 +18,9 @@ typedef struct block_scan {
   uint64_t end;              /* of the last block */
   uint32_t unknown_kind;     /* of a block that was skipped, or 0 */
   bool holes;                /* space between blocks that was never written */
-  bool rubbish;              /* space that holds something other than a block */
+  bool foreign_bytes;        /* space that holds something other than a block */
   bool too_large;            /* stopped at MOST_RECORD_BYTES */
 } block_scan;
-
-/* pread until `size` bytes, the end of the file or an error. Gives how many it got. */
-size_t read_at(int descriptor, void *buffer, size_t size, uint64_t offset);
 
 block_scan blocks_scan(int descriptor, uint64_t file_size);
 void blocks_free(block_scan *scan);

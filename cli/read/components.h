@@ -12,51 +12,51 @@ typedef struct component_choice {
 } component_choice;
 
 /* How the user divides the job after the run. */
-typedef struct roster_options {
+typedef struct component_options {
   VECTOR(component_choice) components;
   rank_list server_ranks;
   text_list server_names;
-} roster_options;
+} component_options;
 
-void roster_options_free(roster_options *options);
+void component_options_free(component_options *options);
 
-typedef struct roster_component {
+typedef struct mapped_component {
   const char *name; /* no other has it */
   rank_list members;
   bool server;
-} roster_component;
+} mapped_component;
 
-typedef struct roster_place {
+typedef struct rank_in_component {
   int rank, component_rank;
   uint32_t component; /* index into `components` */
-} roster_place;
+} rank_in_component;
 
 /* The ranks that will be one component, before all are known and have their numbers. */
-typedef struct cohort_id {
+typedef struct component_key {
   uint32_t number;
   bool server;
-} cohort_id;
+} component_key;
 
-typedef struct roster {
-  VECTOR(roster_component) components; /* by lowest rank */
-  VECTOR(roster_place) places;         /* by rank; of several records of a rank, the preferred */
-  uint32_t *component_of;              /* by cohort */
-  struct roll_call *roll;              /* private */
-} roster;
+typedef struct component_map {
+  VECTOR(mapped_component) components; /* by lowest rank */
+  VECTOR(rank_in_component) places;    /* by rank; of several records of a rank, the preferred */
+  uint32_t *component_of;              /* by the number of a component_key */
+  struct recorded_ranks *recorded;     /* private */
+} component_map;
 
-/* Add every process that is read, from any thread, and then finish the roster to fill it in.
+/* Add every process that is read, from any thread, and then finish the map to fill it in.
  * `options` may be NULL, and must last until then. */
-roster *roster_create(const roster_options *options);
-cohort_id roster_add(roster *names, const process_view *process);
+component_map *component_map_create(const component_options *options);
+component_key component_map_add(component_map *map, const process_view *process);
 
 /* False, with a message, if the options name a server that is not there; it is filled in anyway. */
-bool roster_finish(roster *names);
-void roster_destroy(roster *names);
+bool component_map_finish(component_map *map);
+void component_map_destroy(component_map *map);
 
 /* NULL if that rank has no record. */
-const roster_place *roster_find(const roster *names, int rank);
+const rank_in_component *component_map_find(const component_map *map, int rank);
 
 /* The name of a rank's component, or NULL if the rank has no record. */
-const char *roster_component_name(const roster *names, int rank);
+const char *component_name_of_rank(const component_map *map, int rank);
 
 #endif

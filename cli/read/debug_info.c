@@ -1,14 +1,10 @@
 #include "cli/read/debug_info.h"
 
-#include "cli/read/run.h"
-
 void source_stack_free(source_stack *stack) {
   VECTOR_EACH (frame, stack->frames) {
-    free(frame->file);
-    free(frame->routine);
+    FREE_ALL(frame->file, frame->routine);
   }
-  free(stack->frames.items);
-  free(stack->symbol);
+  FREE_ALL(stack->frames.items, stack->symbol);
 }
 
 #if HAVE_LIBDW
@@ -22,16 +18,18 @@ void source_stack_free(source_stack *stack) {
 #include <unistd.h>
 
 #include "cli/read/routine_names.h"
-#include "cli/support/table.h"
 
 enum { MOST_NESTING = 128 };
 
 typedef VECTOR(Dwarf_Die) die_list;
 
 struct debug_info {
+  run *source;
+  const char *path;
+  bool has_open_mpi_fortran;
   Dwfl *session;
   Dwfl_Module *module;
-  table *routines; /* a unit's offset -> die_list of its routines that have code */
+  table *routines; /* a unit -> die_list of its routines that have code */
 };
 
 /* libdw would otherwise ask a server for what is missing, and compute nodes seldom reach one. */
@@ -50,6 +48,40 @@ static bool is_file_that_ran(debug_info *info, const module_record *module,
   return size == (int)module->build_id_size && !memcmp(id, module->build_id, (size_t)size);
 }
 
+/* Unpacks what libdw has left packed, which fails again if that is why. */
+static bool has_section_that_stays_packed(Elf *file) {
+  GElf_Shdr header;
+  for (Elf_Scn *section = NULL; file && (section = elf_nextscn(file, section));) {
+    if (gelf_getshdr(section, &header) && (header.sh_flags & SHF_COMPRESSED) &&
+        elf_compress(section, 0, 0) < 0)
+      return true;
+  }
+  return false;
+}
+
+static void warn_if_unreadable(const debug_info *info) {
+  Dwarf_Addr bias;
+  const char *separate = NULL;
+  Dwarf *dwarf = dwfl_module_getdwarf(info->module, &bias);
+  dwfl_module_info(info->module, NULL, NULL, NULL, NULL, NULL, NULL, &separate);
+  if (has_section_that_stays_packed(dwarf ? dwarf_getelf(dwarf)
+                                          : dwfl_module_getelf(info->module, &bias)) ||
+      (separate && !dwarf))
+    run_warn(info->source,
+             "libdw %s cannot unpack the debug information in %s, so its call sites are offsets, "
+             "not lines; run 'objcopy --decompress-debug-sections' on that file",
+             dwfl_version(info->session), separate ? separate : info->path);
+}
+
+static bool has_symbol(const debug_info *info, const char *wanted) {
+  GElf_Sym symbol;
+  for (int i = dwfl_module_getsymtab(info->module); i-- > 0;) {
+    const char *name = dwfl_module_getsym(info->module, i, &symbol, NULL);
+    if (name && !strcmp(name, wanted)) return true;
+  }
+  return false;
+}
+
 debug_info *debug_info_open(const module_record *module, run *source) {
   static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo,
                                            .section_address = dwfl_offline_section_address};
@@ -63,13 +95,17 @@ debug_info *debug_info_open(const module_record *module, run *source) {
     return NULL;
   }
   debug_info *info = allocate(1, sizeof *info);
-  info->routines = table_create(sizeof(die_list));
-  info->session = dwfl_begin(&callbacks);
+  *info = (debug_info){source, module->path, .session = dwfl_begin(&callbacks),
+                       .routines = table_create(sizeof(die_list))};
   if (!info->session) out_of_memory();
   info->module = dwfl_report_elf(info->session, module->path, module->path, descriptor, 0, true);
   if (!info->module) close(descriptor);
   dwfl_report_end(info->session, NULL, NULL);
-  if (info->module && is_file_that_ran(info, module, &file)) return info;
+  if (info->module && is_file_that_ran(info, module, &file)) {
+    warn_if_unreadable(info);
+    info->has_open_mpi_fortran = has_symbol(info, "mpi_fortran_bottom_");
+    return info;
+  }
   run_warn(source, "%s has changed since the run, so its call sites are offsets, not lines",
            module->path);
   debug_info_close(info);
@@ -93,6 +129,20 @@ static Dwarf_Die *unit_at(debug_info *info, Dwarf_Addr address, Dwarf_Addr *bias
     if (dwarf_haspc(unit, address - *bias) == 1) return unit;
   }
   return NULL;
+}
+
+/* With -gsplit-dwarf, a unit has only its lines. Its routines are in a .dwo file. */
+static Dwarf_Die unit_with_routines(const debug_info *info, Dwarf_Die *unit) {
+  uint8_t type;
+  Dwarf_Die split;
+  if (dwarf_cu_info(unit->cu, NULL, &type, NULL, &split, NULL, NULL, NULL) != 0 ||
+      type != DW_UT_skeleton)
+    return *unit;
+  if (split.addr) return split;
+  run_warn(info->source,
+           "cannot read the .dwo files of %s, so an inlined routine goes by the name of its caller",
+           info->path);
+  return *unit;
 }
 
 /* dwarf_getscopes will not do: it looks neither into Fortran modules and C++ namespaces, nor at
@@ -142,8 +192,7 @@ static bool enter_scope(Dwarf_Die *scope, Dwarf_Addr address, code_scopes *found
 }
 
 static void find_scopes(debug_info *info, Dwarf_Die *unit, Dwarf_Addr address, code_scopes *found) {
-  Dwarf_Off key = dwarf_dieoffset(unit);
-  die_list *routines = table_at(info->routines, &key, sizeof key);
+  die_list *routines = table_at(info->routines, (const void *)&unit->addr, sizeof unit->addr);
   if (!routines->count) gather_routines(unit, 0, routines);
   VECTOR_EACH (routine, *routines) {
     /* The linker leaves the routines that it dropped at address 0. */
@@ -210,13 +259,27 @@ static bool has_only_head_line(Dwarf_Die *unit, Dwarf_Die *routine, int line) {
          head == line;
 }
 
+/* It happens in calls through Open MPI's module, and within a block they get the line of one of the
+ * block's other statements. Nothing tells those from calls that have their own line. */
+static bool may_have_calls_without_lines(const debug_info *info, Dwarf_Die *unit) {
+  Dwarf_Attribute attribute;
+  Dwarf_Die child;
+  const char *producer = dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute));
+  if (!info->has_open_mpi_fortran || !producer || !strstr(producer, "GNU Fortran")) return false;
+  int status = dwarf_child(unit, &child);
+  while (status == 0 && dwarf_tag(&child) != DW_TAG_module)
+    status = dwarf_siblingof(&child, &child);
+  return status == 0;
+}
+
 static void find_frames(debug_info *info, Dwarf_Addr address, frame_kind kind,
                         source_stack *stack) {
   Dwarf_Addr bias;
   Dwarf_Die *unit = unit_at(info, address, &bias);
   if (!unit) return;
   code_scopes found = {0};
-  find_scopes(info, unit, address - bias, &found);
+  Dwarf_Die whole = unit_with_routines(info, unit);
+  find_scopes(info, &whole, address - bias, &found);
   Dwarf_Die *scopes = found.routines.items;
   size_t count = kind == FRAME_ENTRY && found.routines.count ? 1 : found.routines.count;
   if (!count) *VECTOR_ADD(stack->frames) = line_at(unit, address - bias);
@@ -232,13 +295,16 @@ static void find_frames(debug_info *info, Dwarf_Addr address, frame_kind kind,
     *frame =
         i + 1 == count ? line_at(unit, address - bias) : line_that_inlined(unit, &scopes[i + 1]);
     frame->routine = routine;
-    frame->vague = kind == FRAME_RETURN && has_only_head_line(unit, &scopes[i], frame->line);
+    frame->vague = kind == FRAME_RETURN && has_only_head_line(&whole, &scopes[i], frame->line);
   }
+  /* The copies of an inlined routine are more likely than calls without lines within it. */
+  stack->line_is_doubtful =
+      stack->frames.items[0].vague ||
+      (kind == FRAME_RETURN && count == 1 && may_have_calls_without_lines(info, &whole));
   /* A method that ends by jumping to the C function leaves no frame of its own. */
   char *callee = found.callee.addr ? routine_name_of_die(&found.callee) : NULL;
   stack->through_cxx |= is_cxx_binding(callee);
-  free(callee);
-  free(scopes);
+  FREE_ALL(callee, scopes);
 }
 
 void debug_info_find(debug_info *info, uint64_t address, frame_kind kind, source_stack *stack) {

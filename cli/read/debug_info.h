@@ -3,8 +3,7 @@
 #ifndef MPITAP_CLI_READ_DEBUG_INFO_H
 #define MPITAP_CLI_READ_DEBUG_INFO_H
 
-#include "cli/read/symbols.h"
-#include "cli/support/memory.h"
+#include "cli/read/storage.h"
 
 typedef struct debug_info debug_info;
 
@@ -19,13 +18,14 @@ typedef struct source_stack {
   char *symbol;                /* that holds the address, or NULL */
   uint64_t symbol_offset;
   bool through_cxx, cxx_own;
+  bool line_is_doubtful; /* the innermost frame may have the line of another statement */
 } source_stack;
 
 /* Call it before there are threads. */
 void debug_info_prepare(void);
 
 /* NULL, with a warning in the run, unless the file is the one that ran. */
-debug_info *debug_info_open(const module_record *module, struct run *source);
+debug_info *debug_info_open(const module_record *module, run *source);
 void debug_info_close(debug_info *info);
 
 /* `stack` starts as zero, and stays so if nothing is known. */

@@ -4,9 +4,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "cli/read/run.h"
-#include "cli/support/text.h"
-
 enum { LINES_AROUND = 4, LONGEST_LINE = 200 };
 
 static bool newer_than_all_modules(const run *source, const struct stat *file) {
@@ -37,11 +34,21 @@ static char *read_lines(FILE *file, int first, int needed) {
   return NULL;
 }
 
+static excerpt stored_excerpt(const table *excerpts, const code_place *place) {
+  char *key = excerpt_key(place->file, place->line);
+  uint32_t number = excerpts ? table_find(excerpts, key, strlen(key)) : TABLE_ABSENT;
+  free(key);
+  if (number == TABLE_ABSENT) return (excerpt){0};
+  excerpt lines = *(excerpt *)table_value(excerpts, number);
+  lines.text = copy_text(lines.text);
+  return lines;
+}
+
 excerpt excerpt_around(const run *source, const code_place *place) {
   excerpt result = {0};
   if (!place->file || place->line <= 0) return result;
   /* The paths in a pack are a stranger's word: never copy this machine's files on it. */
-  if (source->storage.excerpt) return source->storage.excerpt(source->storage.context, place);
+  if (source->storage.open_node) return stored_excerpt(source->storage.excerpts, place);
 
   struct stat status;
   if (stat(place->file, &status) != 0 || !S_ISREG(status.st_mode)) return result;

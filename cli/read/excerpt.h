@@ -11,7 +11,7 @@ typedef struct excerpt {
 } excerpt;
 
 /* The caller frees `text`. The run's nodes must have been read. */
-excerpt excerpt_around(const struct run *source, const code_place *place);
+excerpt excerpt_around(const run *source, const code_place *place);
 
 /* Names an excerpt in a table. The caller frees. */
 char *excerpt_key(const char *file, int line);

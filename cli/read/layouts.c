@@ -3,8 +3,6 @@
 #include <stddef.h>
 #include <string.h>
 
-#include "cli/read/run.h"
-
 /* These numbers are frozen. No later release writes fewer bytes of fields than `counters_at`. */
 static const record_layout version_1[MOST_RECORD_TYPES] = {
     [RECORD_PROCESS] = {344, 352, "process own_ticks"},
@@ -58,7 +56,7 @@ static void compare_with_own(layout_set *layouts, uint32_t type) {
   }
   EACH_COUNTER (word, stored->names) {
     if (place_of_counter(own->names, word + 1) < 0)
-      run_warn_skipped(layouts->process->node->run, "the counter '%.*s' of each %.*s",
+      RUN_WARN_SKIPPED(layouts->process->node->run, "the counter '%.*s' of each %.*s",
                        word_length(word + 1), word + 1, word_length(own->names), own->names);
   }
 }
@@ -94,9 +92,9 @@ static void warn_of_type(layout_set *layouts, uint32_t type) {
   run *source = layouts->process->node->run;
   const char *names = type < MOST_RECORD_TYPES ? layouts->stored[type].names : NULL;
   if (names)
-    run_warn_skipped(source, "records of the kind '%.*s'", word_length(names), names);
+    RUN_WARN_SKIPPED(source, "records of the kind '%.*s'", word_length(names), names);
   else
-    run_warn_skipped(source, "records of kind %u", type);
+    RUN_WARN_SKIPPED(source, "records of kind %u", type);
 }
 
 static const record_header *rewrite(layout_set *layouts, const record_header *record) {

@@ -9,9 +9,6 @@
 #include <sys/stat.h>
 #include <time.h>
 
-#include "cli/read/blocks.h"
-#include "cli/read/run.h"
-
 /* How late a heartbeat may be, beyond two flushes, before its process is taken for dead. */
 enum { GRACE_SECONDS = 10, SNAPSHOT_TRIES = 20 };
 
@@ -137,7 +134,7 @@ static bool state_has_changed(const process_view *process) {
          state != process->record.state;
 }
 
-bool life_assess(process_view *process) {
+bool liveness_assess(process_view *process) {
   const process_record *record = &process->record;
   const run *source = process->node->run;
   process->latest = record->latest[record->beats % 2];
@@ -148,14 +145,15 @@ bool life_assess(process_view *process) {
 
   bool may_run = record->state <= PROCESS_RUNNING && !source->storage.open_node;
   sighting seen = may_run ? look_for(record) : CANNOT_SEE;
-  const run_storage *storage = &source->storage;
-  judge_state(process, storage->sighting ? storage->sighting(storage->context, process->node->index,
-                                                             process->number)
-                                         : seen);
+  uint64_t key[] = {process->node->index, process->number};
+  table *sightings = source->storage.sightings;
+  uint32_t number = sightings ? table_find(sightings, key, sizeof key) : TABLE_ABSENT;
+  judge_state(process, number == TABLE_ABSENT ? seen : *(sighting *)table_value(sightings, number));
 
   VECTOR_EACH (thread, process->threads) {
     if (may_run && process->state == RANK_RUNNING) settle_thread(process->node->descriptor, thread);
     if (thread_site(thread, thread->record.site)) continue;
+    thread->in_unrecorded_call = thread->record.entered_at != 0;
     thread->record.site = NO_ID;
     thread->record.entered_at = 0;
   }

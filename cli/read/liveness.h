@@ -2,11 +2,11 @@
 #ifndef MPITAP_CLI_READ_LIVENESS_H
 #define MPITAP_CLI_READ_LIVENESS_H
 
-#include "cli/read/node.h"
+#include "cli/read/process.h"
 
 /* Fills in the state and the times of a view whose records are indexed, and settles the snapshots
  * of its threads. False if the process has moved on and ended since they were read, so that they
  * should be read again. */
-bool life_assess(process_view *process);
+bool liveness_assess(process_view *process);
 
 #endif

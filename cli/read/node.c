@@ -7,51 +7,36 @@
 
 #include "cli/read/liveness.h"
 #include "cli/read/records.h"
-#include "cli/read/run.h"
 #include "cli/support/rank_list.h"
-#include "cli/support/text.h"
 
 /* A live file may change between two looks in ways that seem to be damage. */
 enum { READ_TRIES = 3 };
 enum { LARGEST_PAGE = 64 << 10 };
 
-/* `what` completes a sentence about the file. */
-static void report_damage(const node_view *node, const char *what) {
-  const text_list *names = &node->run->node_names;
-  run_warn(node->run, "%s %s",
-           node->index < names->count ? names->items[node->index] : "a node file", what);
-  __atomic_store_n(&node->run->damaged, true, __ATOMIC_RELAXED);
-}
-
-static void report_damage_with(const node_view *node, char *what) {
-  report_damage(node, what);
-  free(what);
-}
-
-static bool read_header(node_view *node, node_header *header) {
+/* Gives the size of the file, or 0 if it cannot be read. */
+static uint64_t read_header(node_file *file, node_header *header) {
   static const char unwritten[sizeof header->magic];
   struct stat status;
   *header = (node_header){0};
-  size_t got = read_at(node->descriptor, header, sizeof *header, 0);
-  bool ours = !memcmp(header->magic, NODE_MAGIC, sizeof header->magic);
-  if (fstat(node->descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
-    report_damage(node, "is not a plain file, and is left out");
+  size_t got = read_at(file->descriptor, header, sizeof *header, 0);
+  if (fstat(file->descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
+    node_report_damage(file, "is not a plain file, and is left out");
   } else if (!memcmp(header->magic, unwritten, sizeof unwritten)) {
-    report_damage(node, "is empty: its ranks had only begun to record, or could not write");
-  } else if (!ours) {
-    report_damage(node, "was not written by mpitap, or its start is damaged; it is left out");
+    node_report_damage(file, "is empty: its ranks had only begun to record, or could not write");
+  } else if (memcmp(header->magic, NODE_MAGIC, sizeof header->magic) != 0) {
+    node_report_damage(file, "was not written by mpitap, or its start is damaged; it is left out");
   } else if (got < sizeof *header) {
-    report_damage(node, "is cut short before its first record, and is left out");
+    node_report_damage(file, "is cut short before its first record, and is left out");
   } else if (header->version < 1 || header->version > FORMAT_VERSION) {
-    report_damage_with(node, format_text("has format version %u, but mpitap " MPITAP_VERSION
-                                         " reads versions 1 to %d; use a newer mpitap",
-                                         header->version, FORMAT_VERSION));
+    node_report_damage(file,
+                       "has format version %u, but mpitap " MPITAP_VERSION
+                       " reads versions 1 to %d; use a newer mpitap",
+                       header->version, FORMAT_VERSION);
   } else {
-    node->file_size = (uint64_t)status.st_size;
-    memcpy(node->host, header->host, sizeof header->host);
-    return true;
+    memcpy(file->host, header->host, sizeof header->host);
+    return (uint64_t)status.st_size;
   }
-  return false;
+  return 0;
 }
 
 static void forget_processes(node_view *node) {
@@ -63,17 +48,17 @@ static void forget_processes(node_view *node) {
 }
 
 /* False if another look may give a better view. */
-static bool read_processes(node_view *node) {
-  node->scan = blocks_scan(node->descriptor, node->file_size);
+static bool read_processes(node_view *node, uint64_t file_size) {
+  node->scan = blocks_scan(node->file.descriptor, file_size);
   const file_block *blocks = node->scan.blocks.items;
   size_t count = node->scan.blocks.count;
   bool settled = true;
   for (size_t first = 0, end = 0; first < count; first = end) {
     while (end < count && blocks[end].header.process == blocks[first].header.process) end++;
-    process_view process = {.node = node};
+    process_view process = {.node = &node->file};
     if (!records_index(&process, blocks + first, end - first)) continue;
-    settled &= life_assess(&process);
-    settled &= !process.damaged && !(node->scan.rubbish && process.state == RANK_RUNNING);
+    settled &= liveness_assess(&process);
+    settled &= !process.damaged && !(node->scan.foreign_bytes && process.state == RANK_RUNNING);
     *VECTOR_ADD(node->processes) = process;
   }
   return settled;
@@ -88,9 +73,9 @@ static bool should_be_whole(const node_view *node) {
   return true;
 }
 
-static void report_faults(node_view *node, const node_header *header) {
-  if (node->scan.unknown_kind)
-    run_warn_skipped(node->run, "blocks of kind %u", node->scan.unknown_kind);
+static void report_faults(const node_view *node, const node_header *header) {
+  const node_file *file = &node->file;
+  const block_scan *scan = &node->scan;
   rank_list damaged = {0};
   bool running = false;
   VECTOR_EACH (process, node->processes) {
@@ -100,38 +85,47 @@ static void report_faults(node_view *node, const node_header *header) {
   }
   if (damaged.count) {
     char *ranks = rank_list_phrase(&damaged, 8);
-    report_damage_with(
-        node, format_text("is damaged or cut short; the figures of %s are too low", ranks));
+    node_report_damage(file, "is damaged or cut short; the figures of %s are too low", ranks);
     free(ranks);
-  } else if (node->scan.too_large) {
-    report_damage(node, "has more than 4 GiB of records, the reader's limit; the rest is left out");
-  } else if (node->scan.rubbish && !running) {
-    report_damage(node, "is damaged; the figures of its ranks may be too low");
-  } else if (should_be_whole(node) && (node->scan.holes || node->scan.end < header->claimed)) {
-    report_damage(node, "is cut short or has gaps; the figures of its ranks may be too low");
+  } else if (scan->too_large) {
+    node_report_damage(file,
+                       "has more than 4 GiB of records, the reader's limit; the rest is left out");
+  } else if (scan->foreign_bytes && !running) {
+    node_report_damage(file, "is damaged; the figures of its ranks may be too low");
+  } else if (should_be_whole(node) && (scan->holes || scan->end < header->claimed)) {
+    node_report_damage(file, "is cut short or has gaps; the figures of its ranks may be too low");
   }
-  if (header->processes > node->processes.count && !running) {
-    size_t lost = header->processes - node->processes.count;
-    report_damage_with(
-        node, format_text("has no record of %zu of its %u processes", lost, header->processes));
-  }
+  if (header->processes > node->processes.count && !running)
+    node_report_damage(file, "has no record of %zu of its %u processes",
+                       header->processes - node->processes.count, header->processes);
+  if (scan->unknown_kind) RUN_WARN_SKIPPED(file->run, "blocks of kind %u", scan->unknown_kind);
   rank_list_free(&damaged);
 }
 
-node_view *node_read(struct run *source, size_t index, int descriptor) {
+node_view *node_read(run *source, size_t index, int descriptor) {
   node_view *node = allocate(1, sizeof *node);
-  *node = (node_view){.index = index, .descriptor = descriptor, .run = source};
+  node->file = (node_file){source, index, descriptor, ""};
   node_header header;
   for (int attempt = 1;; attempt++) {
-    if (!read_header(node, &header)) {
+    uint64_t file_size = read_header(&node->file, &header);
+    if (!file_size) {
       node_close(node);
       return NULL;
     }
-    if (read_processes(node) || attempt == READ_TRIES) break;
+    if (read_processes(node, file_size) || attempt == READ_TRIES) break;
     forget_processes(node);
   }
   report_faults(node, &header);
   return node;
+}
+
+node_view *run_read_node(run *source, size_t index) {
+  int descriptor = run_open_node_file(source, index);
+  if (descriptor >= 0) return node_read(source, index, descriptor);
+  run_warn(source, "cannot read %s (%s); its ranks are left out", source->node_names.items[index],
+           strerror(errno));
+  __atomic_store_n(&source->damaged, true, __ATOMIC_RELAXED);
+  return NULL;
 }
 
 int64_t node_started_ns(int descriptor) {
@@ -147,25 +141,9 @@ int64_t node_started_ns(int descriptor) {
   return 0;
 }
 
-bool node_read_trace(const node_view *node, const trace_block *piece, size_t skip, size_t size,
-                     void *buffer) {
-  int descriptor = node->descriptor;
-  if (descriptor < 0) descriptor = run_open_node_file(node->run, node->index);
-  if (descriptor < 0) {
-    report_damage_with(
-        node,
-        format_text("cannot be opened again (%s); part of the trace is missing", strerror(errno)));
-    return false;
-  }
-  bool whole = read_at(descriptor, buffer, size, piece->offset + skip) == size;
-  if (descriptor != node->descriptor) close(descriptor);
-  if (!whole) report_damage(node, "shrank while it was read; part of the trace is missing");
-  return whole;
-}
-
 void node_release_file(node_view *node) {
-  if (node->descriptor >= 0) close(node->descriptor);
-  node->descriptor = -1;
+  if (node->file.descriptor >= 0) close(node->file.descriptor);
+  node->file.descriptor = -1;
 }
 
 void node_close(node_view *node) {

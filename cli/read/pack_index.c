@@ -1,9 +1,8 @@
-#include "cli/read/pack_index.h"
-
+/* Reads the index of a pack, once it is uncompressed. It may hold any bytes. */
 #include <limits.h>
 #include <string.h>
 
-#include "cli/read/pack_layout.h"
+#include "cli/read/pack.h"
 
 enum { MOST_INLINED = 1024 };
 
@@ -17,7 +16,7 @@ typedef struct cursor {
 typedef struct index_reader {
   cursor in;
   run *target;
-  pack_index *index;
+  pack_frames *nodes;
   uint64_t next_offset, index_offset;
   uint32_t modules;
 } index_reader;
@@ -51,7 +50,7 @@ static const char *take_text_or_null(cursor *in) {
 
 static void read_node(index_reader *reader) {
   *VECTOR_ADD(reader->target->node_names) = copy_text(take_text(&reader->in));
-  packed_node *node = VECTOR_ADD(reader->index->nodes);
+  pack_frame *node = VECTOR_ADD(*reader->nodes);
   node->size = take_number(&reader->in, INT64_MAX);
   node->offset = reader->next_offset;
   node->packed_size = take_number(&reader->in, reader->index_offset - node->offset);
@@ -60,8 +59,8 @@ static void read_node(index_reader *reader) {
 }
 
 static void read_sighting(index_reader *reader) {
-  sighting_key key = {reader->index->nodes.count - 1, take_number(&reader->in, UINT32_MAX)};
-  sighting *seen = table_at(reader->index->sightings, &key, sizeof key);
+  uint64_t key[] = {reader->nodes->count - 1, take_number(&reader->in, UINT32_MAX)};
+  sighting *seen = table_at(reader->target->storage.sightings, key, sizeof key);
   *seen = take_number(&reader->in, 1) ? SEEN_ALIVE : SEEN_GONE;
 }
 
@@ -106,7 +105,7 @@ static void read_excerpt(index_reader *reader) {
   cursor *in = &reader->in;
   const char *file = take_text(in);
   char *key = excerpt_key(file, (int)take_number(in, INT_MAX));
-  excerpt *lines = table_at(reader->index->excerpts, key, strlen(key));
+  excerpt *lines = table_at(reader->target->storage.excerpts, key, strlen(key));
   lines->first_line = (int)take_number(in, INT_MAX);
   lines->edited = take_number(in, 1);
   lines->text = (char *)take_text(in);
@@ -125,22 +124,13 @@ static void read_entry(index_reader *reader) {
   }
 }
 
-run *pack_index_read(const char *path, const char *bytes, size_t size, uint64_t index_offset,
-                     pack_index *index) {
-  *index = (pack_index){.sightings = table_create(sizeof(sighting)),
-                        .excerpts = table_create(sizeof(excerpt))};
-  index_reader reader = {{bytes, bytes + size, false}, NULL,         index,
+bool pack_read_index(run *source, const char *bytes, size_t size, uint64_t index_offset,
+                     pack_frames *nodes) {
+  index_reader reader = {{bytes, bytes + size, false}, source,       nodes,
                          sizeof(pack_header),          index_offset, 0};
-  reader.target = run_create(path, take_text(&reader.in));
-  reader.target->frozen_ns = (int64_t)take_number(&reader.in, INT64_MAX);
+  free(source->id);
+  source->id = copy_text(take_text(&reader.in));
+  source->frozen_ns = (int64_t)take_number(&reader.in, INT64_MAX);
   while (!reader.in.failed && reader.in.next < reader.in.end) read_entry(&reader);
-  if (!reader.in.failed && reader.next_offset == index_offset) return reader.target;
-  run_close(reader.target);
-  return NULL;
-}
-
-void pack_index_free(pack_index *index) {
-  free(index->nodes.items);
-  if (index->sightings) table_destroy(index->sightings);
-  if (index->excerpts) table_destroy(index->excerpts);
+  return !reader.in.failed && reader.next_offset == index_offset;
 }

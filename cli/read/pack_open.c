@@ -2,6 +2,7 @@
  * that has no name, so that nothing is left behind however the command ends. */
 #include "cli/read/pack.h"
 #include "cli/support/feature.h"
+#include "cli/support/message.h"
 
 #if HAVE_ZSTD
 
@@ -14,11 +15,7 @@
 #include <unistd.h>
 #include <zstd.h>
 
-#include "cli/read/blocks.h"
-#include "cli/read/pack_index.h"
-#include "cli/read/pack_layout.h"
-#include "cli/support/message.h"
-#include "cli/support/text.h"
+#define DAMAGED_PACK "%s is damaged; copy or pack it again"
 
 enum { CHUNK_BYTES = 1 << 16 };
 
@@ -33,7 +30,7 @@ typedef struct open_pack {
   run *source;
   int descriptor;
   char *index_bytes;
-  pack_index index;
+  pack_frames nodes;
   node_copy *copies;
   pthread_mutex_t lock;
 } open_pack;
@@ -48,7 +45,7 @@ static bool put_chunk(FILE *out, const char *bytes, size_t size, bool sparse) {
 }
 
 /* Uncompresses the one frame that `frame` describes, if it gives at most `frame->size` bytes. */
-static outcome unpack(int descriptor, const packed_node *frame, FILE *out, bool sparse) {
+static outcome unpack(int descriptor, const pack_frame *frame, FILE *out, bool sparse) {
   ZSTD_DCtx *zstd = ZSTD_createDCtx();
   if (!zstd) out_of_memory();
   char packed[CHUNK_BYTES], plain[CHUNK_BYTES];
@@ -94,7 +91,7 @@ static FILE *open_nameless_file(void) {
 }
 
 static int unpack_node(open_pack *pack, size_t number) {
-  const packed_node *node = &pack->index.nodes.items[number];
+  const pack_frame *node = &pack->nodes.items[number];
   FILE *file = open_nameless_file();
   outcome result = file ? unpack(pack->descriptor, node, file, true) : CANNOT_WRITE;
   if (result == UNPACKED && (uint64_t)ftello(file) != node->size) result = DAMAGED;
@@ -104,7 +101,7 @@ static int unpack_node(open_pack *pack, size_t number) {
   int cause = result == DAMAGED ? EBADMSG : errno;
   if (file) fclose(file);
   if (result == DAMAGED)
-    run_warn(pack->source, "%s is damaged; copy or pack it again", pack->source->path);
+    run_warn(pack->source, DAMAGED_PACK, pack->source->path);
   else if (descriptor < 0)
     run_warn(pack->source, "cannot unpack into %s (%s); set TMPDIR to a directory with room",
              temporary_directory(), strerror(cause));
@@ -134,39 +131,21 @@ static int open_node(void *context, size_t number) {
   return descriptor;
 }
 
-static sighting packed_sighting(void *context, size_t node, uint32_t process) {
-  const table *sightings = ((open_pack *)context)->index.sightings;
-  uint32_t number = table_find(sightings, &(sighting_key){node, process}, sizeof(sighting_key));
-  return number == TABLE_ABSENT ? CANNOT_SEE : *(sighting *)table_value(sightings, number);
-}
-
-static excerpt packed_excerpt(void *context, const code_place *place) {
-  const table *excerpts = ((open_pack *)context)->index.excerpts;
-  char *key = excerpt_key(place->file, place->line);
-  uint32_t number = table_find(excerpts, key, strlen(key));
-  free(key);
-  if (number == TABLE_ABSENT) return (excerpt){0};
-  excerpt lines = *(excerpt *)table_value(excerpts, number);
-  lines.text = copy_text(lines.text);
-  return lines;
-}
-
 static void close_pack(void *context) {
   open_pack *pack = context;
-  for (size_t i = 0; pack->copies && i < pack->index.nodes.count; i++) {
+  for (size_t i = 0; pack->copies && i < pack->nodes.count; i++) {
     if (pack->copies[i].kept) close(pack->copies[i].descriptor);
   }
   close(pack->descriptor);
-  pack_index_free(&pack->index);
-  free(pack->copies);
-  free(pack->index_bytes);
-  free(pack);
+  table_destroy(pack->source->storage.sightings);
+  table_destroy(pack->source->storage.excerpts);
+  FREE_ALL(pack->nodes.items, pack->copies, pack->index_bytes, pack);
 }
 
 /* ---- Opening ---- */
 
 /* Checks the header and the trailer, and says where the index is. */
-static bool find_index(const char *path, int descriptor, packed_node *frame) {
+static bool find_index(const char *path, int descriptor, pack_frame *frame) {
   pack_header header = {0};
   pack_trailer trailer = {0};
   struct stat status;
@@ -187,52 +166,47 @@ static bool find_index(const char *path, int descriptor, packed_node *frame) {
   else if (memcmp(trailer.magic, PACK_MAGIC, sizeof trailer.magic) != 0)
     message("%s is cut short; copy or pack it again", path);
   else if (trailer.index_offset < sizeof header || trailer.index_offset > end)
-    message("%s is damaged; copy or pack it again", path);
+    message(DAMAGED_PACK, path);
   else
-    *frame = (packed_node){MOST_INDEX_BYTES, trailer.index_offset, end - trailer.index_offset};
+    *frame = (pack_frame){MOST_INDEX_BYTES, trailer.index_offset, end - trailer.index_offset};
   return frame->offset > 0;
 }
 
-static run *read_index(const char *path, open_pack *pack) {
-  packed_node frame = {0};
-  if (!find_index(path, pack->descriptor, &frame)) return NULL;
+static bool read_index(open_pack *pack) {
+  pack_frame frame = {0};
+  if (!find_index(pack->source->path, pack->descriptor, &frame)) return false;
   text_builder bytes;
   outcome result = unpack(pack->descriptor, &frame, text_begin(&bytes), false);
   if (result == CANNOT_WRITE) out_of_memory();
   pack->index_bytes = text_end(&bytes);
-  run *source = result == UNPACKED ? pack_index_read(path, pack->index_bytes, bytes.size,
-                                                     frame.offset, &pack->index)
-                                   : NULL;
-  if (!source) message("%s is damaged; copy or pack it again", path);
-  return source;
+  if (result == UNPACKED &&
+      pack_read_index(pack->source, bytes.text, bytes.size, frame.offset, &pack->nodes))
+    return true;
+  message(DAMAGED_PACK, pack->source->path);
+  return false;
 }
 
-run *pack_open(const char *path) {
+bool pack_open(run *source) {
   /* Without O_NONBLOCK, a pipe by that name would hang the reader. */
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  int descriptor = open(source->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor < 0) {
-    message("cannot read %s (%s)", path, strerror(errno));
-    return NULL;
+    message("cannot read %s (%s)", source->path, strerror(errno));
+    return false;
   }
   open_pack *pack = allocate(1, sizeof *pack);
-  *pack = (open_pack){.descriptor = descriptor, .lock = PTHREAD_MUTEX_INITIALIZER};
-  pack->source = read_index(path, pack);
-  if (!pack->source) {
-    close_pack(pack);
-    return NULL;
-  }
-  pack->copies = allocate(pack->index.nodes.count, sizeof *pack->copies);
-  pack->source->storage =
-      (run_storage){pack, open_node, close_pack, packed_sighting, packed_excerpt};
-  return pack->source;
+  *pack = (open_pack){source, descriptor, .lock = PTHREAD_MUTEX_INITIALIZER};
+  source->storage = (run_storage){pack, open_node, close_pack, table_create(sizeof(sighting)),
+                                  table_create(sizeof(excerpt))};
+  if (!read_index(pack)) return false;
+  pack->copies = allocate(pack->nodes.count, sizeof *pack->copies);
+  return true;
 }
 
 #else
 
-run *pack_open(const char *path) {
-  message("%s is not a directory, so it can be a run only if it is packed", path);
-  feature_require(FEATURE_ZSTD);
-  return NULL;
+bool pack_open(run *source) {
+  message("%s is not a directory, so it can be a run only if it is packed", source->path);
+  return feature_require(FEATURE_ZSTD);
 }
 
 #endif

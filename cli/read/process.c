@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "cli/read/run.h"
-
 #define BY_ID(vector, id) ((id) < (vector).count ? (vector).items[id] : NULL)
 
 const char *rank_state_name(rank_state state) {

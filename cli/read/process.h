@@ -6,10 +6,7 @@
 #ifndef MPITAP_CLI_READ_PROCESS_H
 #define MPITAP_CLI_READ_PROCESS_H
 
-#include <stdbool.h>
-
-#include "cli/support/memory.h"
-#include "core/base/format.h"
+#include "cli/read/symbols.h"
 
 /* The reader's limits. A record beyond them counts as damage. */
 enum { MOST_RANKS = 1 << 24, MOST_FRAMES = 64 };
@@ -38,6 +35,7 @@ typedef struct thread_view {
   VECTOR(const peer_record *) peers;
   VECTOR(const team_record *) teams;
   VECTOR(trace_block) trace; /* in sequence, up to the first block that is missing */
+  bool in_unrecorded_call;   /* it is in one that it entered while recording was off */
   bool trace_cut;            /* one is missing */
   bool trace_starts_late;    /* its oldest blocks are gone */
 } thread_view;
@@ -45,7 +43,7 @@ typedef struct thread_view {
 typedef enum rank_state { RANK_RUNNING, RANK_FINISHED, RANK_ABORTED, RANK_DIED } rank_state;
 
 typedef struct process_view {
-  const struct node_view *node;
+  const node_file *node;
   uint32_t number; /* within the node file */
   /* `rank` is below MOST_RANKS, or RANK_UNKNOWN; `world_size` is from 0 to MOST_RANKS. */
   process_record record;
@@ -117,8 +115,8 @@ code_frame process_frame(const process_view *process, code_frame frame);
 size_t site_frame_count(const site_record *site); /* at most MOST_FRAMES */
 
 /* Where a return address, or the innermost frame of a site, is in the source. Never NULL. */
-const struct code_place *process_place(const process_view *process, code_frame frame);
-const struct code_place *site_place(const process_view *process, const site_record *site);
+const code_place *process_place(const process_view *process, code_frame frame);
+const code_place *site_place(const process_view *process, const site_record *site);
 
 /* ---- Time ---- */
 

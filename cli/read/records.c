@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "cli/read/layouts.h"
-#include "cli/read/run.h"
 
 /* Far more than there are settings, and few enough to search one by one. */
 enum { MOST_SETTINGS = 256 };
@@ -52,7 +51,7 @@ static bool add_text(process_view *process, const text_record *record) {
     case TEXT_VERSION: process->version = record->text; return true;
     case TEXT_SETTING: return add_setting(process, record->text);
   }
-  run_warn_skipped(process->node->run, "texts of kind %u", record->key);
+  RUN_WARN_SKIPPED(process->node->run, "texts of kind %u", record->key);
   return true;
 }
 
@@ -218,23 +217,13 @@ bool records_index(process_view *process, const file_block *blocks, size_t count
 
 void records_free(process_view *process) {
   VECTOR_EACH (thread, process->threads) {
-    free((void *)thread->sites.items);
-    free((void *)thread->regions.items);
-    free((void *)thread->sizes.items);
-    free((void *)thread->peers.items);
-    free((void *)thread->teams.items);
-    free(thread->trace.items);
+    FREE_ALL(thread->sites.items, thread->regions.items, thread->sizes.items, thread->peers.items,
+             thread->teams.items, thread->trace.items);
   }
-  free(process->threads.items);
-  free((void *)process->settings.items);
-  free((void *)process->notes.items);
-  free((void *)process->anchors.items);
-  free(process->modules.items);
-  free((void *)process->functions.items);
-  free((void *)process->names.items);
-  free((void *)process->groups.items);
-  free((void *)process->communicators.items);
-  free((void *)process->requests.items);
+  FREE_ALL(process->threads.items, process->settings.items, process->notes.items,
+           process->anchors.items, process->modules.items, process->functions.items,
+           process->names.items, process->groups.items, process->communicators.items,
+           process->requests.items);
   VECTOR_EACH (record, process->rewritten) free(*record);
   free((void *)process->rewritten.items);
 }

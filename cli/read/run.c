@@ -11,36 +11,28 @@
 #include "cli/support/message.h"
 #include "cli/support/text.h"
 
-enum { MOST_WARNINGS = 1000 };
-
-static char *join_path(const char *directory, const char *name) {
-  if (!strcmp(directory, ".")) return copy_text(name);
-  return format_text("%s%s%s", directory, strcmp(directory, "/") ? "/" : "", name);
-}
-
-static bool is_node_name(const char *name) {
-  const char *suffix = strrchr(name, '.');
+static int is_node(const struct dirent *entry) {
+  const char *suffix = strrchr(entry->d_name, '.');
   return suffix && !strcmp(suffix, NODE_FILE_SUFFIX);
 }
 
-static bool is_run_name(const char *name) {
-  return !strncmp(name, RUN_DIRECTORY_PREFIX, strlen(RUN_DIRECTORY_PREFIX));
-}
-
-static int by_name(const void *a, const void *b) {
-  return strverscmp(*(char *const *)a, *(char *const *)b);
+/* The launch id in the name of a run, or NULL for another name. */
+static const char *id_in(const char *name) {
+  size_t length = strlen(RUN_DIRECTORY_PREFIX);
+  return strncmp(name, RUN_DIRECTORY_PREFIX, length) ? NULL : name + length;
 }
 
 /* Adds the names in a directory that `wanted` accepts, sorted. False, with errno, on failure. */
-static bool list_directory(const char *path, bool (*wanted)(const char *), text_list *names) {
-  DIR *directory = opendir(path);
-  if (!directory) return false;
-  for (const struct dirent *entry; (entry = readdir(directory));) {
-    if (wanted(entry->d_name)) *VECTOR_ADD(*names) = copy_text(entry->d_name);
+static bool list_directory(const char *path, int (*wanted)(const struct dirent *),
+                           text_list *names) {
+  struct dirent **entries;
+  int count = scandir(path, &entries, wanted, versionsort);
+  for (int i = 0; i < count; i++) {
+    *VECTOR_ADD(*names) = copy_text(entries[i]->d_name);
+    free(entries[i]);
   }
-  closedir(directory);
-  VECTOR_SORT(*names, by_name);
-  return true;
+  if (count >= 0) free((void *)entries);
+  return count >= 0;
 }
 
 typedef struct dated_run {
@@ -59,7 +51,7 @@ static int by_start(const void *a, const void *b) {
 static bool date_run(dated_run *candidate) {
   text_list nodes = {0};
   struct stat status;
-  if (!list_directory(candidate->path, is_node_name, &nodes) || nodes.count == 0) return false;
+  if (!list_directory(candidate->path, is_node, &nodes) || nodes.count == 0) return false;
   char *first = join_path(candidate->path, nodes.items[0]);
   int descriptor = open(first, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor >= 0) {
@@ -75,13 +67,13 @@ static bool date_run(dated_run *candidate) {
 
 bool run_find_all(const char *directory, const char *id_prefix, text_list *paths) {
   text_list names = {0};
-  if (!list_directory(directory, is_run_name, &names)) {
+  if (!list_directory(directory, NULL, &names)) {
     message("cannot read the directory %s (%s)", directory, strerror(errno));
     return false;
   }
   VECTOR(dated_run) runs = {0};
   VECTOR_EACH (name, names) {
-    if (strncmp(*name + strlen(RUN_DIRECTORY_PREFIX), id_prefix, strlen(id_prefix)) != 0) continue;
+    if (!id_in(*name) || strncmp(id_in(*name), id_prefix, strlen(id_prefix)) != 0) continue;
     dated_run candidate = {join_path(directory, *name), 0};
     if (date_run(&candidate))
       *VECTOR_ADD(runs) = candidate;
@@ -108,10 +100,17 @@ run *run_create(const char *path, const char *id) {
 static run *run_of_directory(const char *path, text_list *nodes) {
   char *real = realpath(path, NULL);
   const char *name = base_name(real ? real : path);
-  run *source = run_create(path, is_run_name(name) ? name + strlen(RUN_DIRECTORY_PREFIX) : name);
+  run *source = run_create(path, id_in(name) ? id_in(name) : name);
   source->node_names = *nodes;
   free(real);
   return source;
+}
+
+static run *run_of_pack(const char *path) {
+  run *source = run_create(path, "");
+  if (pack_open(source)) return source;
+  run_close(source);
+  return NULL;
 }
 
 static run *open_newest(const char *directory) {
@@ -130,10 +129,10 @@ run *run_open(const char *argument) {
   for (size_t end = strlen(path); end > 1 && path[end - 1] == '/'; end--) path[end - 1] = '\0';
   text_list nodes = {0};
   run *source = NULL;
-  if (list_directory(path, is_node_name, &nodes))
+  if (list_directory(path, is_node, &nodes))
     source = nodes.count ? run_of_directory(path, &nodes) : open_newest(path);
   else if (errno == ENOTDIR)
-    source = pack_open(path);
+    source = run_of_pack(path);
   else
     message("cannot read %s (%s); 'mpitap list' shows the runs here", path, strerror(errno));
   free(path);
@@ -147,53 +146,5 @@ void run_close(run *source) {
   text_list_free(&source->node_names);
   text_list_free(&source->warnings);
   pthread_mutex_destroy(&source->lock);
-  free(source->path);
-  free(source->id);
-  free(source);
-}
-
-void run_warn(run *source, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  char *text = format_text_list(format, arguments);
-  va_end(arguments);
-  pthread_mutex_lock(&source->lock);
-  bool known = source->warnings.count > MOST_WARNINGS;
-  VECTOR_EACH (earlier, source->warnings) known = known || !strcmp(*earlier, text);
-  if (!known) {
-    bool full = source->warnings.count == MOST_WARNINGS;
-    *VECTOR_ADD(source->warnings) = copy_text(full ? "more faults than these were found" : text);
-  }
-  pthread_mutex_unlock(&source->lock);
-  free(text);
-}
-
-void run_warn_skipped(run *source, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  char *what = format_text_list(format, arguments);
-  va_end(arguments);
-  run_warn(source,
-           "the run has %s, which mpitap " MPITAP_VERSION
-           " does not know and skips; use a newer mpitap",
-           what);
-  free(what);
-}
-
-int run_open_node_file(const run *source, size_t index) {
-  if (source->storage.open_node) return source->storage.open_node(source->storage.context, index);
-  char *path = join_path(source->path, source->node_names.items[index]);
-  /* Without O_NONBLOCK, a pipe by that name would hang the reader. */
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  free(path);
-  return descriptor;
-}
-
-node_view *run_read_node(run *source, size_t index) {
-  int descriptor = run_open_node_file(source, index);
-  if (descriptor >= 0) return node_read(source, index, descriptor);
-  run_warn(source, "cannot read %s (%s); its ranks are left out", source->node_names.items[index],
-           strerror(errno));
-  __atomic_store_n(&source->damaged, true, __ATOMIC_RELAXED);
-  return NULL;
+  FREE_ALL(source->path, source->id, source);
 }

@@ -4,9 +4,6 @@
 #include <string.h>
 
 #include "cli/read/debug_info.h"
-#include "cli/read/run.h"
-#include "cli/support/table.h"
-#include "cli/support/text.h"
 
 /* A frame has 16 bits for 1 + the module. */
 enum { MOST_MODULES = 0xffff };
@@ -96,6 +93,15 @@ static char *offset_text(const module_record *module, uint64_t offset, const sou
   return offset ? format_text("0x%" PRIx64, offset) : copy_text("(unknown)");
 }
 
+/* Takes `position`. */
+static void set_position(symbols *known, code_place *place, char *position) {
+  place->label = place->position = table_take_text(known->texts, position);
+  if (place->file && place->routine)
+    place->label = table_take_text(
+        known->texts, format_text("%s (%s%s)", place->position, place->vague ? "somewhere in " : "",
+                                  place->routine));
+}
+
 /* One allocation holds a place and its chain. */
 static code_place *look_up(symbols *known, code_frame frame, frame_kind kind) {
   const module_record *module = module_numbered(known, FRAME_MODULE(frame));
@@ -104,31 +110,42 @@ static code_place *look_up(symbols *known, code_frame frame, frame_kind kind) {
   if (info) debug_info_find(info, FRAME_OFFSET(frame), kind, &stack);
   if (!stack.frames.count) *VECTOR_ADD(stack.frames) = (source_frame){0};
 
-  code_place *chain = allocate(stack.frames.count, sizeof *chain);
-  for (size_t i = 0; i < stack.frames.count; i++) {
-    const source_frame *found = &stack.frames.items[i];
-    code_place *place = &chain[i];
+  code_place *chain = allocate(stack.frames.count, sizeof *chain), *place = chain;
+  *chain = (code_place){.through_cxx = stack.through_cxx, .cxx_own = stack.cxx_own};
+  if (stack.line_is_doubtful)
+    chain->offset = stack.symbol ? stack.symbol_offset : FRAME_OFFSET(frame);
+  VECTOR_EACH (found, stack.frames) {
     place->routine = keep(known, found->routine);
-    place->through_cxx = i == 0 && stack.through_cxx;
-    place->cxx_own = i == 0 && stack.cxx_own;
-    place->inlined_at = i + 1 < stack.frames.count ? place + 1 : NULL;
-    if (found->file && found->line > 0) {
-      place->file = keep(known, found->file);
-      place->line = found->line;
-      place->position =
-          table_take_text(known->texts, format_text("%s:%d", base_name(place->file), place->line));
-    } else {
-      place->position =
-          table_take_text(known->texts, offset_text(module, FRAME_OFFSET(frame), &stack));
-    }
-    place->label = place->position;
-    if (place->file && place->routine)
-      place->label = table_take_text(
-          known->texts, format_text("%s (%s%s)", place->position,
-                                    found->vague ? "somewhere in " : "", place->routine));
+    place->file = found->line > 0 ? keep(known, found->file) : NULL;
+    place->line = place->file ? found->line : 0;
+    place->vague = found->vague;
+    set_position(known, place,
+                 place->file ? format_text("%s:%d", base_name(place->file), place->line)
+                             : offset_text(module, FRAME_OFFSET(frame), &stack));
+    if (place > chain) place[-1].inlined_at = place;
+    place++;
   }
   source_stack_free(&stack);
   return chain;
+}
+
+void symbols_tell_apart(symbols *known) {
+  table *offsets = table_create(sizeof(uint64_t)); /* by line: the only one, or UINT64_MAX */
+  for (int pass = 0; pass < 2; pass++) {
+    for (uint32_t i = 0; i < table_count(known->places); i++) {
+      code_place *place = *(code_place **)table_value(known->places, i);
+      if (!place->offset || !place->file) continue;
+      uintptr_t line[] = {(uintptr_t)place->file, (uintptr_t)place->line,
+                          (uintptr_t)place->routine};
+      uint64_t *offset = table_at(offsets, line, sizeof line);
+      *offset = *offset && *offset != place->offset ? UINT64_MAX : place->offset;
+      if (pass == 1 && *offset == UINT64_MAX)
+        set_position(
+            known, place,
+            format_text("%s:%d+0x%" PRIx64, base_name(place->file), place->line, place->offset));
+    }
+  }
+  table_destroy(offsets);
 }
 
 static code_place **entry_for(symbols *known, code_frame frame, frame_kind kind) {
@@ -153,14 +170,10 @@ void symbols_define(symbols *known, code_frame frame, frame_kind kind, const cod
   if (!*entry) {
     *entry = allocate(length, sizeof **entry);
     for (code_place *copy = *entry; place; place = place->inlined_at, copy++) {
-      *copy = (code_place){keep(known, place->file),
-                           place->line,
-                           keep(known, place->routine),
-                           keep(known, place->position),
-                           keep(known, place->label),
-                           place->through_cxx,
-                           place->cxx_own,
-                           place->inlined_at ? copy + 1 : NULL};
+      *copy = *place;
+      const char **texts[] = {&copy->file, &copy->routine, &copy->position, &copy->label};
+      for (size_t i = 0; i < COUNT_OF(texts); i++) *texts[i] = keep(known, *texts[i]);
+      if (place->inlined_at) copy->inlined_at = copy + 1;
     }
   }
   pthread_mutex_unlock(&known->lock);

@@ -3,10 +3,7 @@
 #ifndef MPITAP_CLI_READ_SYMBOLS_H
 #define MPITAP_CLI_READ_SYMBOLS_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
-#include "core/base/format.h"
+#include "cli/read/storage.h"
 
 typedef struct symbols symbols;
 
@@ -21,12 +18,13 @@ typedef struct code_place {
   bool through_cxx;  /* the call went through an MPI:: method; if inlined, that is left out */
   bool cxx_own;      /* it was a communicator's inlined constructor that made it, for itself */
   const struct code_place *inlined_at; /* where `routine` was inlined, or NULL */
+  /* Not 0 if other calls may have been given this line: the offset in the routine's code. Places
+   * with one label and file are one site only if they agree in this too. */
+  uint64_t offset;
+  bool vague; /* the line is only that of the routine's head */
 } code_place;
 
-typedef enum frame_kind { FRAME_RETURN, FRAME_ENTRY } frame_kind;
-
-struct run;
-symbols *symbols_create(struct run *source); /* which gets the warnings */
+symbols *symbols_create(run *source); /* which gets the warnings */
 void symbols_destroy(symbols *known);
 
 /* The run's number for a module, the same for all processes that loaded that file. Numbers depend
@@ -38,6 +36,10 @@ const module_record *symbols_module(symbols *known, uint32_t number);
 
 /* `frame` comes from process_frame. Never NULL, and the same pointer for the same arguments. */
 const code_place *symbols_resolve(symbols *known, code_frame frame, frame_kind kind);
+
+/* Puts their `offset` into the position and label of those places resolved so far that would
+ * otherwise read the same: "halo.f90:12+0x4c". No other thread may be using a place. */
+void symbols_tell_apart(symbols *known);
 
 /* Stores a copy of `place`, with its chain, as the answer for a frame: for a run that brings its
  * places with it. */

@@ -9,13 +9,13 @@
 /* More would only crowd a login node and its file system. */
 enum { MOST_WORKERS = 8 };
 
-typedef struct tour {
+typedef struct shared_visit {
   run *source;
   process_visitor *visit;
   void *context;
   progress *bar;
   atomic_size_t next_worker, next_node, processes;
-} tour;
+} shared_visit;
 
 size_t run_worker_count(const run *source) {
   cpu_set_t cpus;
@@ -26,7 +26,7 @@ size_t run_worker_count(const run *source) {
 }
 
 static void *work(void *argument) {
-  tour *all = argument;
+  shared_visit *all = argument;
   size_t worker = all->next_worker++;
   for (size_t index; (index = all->next_node++) < all->source->node_names.count;) {
     node_view *node = run_read_node(all->source, index);
@@ -41,13 +41,15 @@ static void *work(void *argument) {
 }
 
 size_t run_visit(run *source, process_visitor *visit, void *context) {
-  tour all = {source, visit, context, progress_begin("reading", source->node_names.count), 0, 0, 0};
+  shared_visit all = {source, visit, context, progress_begin("reading", source->node_names.count),
+                      0,      0,     0};
   pthread_t threads[MOST_WORKERS];
   size_t wanted = run_worker_count(source) - 1, started = 0;
   while (started < wanted && pthread_create(&threads[started], NULL, work, &all) == 0) started++;
   work(&all);
   while (started > 0) pthread_join(threads[--started], NULL);
   progress_end(all.bar);
+  symbols_tell_apart(source->symbols);
   if (all.processes == 0) {
     VECTOR_EACH (warning, source->warnings) message("%s", *warning);
     message("%s holds no record that can be read", source->path);

@@ -15,6 +15,12 @@ char *copy_text(const char *text) __attribute__((returns_nonnull));
 char *format_text(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
 char *format_text_list(const char *format, va_list arguments) __attribute__((returns_nonnull));
 
+/* Frees each argument, in their order. */
+#define FREE_ALL(...) free_each((void *[]){__VA_ARGS__}, COUNT_OF(((void *[]){__VA_ARGS__})))
+static inline void free_each(void *const *pointers, size_t count) {
+  for (size_t i = 0; i < count; i++) free(pointers[i]);
+}
+
 /* A growing array, which starts as all zero. The macros evaluate `vector` more than once, and
  * growth moves the items. */
 #define VECTOR(type)        \

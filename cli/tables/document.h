@@ -46,7 +46,8 @@ typedef struct data_table {
 typedef struct document {
   const data_table *const *tables; /* up to a NULL */
   const void *model;
-  const roster *names; /* of the ranks; may be NULL if no column with a heading holds a rank */
+  const component_map
+      *names; /* of the ranks; may be NULL if no column with a heading holds a rank */
 } document;
 
 static inline bool is_single(const data_table *part) { return part->shape >= SHAPE_SINGLE; }

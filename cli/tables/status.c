@@ -76,8 +76,8 @@ static void put_thread(cell *row, const rank_status *rank, const thread_status *
 static void fill_rank(cell *row, const void *item) {
   const job_status *job = row->model;
   const rank_status *rank = or_blank(*(const rank_status *const *)item);
-  const roster *names = or_blank(job->roster);
-  const roster_place *place = roster_find(names, rank->rank);
+  const component_map *names = or_blank(job->component_map);
+  const rank_in_component *place = component_map_find(names, rank->rank);
   PUT_RANK(row, "rank", rank->rank, "the world rank");
   PUT_TEXT(row, "state", rank_state_name(rank->state),
            "`running`, `finished`, `aborted` or `died`");
@@ -86,7 +86,7 @@ static void fill_rank(cell *row, const void *item) {
   PUT_INTEGER(row, "abort_code", rank->abort_code, "is there only if it called `MPI_Abort`", NULL,
               only_if(rank->state == RANK_ABORTED));
   PUT_TEXT(row, "host", rank->host, "its node");
-  PUT_TEXT(row, "component", roster_component_name(names, rank->rank), "its component");
+  PUT_TEXT(row, "component", component_name_of_rank(names, rank->rank), "its component");
   PUT_INTEGER(row, "component_rank", place ? natural(place->component_rank) : NAN,
               "its place in that");
   PUT_FLAG(row, "recording", !rank->recording_off, "recording is on");
@@ -147,7 +147,9 @@ static const data_table *const tables[] = {
     NULL,
 };
 
-document status_document(const job_status *job) { return (document){tables, job, job->roster}; }
+document status_document(const job_status *job) {
+  return (document){tables, job, job->component_map};
+}
 
 static void fill_place(cell *row, const void *item) {
   const place_group *group = item;

@@ -8,14 +8,14 @@
 #include "cli/trace/match.h"
 
 /* For each clock, the process that has measured it for the longest. */
-typedef VECTOR(const process_view *) witness_list;
+typedef VECTOR(const process_view *) reference_list;
 
 static double measured_for(const process_view *view) {
   return process_span(view, view->record.first_anchor.ticks, view->latest.ticks);
 }
 
-static witness_list share_clocks(timeline *line) {
-  witness_list witnesses = {0};
+static reference_list share_clocks(timeline *line) {
+  reference_list references = {0};
   table *known = table_create(0);
   VECTOR_EACH (process, line->processes) {
     const process_view *view = process->view;
@@ -25,23 +25,23 @@ static witness_list share_clocks(timeline *line) {
     } key = {{0}, view->record.clock_source, view->record.boot_id[0] ? 0 : view->node->index};
     memcpy(key.boot_id, view->record.boot_id, sizeof key.boot_id);
     process->clock_id = table_intern(known, &key, sizeof key);
-    if (process->clock_id == witnesses.count) *VECTOR_ADD(witnesses) = view;
-    const process_view **witness = &witnesses.items[process->clock_id];
-    if (measured_for(view) > measured_for(*witness)) *witness = view;
+    if (process->clock_id == references.count) *VECTOR_ADD(references) = view;
+    const process_view **reference = &references.items[process->clock_id];
+    if (measured_for(view) > measured_for(*reference)) *reference = view;
   }
   table_destroy(known);
 
   /* For now the clocks agree on when MPI started. That keeps few messages in flight while they are
    * read, however wrong a wall clock is. */
-  VECTOR_EACH (witness, witnesses) {
-    const process_record *record = &(*witness)->record;
+  VECTOR_EACH (reference, references) {
+    const process_record *record = &(*reference)->record;
     *VECTOR_ADD(line->clocks) =
         (trace_clock){.first_ticks = record->window_opened_at ? record->window_opened_at
                                                               : record->first_anchor.ticks,
-                      .ns_per_tick = (*witness)->seconds_per_tick * 1e9};
+                      .ns_per_tick = (*reference)->seconds_per_tick * 1e9};
   }
   VECTOR_EACH (process, line->processes) process->clock = &line->clocks.items[process->clock_id];
-  return witnesses;
+  return references;
 }
 
 static double corrected(const trace_clock *clock, uint64_t ticks) {
@@ -164,19 +164,22 @@ static clock_bounds *read_bounds(const timeline *line, double span) {
   return bounds;
 }
 
-void align_clocks(timeline *line) {
-  witness_list witnesses = share_clocks(line);
+timeline *timeline_open(run *source) {
+  timeline *line = timeline_read(source);
+  if (!line->processes.count) return line;
+  reference_list references = share_clocks(line);
   start_at_zero(line);
   if (line->clocks.count > 1) {
     double span = fmax((double)line->end, 1e6);
     clock_bounds *bounds = read_bounds(line, span);
     int64_t zero_wall_ns = wall_at_zero(line);
     for (size_t id = 0; id < line->clocks.count; id++)
-      follow_wall_clock(&line->clocks.items[id], witnesses.items[id], zero_wall_ns, span);
+      follow_wall_clock(&line->clocks.items[id], references.items[id], zero_wall_ns, span);
     line->clock_quality = clock_fit(bounds, line->clocks.items, line->clocks.count);
     clock_bounds_destroy(bounds);
     start_at_zero(line);
   }
   line->started_ns = wall_at_zero(line);
-  free((void *)witnesses.items);
+  free((void *)references.items);
+  return line;
 }

@@ -5,7 +5,8 @@
 
 #include "cli/trace/timeline.h"
 
-/* Sets the processes' clocks, and `clocks`, `clock_quality`, `started_ns` and `end`. */
-void align_clocks(timeline *line);
+/* Never NULL; it has no processes if nothing was traced. With several clocks, this reads the whole
+ * trace once. What cannot be read goes into the warnings of the run, which must outlive it. */
+timeline *timeline_open(run *source);
 
 #endif

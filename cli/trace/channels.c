@@ -13,7 +13,7 @@ typedef struct channel_side {
 } channel_side;
 
 typedef struct channel {
-  lookup_link link;
+  table_link link;
   channel_side sends, receives;
   /* Turns that one side has taken with no partner, and that the other must still take. */
   int64_t sends_ahead;
@@ -59,13 +59,24 @@ static inline bool delay(matcher *matching, channel *path) {
   return false;
 }
 
+static bool may_follow_unseen_turn(const process_matching *process, const part *entry) {
+  VECTOR_EACH (turns, process->unseen) {
+    if (turns->from <= entry->left && (entry->role == ROLE_SEND ? turns->sends : turns->receives) &&
+        (turns->tag == TAG_ANY || turns->tag == entry->transfer.tag) &&
+        (!turns->membership || turns->membership == entry->transfer.membership))
+      return true;
+  }
+  return false;
+}
+
 /* Calls of two threads that overlap take their turns in either order. All calls that overlap the
  * first part have been seen once the stream has passed its end. */
 static bool thread_order_is_settled(matcher *matching, channel *path, part *first) {
   if (matching->now <= first->left) return delay(matching, path);
   if (first->unpairable && first->reason == UNMATCHED_ORDER_UNKNOWN) return true;
   channel_side *side = side_of(path, first);
-  bool overlaps = first->entered < side->unordered_until;
+  bool overlaps =
+      first->entered < side->unordered_until || may_follow_unseen_turn(side->process, first);
   for (const part *later = first->next; !overlaps && later && later->entered < first->left;
        later = later->next)
     overlaps = later->thread != first->thread && later->role != ROLE_PROBE;
@@ -199,17 +210,17 @@ static void drop_if_empty(void *context, void *entry) {
   /* What one side is ahead by matters for as long as the other has parts to come. */
   const channel_side *behind = path->sends_ahead > 0 ? &path->receives : &path->sends;
   if (path->sends_ahead && behind->process->threads_left) return;
-  lookup_remove(&path->receives.process->channels, &path->link);
+  linked_remove(&path->receives.process->channels, &path->link);
   matching->channel_count--;
   free(path);
 }
 
-static channel *new_channel(matcher *matching, lookup_key key, const trace_process *source,
+static channel *new_channel(matcher *matching, link_key key, const trace_process *source,
                             const trace_process *destination) {
   channel *path = allocate(1, sizeof *path);
   path->sends.process = matching_of(matching, source);
   path->receives.process = matching_of(matching, destination);
-  lookup_add(&path->receives.process->channels, &path->link, key);
+  linked_add(&path->receives.process->channels, &path->link, key);
   matching->channel_count++;
   return path;
 }
@@ -227,9 +238,9 @@ static inline void enter_channel(matcher *matching, part *added) {
   }
   const trace_process *source = added->role == ROLE_SEND ? own : partner;
   const trace_process *destination = added->role == ROLE_SEND ? partner : own;
-  lookup_key key = {
-      source->id, (uint64_t)envelope->membership->communicator->id << 32 | (uint32_t)envelope->tag};
-  channel *path = lookup_find(&matching_of(matching, destination)->channels, key);
+  link_key key = {source->id,
+                  (uint64_t)envelope->membership->communicator->id << 32 | (uint32_t)envelope->tag};
+  channel *path = linked_find(&matching_of(matching, destination)->channels, key);
   added->channel = path = path ? path : new_channel(matching, key, source, destination);
   queue_insert(&side_of(path, added)->queue, added);
   if (!added->requested) advance(matching, path);
@@ -314,7 +325,7 @@ void channels_sweep(matcher *matching) {
   }
   if (matching->channel_count <= matching->channel_limit) return;
   VECTOR_EACH (process, matching->line->processes)
-    lookup_each(&matching_of(matching, process)->channels, drop_if_empty, matching);
+    linked_each(&matching_of(matching, process)->channels, drop_if_empty, matching);
   matching->channel_limit = 2 * matching->channel_count + LEAST_CHANNEL_LIMIT;
 }
 
@@ -325,9 +336,9 @@ static void close_channel(void *context, void *entry) {
 
 void channels_end(matcher *matching) {
   VECTOR_EACH (process, matching->line->processes) {
-    lookup *channels = &matching_of(matching, process)->channels;
-    lookup_each(channels, close_channel, matching);
-    lookup_free(channels);
+    linked_table *channels = &matching_of(matching, process)->channels;
+    linked_each(channels, close_channel, matching);
+    linked_free(channels);
   }
   free((void *)matching->delayed.items);
   for (uint32_t id = 0; id < matching->line->membership_count; id++) {

@@ -11,13 +11,13 @@
 #include "cli/trace/clock.h"
 
 /* Uncorrected times, each on its own clock. */
-typedef struct passage {
+typedef struct message_times {
   double sent, received;
-} passage;
+} message_times;
 
 typedef struct clock_link {
   uint32_t from, to;
-  VECTOR(passage) passages;
+  VECTOR(message_times) messages;
   size_t tidy_at; /* the count at which they are next sorted and thinned */
 } clock_link;
 
@@ -39,8 +39,8 @@ static inline const clock_link *clock_bounds_link(const clock_bounds *bounds, ui
 }
 
 /* How long a message took, by the clocks as they are corrected now. */
-static inline double passage_latency(const trace_clock *clocks, const clock_link *link,
-                                     passage message) {
+static inline double message_latency(const trace_clock *clocks, const clock_link *link,
+                                     message_times message) {
   return message.received + clock_correction(&clocks[link->to], message.received) - message.sent -
          clock_correction(&clocks[link->from], message.sent);
 }

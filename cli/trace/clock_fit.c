@@ -29,8 +29,8 @@ static double measure_links(fit *work) {
   for (uint32_t number = 0; number < work->link_count; number++) {
     const clock_link *link = clock_bounds_link(work->bounds, number);
     double fastest = INFINITY;
-    VECTOR_EACH (message, link->passages)
-      fastest = fmin(fastest, passage_latency(work->clocks, link, *message));
+    VECTOR_EACH (message, link->messages)
+      fastest = fmin(fastest, message_latency(work->clocks, link, *message));
     work->fastest[number] = fastest;
     least = fmin(least, fastest);
   }
@@ -94,9 +94,7 @@ static void fit_pairs(fit *work) {
       left--;
     }
   }
-  free(pairs.items);
-  free(placed);
-  free(parents);
+  FREE_ALL(pairs.items, placed, parents);
 }
 
 /* ---- Whole clocks ---- */
@@ -152,8 +150,8 @@ static double bend_round(fit *work, int width) {
   double total = 0;
   for (uint32_t number = 0; number < work->link_count; number++) {
     const clock_link *link = clock_bounds_link(work->bounds, number);
-    VECTOR_EACH (message, link->passages) {
-      double lack = LEAST_LATENCY_NS - passage_latency(work->clocks, link, *message);
+    VECTOR_EACH (message, link->messages) {
+      double lack = LEAST_LATENCY_NS - message_latency(work->clocks, link, *message);
       if (lack <= 0) continue;
       double amount = 0.7 * lack + LEAST_LATENCY_NS;
       bend(&work->clocks[link->to], message->received, width, amount);
@@ -179,7 +177,7 @@ static void bend_while_it_helps(fit *work, int width, size_t most_rounds) {
 static void bend_clocks(fit *work) {
   size_t messages = 1, size = work->clock_count * sizeof *work->clocks;
   for (uint32_t number = 0; number < work->link_count; number++)
-    messages += clock_bounds_link(work->bounds, number)->passages.count;
+    messages += clock_bounds_link(work->bounds, number)->messages.count;
   size_t rounds = LEAST_ROUNDS + BENDING_EFFORT / messages;
   trace_clock *before = allocate(1, size);
   double least = measure_links(work);
@@ -219,9 +217,9 @@ static void measure_changes(const fit *work, const trace_clock *before, double *
  * bounds that too, but more loosely by `wander` for each window between. */
 static void slack_by_window(const fit *work, const clock_link *link, double wander, double *slack) {
   for (int window = 0; window < CLOCK_WINDOWS; window++) slack[window] = INFINITY;
-  VECTOR_EACH (message, link->passages) {
+  VECTOR_EACH (message, link->messages) {
     double *own = &slack[clock_window(message->sent * work->bounds->windows_per_ns)];
-    *own = fmin(*own, fmax(0, passage_latency(work->clocks, link, *message)));
+    *own = fmin(*own, fmax(0, message_latency(work->clocks, link, *message)));
   }
   for (int window = 1; window < CLOCK_WINDOWS; window++)
     slack[window] = fmin(slack[window], slack[window - 1] + wander);
@@ -252,8 +250,7 @@ static double uncertainty_ns(fit *work, double wander) {
       work->fastest[number] = slack[number][window];
     most = fmax(most, longest_path(work, distances, false) + longest_path(work, distances, true));
   }
-  free(distances);
-  free(slack);
+  FREE_ALL(distances, slack);
   return isfinite(most) ? most : NAN;
 }
 
@@ -271,7 +268,6 @@ clock_quality clock_fit(const clock_bounds *bounds, trace_clock *clocks, size_t 
   measure_changes(&work, before, &correction, &wander);
   clock_quality quality = {1e-9 * (uncertainty_ns(&work, wander) + violation), 1e-9 * correction,
                            1e-9 * violation};
-  free(before);
-  free(work.fastest);
+  FREE_ALL(before, work.fastest);
   return quality;
 }

@@ -22,15 +22,15 @@ typedef struct bound_range {
 } bound_range;
 
 /* The offsets that a line of some slope can have, in the middle of its range. */
-typedef struct corridor {
+typedef struct offset_range {
   double floor, ceiling;
   bool widens_with_slope;
-} corridor;
+} offset_range;
 
 static double middle_of(bound_range range) { return (range.first_window + range.end_window) / 2.0; }
 
-static corridor corridor_at(bound_range range, double slope) {
-  corridor room = {-INFINITY, INFINITY, false};
+static offset_range offsets_at(bound_range range, double slope) {
+  offset_range room = {-INFINITY, INFINITY, false};
   double floor_at = 0, ceiling_at = 0, middle = middle_of(range);
   for (const bound *limit = range.items; limit < range.items + range.count; limit++) {
     double offset = limit->value - slope * (limit->position - middle);
@@ -46,27 +46,27 @@ static corridor corridor_at(bound_range range, double slope) {
   return room;
 }
 
-static bool is_open(corridor room) { return room.ceiling >= room.floor; }
+static bool is_open(offset_range room) { return room.ceiling >= room.floor; }
 
 /* Nearly the gentlest slope that fits, or else the one that comes closest. */
 static double choose_slope(bound_range range, double steepest) {
-  if (is_open(corridor_at(range, 0))) return 0;
+  if (is_open(offsets_at(range, 0))) return 0;
   double low = -steepest, high = steepest;
   for (int step = 0; step < BISECTIONS; step++) {
     double slope = (low + high) / 2;
-    *(corridor_at(range, slope).widens_with_slope ? &low : &high) = slope;
+    *(offsets_at(range, slope).widens_with_slope ? &low : &high) = slope;
   }
   double widest = low, closed = 0, open = widest;
-  if (!is_open(corridor_at(range, widest))) return widest;
+  if (!is_open(offsets_at(range, widest))) return widest;
   for (int step = 0; step < BISECTIONS; step++) {
     double slope = (closed + open) / 2;
-    *(is_open(corridor_at(range, slope)) ? &open : &closed) = slope;
+    *(is_open(offsets_at(range, slope)) ? &open : &closed) = slope;
   }
   double margin = 2 * MARGIN_NS / (range.end_window - range.first_window);
   return open + copysign(fmin(fabs(widest - open), margin), widest);
 }
 
-static double choose_offset(corridor room) {
+static double choose_offset(offset_range room) {
   if (!is_open(room)) return (room.floor + room.ceiling) / 2;
   double margin = fmin((room.ceiling - room.floor) / 2, MARGIN_NS);
   return fmin(fmax(0, room.floor + margin), room.ceiling - margin);
@@ -75,7 +75,7 @@ static double choose_offset(corridor room) {
 /* Adds to `ends`, which has the values at the start and the end of each window. */
 static void fit_range(bound_range range, double steepest, double ends[][2]) {
   double slope = choose_slope(range, steepest), middle = middle_of(range);
-  corridor room = corridor_at(range, slope);
+  offset_range room = offsets_at(range, slope);
   double offset = choose_offset(room);
   for (int window = range.first_window; window < range.end_window; window++) {
     ends[window][0] += offset + slope * (window - middle);
@@ -100,12 +100,12 @@ static int by_position(const void *a, const void *b) {
 void clock_fit_pair(const clock_link *there, const clock_link *back, trace_clock *clocks) {
   trace_clock *clock = &clocks[there->to];
   VECTOR(bound) bounds = {0};
-  VECTOR_EACH (message, there->passages)
+  VECTOR_EACH (message, there->messages)
     *VECTOR_ADD(bounds) = (bound){message->received * clock->windows_per_ns,
-                                  -passage_latency(clocks, there, *message), true};
-  VECTOR_EACH (message, back->passages)
+                                  -message_latency(clocks, there, *message), true};
+  VECTOR_EACH (message, back->messages)
     *VECTOR_ADD(bounds) = (bound){message->sent * clock->windows_per_ns,
-                                  passage_latency(clocks, back, *message), false};
+                                  message_latency(clocks, back, *message), false};
   VECTOR_SORT(bounds, by_position);
 
   double ends[CLOCK_WINDOWS][2] = {{0}};

@@ -4,7 +4,7 @@
 enum { MOST_OPEN_BEHIND_PERSISTENT = 1 << 16 };
 
 typedef struct collective {
-  lookup_link link;
+  table_link link;
   VECTOR(const transfer *) parts; /* the traced ones */
   size_t arrived;                 /* with those that are not */
   struct collective *previous, *next;
@@ -69,7 +69,7 @@ static void close_collective(matcher *matching, const trace_communicator *commun
   *(closed->previous ? &closed->previous->next : &queue->first) = closed->next;
   *(closed->next ? &closed->next->previous : &queue->last) = closed->previous;
   queue->count--;
-  lookup_remove(&matching->collectives, &closed->link);
+  linked_remove(&matching->collectives, &closed->link);
   pool_give(&matching->spare_collectives, closed);
 }
 
@@ -87,7 +87,7 @@ static bool first_is_awaited(const matcher *matching, const trace_communicator *
 }
 
 static collective *open_collective(matcher *matching, const trace_communicator *communicator,
-                                   lookup_key key) {
+                                   link_key key) {
   collective_queue *queue = &matching->open_collectives[communicator->id];
   while (queue->count >= MOST_WAITING_FOR_SILENT && !first_is_awaited(matching, communicator))
     close_collective(matching, communicator, queue->first);
@@ -98,15 +98,15 @@ static collective *open_collective(matcher *matching, const trace_communicator *
   *(queue->last ? &queue->last->next : &queue->first) = opened;
   queue->last = opened;
   queue->count++;
-  lookup_add(&matching->collectives, &opened->link, key);
+  linked_add(&matching->collectives, &opened->link, key);
   return opened;
 }
 
 void collectives_add(matcher *matching, part *added, uint64_t sequence) {
   const trace_membership *membership = added->transfer.membership;
   const trace_communicator *communicator = membership->communicator;
-  lookup_key key = {communicator->id, sequence};
-  collective *joined = lookup_find(&matching->collectives, key);
+  link_key key = {communicator->id, sequence};
+  collective *joined = linked_find(&matching->collectives, key);
   if (!joined) joined = open_collective(matching, communicator, key);
   if (sequence < PERSISTENT_SEQUENCE)
     matching->memberships[membership->id].next_sequence = sequence + 1;
@@ -137,6 +137,6 @@ void collectives_end(matcher *matching) {
   VECTOR_EACH (spare, matching->spare_collectives.spare)
     free((void *)((collective *)*spare)->parts.items);
   pool_free(&matching->spare_collectives);
-  lookup_free(&matching->collectives);
+  linked_free(&matching->collectives);
   free(matching->open_collectives);
 }

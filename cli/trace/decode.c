@@ -17,7 +17,7 @@ static const double MOST_SECONDS_UNANNOUNCED = 30 * 86400.0;
 
 enum { MOST_ADJACENT_POLLS = 64 };
 
-typedef enum outcome { MORE, EVENT, INVALID } outcome;
+typedef enum step_result { MORE, EVENT, INVALID } step_result;
 
 /* ---- Bytes ---- */
 
@@ -36,8 +36,8 @@ static bool refill(decoder *reader) {
   size_t unread = block->size - reader->block_read;
   size_t size = unread < reader->buffer_size - kept ? unread : reader->buffer_size - kept;
   memmove(reader->buffer, reader->at, kept);
-  const node_view *node = reader->event.thread->process->view->node;
-  if (!node_read_trace(node, block, reader->block_read, size, reader->buffer + kept)) {
+  const node_file *node = reader->event.thread->process->view->node;
+  if (!node_read_trace(node, reader->buffer + kept, size, block->offset + reader->block_read)) {
     reader->cut_short = true;
     return false;
   }
@@ -117,7 +117,7 @@ static void read_channel(decoder *reader, trace_detail *detail) {
   detail->tag = signed_number(reader);
 }
 
-static outcome read_detail(decoder *reader, trace_operation operation) {
+static step_result read_detail(decoder *reader, trace_operation operation) {
   trace_detail *detail = VECTOR_ADD(reader->details);
   *detail = (trace_detail){0};
   if (operation == TRACE_DONE) {
@@ -168,7 +168,7 @@ static inline bool move_time(decoder *reader, uint64_t gap, uint64_t duration) {
 }
 
 /* What comes before mpiP's reset is void, but its messages still take their turns. */
-static inline outcome timed(decoder *reader, event_kind kind, uint64_t gap, uint64_t duration) {
+static inline step_result timed(decoder *reader, event_kind kind, uint64_t gap, uint64_t duration) {
   if (!move_time(reader, gap, duration)) return INVALID;
   uint64_t entered = reader->ticks - duration;
   if (entered < reader->void_before && kind != EVENT_PAUSE && kind != EVENT_RESUME) {
@@ -185,7 +185,7 @@ static inline bool set_site(decoder *reader, uint64_t site) {
   return true;
 }
 
-static outcome read_short_call(decoder *reader) {
+static step_result read_short_call(decoder *reader) {
   uint32_t word;
   memcpy(&word, reader->at, sizeof word);
   reader->at += sizeof word;
@@ -193,12 +193,12 @@ static outcome read_short_call(decoder *reader) {
   return timed(reader, EVENT_CALL, (word >> 8) % SHORT_CALL_TICKS, word >> 20);
 }
 
-static outcome read_span(decoder *reader, event_kind kind) {
+static step_result read_span(decoder *reader, event_kind kind) {
   uint64_t gap = number(reader);
   return timed(reader, kind, gap, number(reader));
 }
 
-static outcome read_polls(decoder *reader) {
+static step_result read_polls(decoder *reader) {
   size_t offset = reader->block_read - (size_t)(reader->end - reader->at);
   trace_polls polls;
   reader->at += (0 - offset) % 8;
@@ -249,11 +249,11 @@ static bool polls_go_on(decoder *reader) {
   return *reader->at == TRACE_PADDING || *reader->at == TRACE_POLLS << 4;
 }
 
-static outcome read_enter(decoder *reader) {
+static step_result read_enter(decoder *reader) {
   const trace_thread *thread = reader->event.thread;
   uint64_t id = number(reader);
   if (id >= thread->view->regions.count) return INVALID;
-  outcome result = timed(reader, EVENT_ENTER, number(reader), 0);
+  step_result result = timed(reader, EVENT_ENTER, number(reader), 0);
   if (result == INVALID) return INVALID;
   bool shown = result == EVENT && thread->regions[id] != NO_ID;
   *VECTOR_ADD(reader->open_regions) =
@@ -269,7 +269,7 @@ static bool close_region(decoder *reader) {
   return closed->shown;
 }
 
-static outcome read_leave(decoder *reader) {
+static step_result read_leave(decoder *reader) {
   uint64_t id = number(reader);
   size_t depth = reader->open_regions.count;
   if (depth == 0 && reader->event.thread->view->trace_starts_late)
@@ -280,14 +280,14 @@ static outcome read_leave(decoder *reader) {
   return close_region(reader) ? EVENT : MORE;
 }
 
-static outcome read_mark(decoder *reader) {
+static step_result read_mark(decoder *reader) {
   uint64_t id = number(reader);
   const process_view *view = reader->event.thread->process->view;
   reader->event.mark = id < NO_ID ? process_name_text(view, (uint32_t)id) : NULL;
   return reader->event.mark ? timed(reader, EVENT_MARK, number(reader), 0) : INVALID;
 }
 
-static outcome read_switch(decoder *reader, bool pause) {
+static step_result read_switch(decoder *reader, bool pause) {
   reader->paused = pause;
   return timed(reader, pause ? EVENT_PAUSE : EVENT_RESUME, number(reader), 0);
 }
@@ -298,7 +298,7 @@ static void clear_envelope(decoder *reader) {
       .membership = process->view->communicators.count ? process->memberships : NULL};
 }
 
-static outcome read_block_start(decoder *reader) {
+static step_result read_block_start(decoder *reader) {
   uint64_t ticks = number(reader);
   if (ticks < reader->ticks || ticks > reader->most_ticks) return INVALID;
   reader->ticks = ticks;
@@ -307,16 +307,16 @@ static outcome read_block_start(decoder *reader) {
   return MORE;
 }
 
-static outcome read_extension(decoder *reader) {
+static step_result read_extension(decoder *reader) {
   uint64_t kind = number(reader), size = number(reader);
   if (size > MOST_EXTENSION_BYTES) return INVALID;
   const uint8_t *end = reader->at + size;
-  outcome result = MORE;
+  step_result result = MORE;
   if (kind == EXTENSION_BLOCK_START) {
     result = read_block_start(reader);
   } else if (kind != reader->skipped_extension) {
     reader->skipped_extension = kind;
-    run_warn_skipped(reader->event.thread->process->view->node->run,
+    RUN_WARN_SKIPPED(reader->event.thread->process->view->node->run,
                      "trace events of kind %" PRIu64, kind);
   }
   if (reader->at > end) return INVALID;
@@ -324,7 +324,7 @@ static outcome read_extension(decoder *reader) {
   return result;
 }
 
-static inline outcome read_operation(decoder *reader) {
+static inline step_result read_operation(decoder *reader) {
   uint8_t first = *reader->at;
   if (first & 1) return read_short_call(reader);
   reader->at++;
@@ -355,7 +355,7 @@ static inline outcome read_operation(decoder *reader) {
 
 /* False at the end of the bytes that make sense. */
 static bool read_event(decoder *reader) {
-  outcome result = MORE;
+  step_result result = MORE;
   while (result == MORE) {
     if (reader->polls.count && !polls_go_on(reader)) {
       give_polls(reader);
@@ -403,12 +403,30 @@ static bool read_open_call(decoder *reader) {
   return reader->event.unfinished = true;
 }
 
+/* Whether the thread of a process that did not finish may have sent or received after its last
+ * event. Its file may be behind those of other threads, or recording was off. */
+static bool lacks_last_messages(const decoder *reader) {
+  const thread_view *view = reader->event.thread->view;
+  const process_view *process = reader->event.thread->process->view;
+  if (process->state == RANK_FINISHED) return false;
+  bool communicates = false;
+  for (uint32_t site = 0; site < reader->site_count; site++)
+    communicates |= may_take_turn(reader->sites[site]->kind);
+  return view->in_unrecorded_call || (communicates && view->record.left_at > reader->ticks);
+}
+
 static void read_ending(decoder *reader) {
   trace_event *event = &reader->event;
   event->detail_count = 0;
   if (reader->stage == STAGE_BYTES) {
-    reader->stage = STAGE_CLOSING;
+    reader->stage = STAGE_OPEN_CALL;
     reader->cut_short |= event->thread->view->trace_cut;
+    event->unfinished = lacks_last_messages(reader);
+    place_event(reader, EVENT_QUIET, reader->ticks, reader->ticks);
+    if (event->unfinished) return;
+  }
+  if (reader->stage == STAGE_OPEN_CALL) {
+    reader->stage = STAGE_CLOSING;
     if (read_open_call(reader)) return;
   }
   uint64_t until = seen_until(reader) ? seen_until(reader) : reader->ticks;
@@ -449,8 +467,5 @@ void decoder_start(decoder *reader, const trace_thread *thread, size_t buffer_si
 }
 
 void decoder_free(decoder *reader) {
-  free(reader->buffer);
-  free(reader->details.items);
-  free(reader->polls.items);
-  free(reader->open_regions.items);
+  FREE_ALL(reader->buffer, reader->details.items, reader->polls.items, reader->open_regions.items);
 }

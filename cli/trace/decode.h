@@ -51,7 +51,8 @@ typedef struct trace_event {
   const trace_site *site; /* of a call or of polls */
   uint32_t region;        /* the one entered or left */
   uint32_t region_after;  /* the innermost that is open after this event, or NO_ID */
-  /* A call or region that was still open where the trace ends; or an end that came too early. */
+  /* A call or region that was still open where the trace ends; an end that came too early; or an
+   * EVENT_QUIET after which the thread may have had messages that the trace lacks. */
   bool unfinished;
   bool ahead; /* of its turn in a merge: other threads may have earlier events to come */
   /* Failed polls, and the part of their span that was spent in them. Sites whose polls alternate
@@ -63,7 +64,18 @@ typedef struct trace_event {
   size_t detail_count;
 } trace_event;
 
-typedef enum decoder_stage { STAGE_BYTES, STAGE_CLOSING, STAGE_OVER } decoder_stage;
+/* Whether a call of this kind may start or take a message, or cancel one. */
+static inline bool may_take_turn(function_kind kind) {
+  return (kind >= FUNCTION_SEND && kind <= FUNCTION_START) || kind == FUNCTION_POLL ||
+         kind == FUNCTION_OTHER;
+}
+
+typedef enum decoder_stage {
+  STAGE_BYTES,
+  STAGE_OPEN_CALL,
+  STAGE_CLOSING,
+  STAGE_OVER
+} decoder_stage;
 
 typedef struct open_region {
   uint32_t id;        /* the thread's own */

@@ -1,9 +1,9 @@
 /* Follows requests from their start to their end, and hands the parts on to be matched. */
+#include "cli/trace/match.h"
+
 #include "cli/trace/match_state.h"
 
 enum { EVENTS_BETWEEN_SWEEPS = 1024 };
-
-/* ---- Calls and parts ---- */
 
 held_call *matcher_hold(matcher *matching, const trace_event *event) {
   held_call *call = pool_take(&matching->calls);
@@ -14,32 +14,6 @@ held_call *matcher_hold(matcher *matching, const trace_event *event) {
 static inline held_call *hold(held_call *call) {
   if (call) call->holds++;
   return call;
-}
-
-static inline void release(matcher *matching, held_call *call) {
-  if (!call || --call->holds) return;
-  if (matching->observer.released) matching->observer.released(matching->observer.context, call);
-  pool_give(&matching->calls, call);
-}
-
-static void retire(matcher *matching, part *done) {
-  match_counts *counts = &matching->counts;
-  if (done->counted && !done->paired) {
-    if (done->role == ROLE_COLLECTIVE) {
-      counts->unmatched_collective_calls++;
-    } else {
-      ++*(done->role == ROLE_SEND ? &counts->unmatched_sends : &counts->unmatched_receives);
-      counts->unmatched[done->reason]++;
-    }
-  }
-  pool_give(&matching->parts, done);
-}
-
-void part_dequeued(matcher *matching, part *done) {
-  release(matching, done->transfer.started);
-  release(matching, done->transfer.finished);
-  done->queued = false;
-  if (!done->requested) retire(matching, done);
 }
 
 static inline void only_takes_turn(part *entry, unmatched_reason reason) {
@@ -74,13 +48,12 @@ static void start_part(matcher *matching, const trace_event *event, const trace_
   detail_kind kind = detail->kind;
   if (kind == DETAIL_ISEND || kind == DETAIL_POST || kind == DETAIL_ICOLLECTIVE) {
     made->requested = true;
-    lookup_add(&process->requests, &made->link, (lookup_key){0, detail->request});
+    linked_add(&process->requests, &made->link, (link_key){0, detail->request});
   } else {
     made->transfer.finished = hold(call);
   }
   made->counted = call && kind != DETAIL_POST && kind != DETAIL_PROBED;
   if (kind == DETAIL_SKIPPED_SENDS || kind == DETAIL_SKIPPED_RECEIVES) made->turns = detail->number;
-  if (process->order_lost) only_takes_turn(made, UNMATCHED_ORDER_UNKNOWN);
 
   if (!detail->membership || !detail->membership->communicator->known) {
     made->reason = UNMATCHED_COMMUNICATOR;
@@ -95,7 +68,7 @@ static void start_part(matcher *matching, const trace_event *event, const trace_
 /* ---- Ends ---- */
 
 static inline void close_request(matcher *matching, process_matching *process, part *request) {
-  lookup_remove(&process->requests, &request->link);
+  linked_remove(&process->requests, &request->link);
   request->requested = false;
   request->completed_at = matching->now;
 }
@@ -130,7 +103,7 @@ static void cancel(matcher *matching, process_matching *process, part *request) 
 static void complete_receive(matcher *matching, const trace_event *event,
                              const trace_detail *detail, held_call *call) {
   process_matching *process = matching_of(matching, event->thread->process);
-  part *request = lookup_find(&process->requests, (lookup_key){0, detail->request});
+  part *request = linked_find(&process->requests, (link_key){0, detail->request});
   if (!request || request->role != ROLE_RECEIVE) {
     matching->counts.unmatched_receives += call != NULL;
     matching->counts.unmatched[UNMATCHED_ORDER_UNKNOWN] += call != NULL;
@@ -157,7 +130,7 @@ static void complete_receive(matcher *matching, const trace_event *event,
 static void end_request(matcher *matching, const trace_event *event, const trace_detail *detail,
                         held_call *call) {
   process_matching *process = matching_of(matching, event->thread->process);
-  part *request = lookup_find(&process->requests, (lookup_key){0, detail->request});
+  part *request = linked_find(&process->requests, (link_key){0, detail->request});
   if (!request) return;
   if (detail->number == OUTCOME_CANCEL_ASKED) {
     request->cancel_asked = true;
@@ -178,8 +151,8 @@ static void abandon_at_end(void *context, void *entry) {
 }
 
 static void end_process(matcher *matching, process_matching *process) {
-  lookup_each(&process->requests, abandon_at_end, matching);
-  lookup_free(&process->requests);
+  linked_each(&process->requests, abandon_at_end, matching);
+  linked_free(&process->requests);
   process->threads_left = 0;
   process->listening = false;
 }
@@ -212,12 +185,23 @@ static inline void take_detail(matcher *matching, const trace_event *event,
   }
 }
 
-/* A send that never returned, or the lost end of a trace, may hold turns of other threads'
- * channels.
- */
-static bool hides_turns(const trace_event *event) {
-  if (event->kind != EVENT_CALL) return event->kind == EVENT_END;
-  return event->site->kind == FUNCTION_SEND || event->site->kind == FUNCTION_SENDRECV;
+/* A call that never returned, or the lost end of a trace, may hold turns in the channels of other
+ * threads. Of a call that blocks, the thread's record has the envelope. */
+static void note_unseen_turns(process_matching *process, const trace_event *event) {
+  function_kind kind = event->kind == EVENT_CALL ? event->site->kind : FUNCTION_OTHER;
+  if (event->kind == EVENT_LEAVE || !may_take_turn(kind)) return;
+  bool sends = kind == FUNCTION_SEND, receives = kind == FUNCTION_RECEIVE || kind == FUNCTION_PROBE;
+  unseen_turns *turns = VECTOR_ADD(process->unseen);
+  *turns = (unseen_turns){event->entered, !receives, !sends, TAG_ANY, NULL};
+  if (!sends && !receives) return;
+  const thread_record *call = &event->thread->view->record;
+  const trace_process *own = event->thread->process;
+  unsigned flags = thread_site(event->thread->view, call->site)->flags;
+  if ((flags & SITE_HAS_TAG) && call->tag != call->rank_stand_ins.any_tag) turns->tag = call->tag;
+  for (size_t id = 0; (flags & SITE_HAS_HANDLE) && id < own->view->communicators.count; id++) {
+    if (own->view->communicators.items[id]->handle == call->handle)
+      turns->membership = &own->memberships[id];
+  }
 }
 
 void matcher_feed(matcher *matching, const trace_event *event, held_call *call) {
@@ -225,7 +209,7 @@ void matcher_feed(matcher *matching, const trace_event *event, held_call *call) 
   if (!event->ahead) matching->now = event->entered;
   if (event->kind <= EVENT_POLLS || event->kind == EVENT_RESUME) process->listening = true;
   if (event->kind == EVENT_PAUSE) process->listening = false;
-  if (event->unfinished && hides_turns(event)) process->order_lost = true;
+  if (event->unfinished) note_unseen_turns(process, event);
 
   if (!call && event->kind == EVENT_CALL && event->detail_count)
     call = matcher_hold(matching, event);
@@ -238,8 +222,10 @@ void matcher_feed(matcher *matching, const trace_event *event, held_call *call) 
   if (event->kind <= EVENT_POLLS) process->polling = event->kind == EVENT_POLLS;
 
   if (event->kind == EVENT_END && process->threads_left-- == 1) end_process(matching, process);
-  if (matching->until_sweep-- == 0) {
-    matching->until_sweep = EVENTS_BETWEEN_SWEEPS;
+  /* One quiet event may bring thousands of channels. */
+  matching->since_sweep += event->kind == EVENT_QUIET ? 1 + event->detail_count : 1;
+  if (matching->since_sweep > EVENTS_BETWEEN_SWEEPS) {
+    matching->since_sweep = 0;
     channels_sweep(matching);
   }
 }
@@ -256,8 +242,11 @@ matcher *matcher_start(const timeline *line, const rank_list *ranks, match_obser
     process_matching *state = matching_of(matching, process);
     state->selected = ranks_select(ranks, process->rank);
     state->threads_left = process->thread_count;
-    state->threaded = process->thread_count > 1;
-    VECTOR_EACH (thread, process->view->threads) state->order_lost |= thread->trace_starts_late;
+    VECTOR_EACH (thread, process->view->threads) {
+      if (thread->trace_starts_late)
+        *VECTOR_ADD(state->unseen) = (unseen_turns){0, true, true, TAG_ANY, NULL};
+    }
+    state->threaded = process->thread_count > 1 || state->unseen.count;
   }
   collectives_start(matching);
   return matching;
@@ -271,13 +260,13 @@ match_counts matcher_end(matcher *matching, void (*free_note)(void *note)) {
   collectives_end(matching);
 
   match_counts counts = matching->counts;
+  VECTOR_EACH (process, matching->line->processes)
+    free(matching_of(matching, process)->unseen.items);
   VECTOR_EACH (call, matching->calls.spare) {
     if (free_note) free_note(((held_call *)*call)->note);
   }
   pool_free(&matching->calls);
   pool_free(&matching->parts);
-  free(matching->processes);
-  free(matching->memberships);
-  free(matching);
+  FREE_ALL(matching->processes, matching->memberships, matching);
   return counts;
 }

@@ -2,9 +2,9 @@
 #ifndef MPITAP_CLI_TRACE_MATCH_STATE_H
 #define MPITAP_CLI_TRACE_MATCH_STATE_H
 
-#include "cli/trace/lookup.h"
-#include "cli/trace/match.h"
+#include "cli/trace/linked_table.h"
 #include "cli/trace/pool.h"
+#include "cli/trace/transfer.h"
 
 /* How much may wait, in one channel or communicator, for a rank that has recording off. Nearly all
  * of it will turn out to have no traced partner, so the oldest is given up to bound the memory. */
@@ -14,7 +14,7 @@ typedef enum part_role { ROLE_SEND, ROLE_RECEIVE, ROLE_PROBE, ROLE_COLLECTIVE } 
 
 /* A transfer on its way through the matcher. It lives while it is `requested` or `queued`. */
 typedef struct part {
-  lookup_link link; /* in its process's requests */
+  table_link link; /* in its process's requests */
   transfer transfer;
   part_role role;
   bool requested; /* its request is open */
@@ -43,15 +43,24 @@ typedef struct part_queue {
   size_t count;
 } part_queue;
 
+/* Turns that a thread may have taken from some time on, but that its trace does not show. */
+typedef struct unseen_turns {
+  trace_time from;
+  bool sends, receives;
+  int32_t tag;                        /* or TAG_ANY */
+  const trace_membership *membership; /* or NULL for any */
+} unseen_turns;
+
 typedef struct process_matching {
-  lookup requests;
-  lookup channels;     /* to it. One table for all would be reached at random, and miss the cache */
+  linked_table requests;
+  linked_table
+      channels;        /* to it. One table for all would be reached at random, and miss the cache */
   size_t threads_left; /* 0 once its trace has ended */
   bool selected;
-  bool listening;  /* its trace has begun, and recording is on */
-  bool polling;    /* its last calls were failed polls */
-  bool threaded;   /* several of its threads may send and receive */
-  bool order_lost; /* one of those has done what the trace does not show */
+  bool listening; /* its trace has begun, and recording is on */
+  bool polling;   /* its last calls were failed polls */
+  bool threaded;  /* its turns may be out of order: it has several threads, or `unseen` ones */
+  VECTOR(unseen_turns) unseen;
 } process_matching;
 
 typedef struct membership_matching {
@@ -65,7 +74,7 @@ struct matcher {
   match_counts counts;
   trace_time now; /* every event before this has been fed */
   uint64_t next_order;
-  uint32_t until_sweep;
+  size_t since_sweep;
   process_matching *processes;
   membership_matching *memberships;
   pool calls, parts;
@@ -73,7 +82,7 @@ struct matcher {
   size_t channel_count, channel_limit; /* at the limit, the empty ones are dropped */
   VECTOR(struct channel *) delayed;    /* those that only wait for time to pass */
 
-  lookup collectives;
+  linked_table collectives;
   struct collective_queue *open_collectives; /* by communicator */
   pool spare_collectives;
 };
@@ -82,8 +91,32 @@ static inline process_matching *matching_of(const matcher *matching, const trace
   return &matching->processes[process->id];
 }
 
+static inline void release(matcher *matching, held_call *call) {
+  if (!call || --call->holds) return;
+  if (matching->observer.released) matching->observer.released(matching->observer.context, call);
+  pool_give(&matching->calls, call);
+}
+
+static inline void retire(matcher *matching, part *done) {
+  match_counts *counts = &matching->counts;
+  if (done->counted && !done->paired) {
+    if (done->role == ROLE_COLLECTIVE) {
+      counts->unmatched_collective_calls++;
+    } else {
+      ++*(done->role == ROLE_SEND ? &counts->unmatched_sends : &counts->unmatched_receives);
+      counts->unmatched[done->reason]++;
+    }
+  }
+  pool_give(&matching->parts, done);
+}
+
 /* Lets go of a part that has left its queue, or never had one. */
-void part_dequeued(matcher *matching, part *done);
+static inline void part_dequeued(matcher *matching, part *done) {
+  release(matching, done->transfer.started);
+  release(matching, done->transfer.finished);
+  done->queued = false;
+  if (!done->requested) retire(matching, done);
+}
 
 /* A send, receive or probe takes its turn. It has a known communicator, and is `queued`. */
 void channels_add(matcher *matching, part *added);

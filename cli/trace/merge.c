@@ -205,9 +205,5 @@ void merge_end(merge *stream) {
     free(ranks);
   }
   rank_list_free(&damaged);
-  free(stream->readers.items);
-  free(stream->losers);
-  free(stream->runs_from);
-  free(stream->silent);
-  free(stream);
+  FREE_ALL(stream->readers.items, stream->losers, stream->runs_from, stream->silent, stream);
 }

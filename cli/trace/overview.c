@@ -114,8 +114,6 @@ trace_overview overview_end(overview *bins) {
         (float)times->doing[DOING_COMPUTING] / all, (float)times->doing[DOING_WAITING] / all,
         (float)times->doing[DOING_COMMUNICATING] / all, (float)times->most_computing / one};
   }
-  free(bins->cells);
-  free(bins->ranks);
-  free(bins);
+  FREE_ALL(bins->cells, bins->ranks, bins);
   return result;
 }

@@ -6,7 +6,7 @@
 enum { LONGEST_GAP_IN_POLLING_NS = 50 * 1000 };
 
 /* One thread's way through the trace. */
-typedef struct lane {
+typedef struct thread_replay {
   const trace_thread *thread;
   uint32_t component, region;
   trace_time from, to; /* its process's window; nothing outside it is counted */
@@ -14,7 +14,7 @@ typedef struct lane {
   bool recording, polling;
   trace_time polling_since;
   path_node *path;
-} lane;
+} thread_replay;
 
 typedef struct replay {
   const timeline *line;
@@ -22,10 +22,10 @@ typedef struct replay {
   replay_result result;
   matcher *matching;
   path_tree paths;
-  lane *lanes;
+  thread_replay *threads;
   bool *begun;            /* by process */
   uint8_t **kinds_waited; /* by process, then by site: a bit for each wait_kind */
-  lookup activities, waits;
+  linked_table activities, waits;
 } replay;
 
 /* ---- Sums ---- */
@@ -36,26 +36,26 @@ static uint32_t activity_key(const replay *pass, uint32_t id, bool in_mpi) {
   return 1 + (uint32_t)pass->line->processes.count + 2 * id + in_mpi;
 }
 
-static inline activity *activity_of(replay *pass, const lane *at, const trace_site *site) {
-  lookup_key key = {(uint64_t)at->component << 32 | at->region, site ? site->id : NO_ID};
-  activity *found = lookup_find(&pass->activities, key);
+static inline activity *activity_of(replay *pass, const thread_replay *at, const trace_site *site) {
+  link_key key = {(uint64_t)at->component << 32 | at->region, site ? site->id : NO_ID};
+  activity *found = linked_find(&pass->activities, key);
   if (found) return found;
   found = allocate(1, sizeof *found);
   *found =
       (activity){.id = (uint32_t)pass->result.activities.count, site, at->region, at->component};
-  lookup_add(&pass->activities, &found->link, key);
+  linked_add(&pass->activities, &found->link, key);
   return *VECTOR_ADD(pass->result.activities) = found;
 }
 
-static inline trace_time within_window(const lane *at, trace_time time) {
+static inline trace_time within_window(const thread_replay *at, trace_time time) {
   return time < at->from ? at->from : time > at->to ? at->to : time;
 }
 
-static inline trace_time span_in_window(const lane *at, trace_time from, trace_time to) {
+static inline trace_time span_in_window(const thread_replay *at, trace_time from, trace_time to) {
   return within_window(at, to) - within_window(at, from);
 }
 
-static inline void show_share(replay *pass, const lane *at, doing what, trace_time from,
+static inline void show_share(replay *pass, const thread_replay *at, doing what, trace_time from,
                               trace_time to, double share) {
   if ((what != DOING_WAITING && !pass->bins) || !at->thread->is_main) return;
   const trace_process *process = at->thread->process;
@@ -65,7 +65,8 @@ static inline void show_share(replay *pass, const lane *at, doing what, trace_ti
     overview_add(pass->bins, process, what, within_window(at, from), within_window(at, to), share);
 }
 
-static inline void show(replay *pass, const lane *at, doing what, trace_time from, trace_time to) {
+static inline void show(replay *pass, const thread_replay *at, doing what, trace_time from,
+                        trace_time to) {
   show_share(pass, at, what, from, to, 1);
 }
 
@@ -74,13 +75,12 @@ static void tally_wait(replay *pass, const held_call *call, uint32_t id, const w
   const activity *where = pass->result.activities.items[id];
   if (time <= 0 || where->component == NO_ID) return;
   const trace_process *culprit = cause->thread->process;
-  lookup_key key = {(uint64_t)id << 32 | cause->kind,
-                    (uint64_t)culprit->id << 32 | cause->site->id};
-  wait_tally *tally = lookup_find(&pass->waits, key);
+  link_key key = {(uint64_t)id << 32 | cause->kind, (uint64_t)culprit->id << 32 | cause->site->id};
+  wait_tally *tally = linked_find(&pass->waits, key);
   if (!tally) {
     tally = *VECTOR_ADD(pass->result.waits) = allocate(1, sizeof *tally);
     *tally = (wait_tally){.kind = cause->kind, where, culprit, cause->site};
-    lookup_add(&pass->waits, &tally->link, key);
+    linked_add(&pass->waits, &tally->link, key);
   }
   tally->calls++;
   tally->time += (double)time;
@@ -101,7 +101,7 @@ static inline trace_time charge(replay *pass, held_call *call, const wait_cause 
   return to;
 }
 
-static inline void continue_path(replay *pass, const lane *at, held_call *call) {
+static inline void continue_path(replay *pass, const thread_replay *at, held_call *call) {
   const call_note *note = note_of(call);
   const wait_cause *last = note->receiver.at > note->sender.at ? &note->receiver : &note->sender;
   /* A cause that is not strictly earlier could close a cycle. */
@@ -124,7 +124,7 @@ static void finish_call(void *context, held_call *call) {
     path_release(&pass->paths, note_of(call)->before.node);
     return;
   }
-  const lane *at = &pass->lanes[call->thread->id];
+  const thread_replay *at = &pass->threads[call->thread->id];
   trace_time waited_until = call->entered;
   if (call->site->kind != FUNCTION_POLL) {
     waited_until = charge(pass, call, &note_of(call)->sender, waited_until);
@@ -149,25 +149,25 @@ static void on_collective(void *context, const transfer *const *parts, size_t co
 
 /* ---- Events ---- */
 
-static inline path_point present_point(const lane *at) {
+static inline path_point present_point(const thread_replay *at) {
   return (path_point){at->path, at->path->step_count};
 }
 
-/* Sums the lane's steps into a new node. */
-static void seal_path(replay *pass, lane *at) {
+/* Sums the thread's steps into a new node. */
+static void seal_path(replay *pass, thread_replay *at) {
   path_node *sealed = path_begin(&pass->paths);
   path_attach(sealed, present_point(at), rank_key(at->thread->process));
   path_release(&pass->paths, at->path);
   at->path = sealed;
 }
 
-static inline void extend_path(replay *pass, lane *at, const activity *what, bool in_mpi,
+static inline void extend_path(replay *pass, thread_replay *at, const activity *what, bool in_mpi,
                                trace_time time) {
   if (at->path->step_count == PATH_STEPS) seal_path(pass, at);
   path_step(at->path, activity_key(pass, what->id, in_mpi), time);
 }
 
-static inline void work_until(replay *pass, lane *at, activity *what, trace_time until) {
+static inline void work_until(replay *pass, thread_replay *at, activity *what, trace_time until) {
   if (until <= at->time) return;
   if (at->recording) {
     trace_time time = span_in_window(at, at->time, until);
@@ -180,7 +180,7 @@ static inline void work_until(replay *pass, lane *at, activity *what, trace_time
 
 static void switch_recording(replay *pass, const trace_process *process, trace_time now, bool on) {
   for (size_t index = 0; index < process->thread_count; index++) {
-    lane *at = &pass->lanes[process->threads[index].id];
+    thread_replay *at = &pass->threads[process->threads[index].id];
     work_until(pass, at, activity_of(pass, at, NULL), now);
     at->recording = on;
   }
@@ -191,7 +191,7 @@ static bool blocks_for_others(function_kind kind) {
 }
 
 /* Counts the work before a call, and notes since when the call may have been waiting. */
-static inline activity *reach_call(replay *pass, lane *at, const trace_event *event) {
+static inline activity *reach_call(replay *pass, thread_replay *at, const trace_event *event) {
   activity *what = activity_of(pass, at, event->site);
   if (!at->polling || event->site->kind != FUNCTION_POLL ||
       event->entered - at->time > LONGEST_GAP_IN_POLLING_NS)
@@ -203,7 +203,7 @@ static inline activity *reach_call(replay *pass, lane *at, const trace_event *ev
 }
 
 /* A program that works between its polls is not waiting. */
-static void take_polls(replay *pass, lane *at, const trace_event *event) {
+static void take_polls(replay *pass, thread_replay *at, const trace_event *event) {
   activity *what = reach_call(pass, at, event);
   trace_time span = span_in_window(at, event->entered, event->left);
   double share = span ? (double)event->polling / (double)(event->left - event->entered) : 1;
@@ -218,7 +218,7 @@ static void take_polls(replay *pass, lane *at, const trace_event *event) {
 }
 
 /* A call with details is held: what its partners did may be known only much later. */
-static inline held_call *take_call(replay *pass, lane *at, const trace_event *event) {
+static inline held_call *take_call(replay *pass, thread_replay *at, const trace_event *event) {
   activity *what = reach_call(pass, at, event);
   pass->result.calls++;
   held_call *call = event->detail_count ? matcher_hold(pass->matching, event) : NULL;
@@ -242,7 +242,7 @@ static inline held_call *take_call(replay *pass, lane *at, const trace_event *ev
 
 static inline held_call *take_event(replay *pass, const trace_event *event) {
   const trace_process *process = event->thread->process;
-  lane *at = &pass->lanes[event->thread->id];
+  thread_replay *at = &pass->threads[event->thread->id];
   if (event->kind == EVENT_QUIET || event->kind == EVENT_OWN) return NULL;
   if (!pass->begun[process->id]) switch_recording(pass, process, event->entered, true);
   pass->begun[process->id] = true;
@@ -265,8 +265,8 @@ static inline held_call *take_event(replay *pass, const trace_event *event) {
 
 /* The path ends on the main thread that was the last to reach MPI_Finalize. */
 static void total_path(replay *pass) {
-  lane *last = NULL;
-  for (lane *at = pass->lanes; at < pass->lanes + pass->line->threads.count; at++) {
+  thread_replay *last = NULL;
+  for (thread_replay *at = pass->threads; at < pass->threads + pass->line->threads.count; at++) {
     if (at->thread->is_main && (!last || at->to > last->to)) last = at;
   }
   uint32_t keys = activity_key(pass, (uint32_t)pass->result.activities.count, false);
@@ -284,14 +284,14 @@ static void total_path(replay *pass) {
   free(totals);
 }
 
-static void start_lanes(replay *pass, const uint32_t *components) {
-  pass->lanes = allocate(pass->line->threads.count, sizeof *pass->lanes);
+static void start_threads(replay *pass, const uint32_t *components) {
+  pass->threads = allocate(pass->line->threads.count, sizeof *pass->threads);
   VECTOR_EACH (thread, pass->line->threads) {
     const trace_process *process = thread->process;
     trace_time from = process_window_start(process), to = process_window_end(process);
-    pass->lanes[thread->id] =
-        (lane){thread, components[process->id], NO_ID,
-               from,   to > from ? to : from,   .path = path_begin(&pass->paths)};
+    pass->threads[thread->id] =
+        (thread_replay){thread, components[process->id], NO_ID,
+                        from,   to > from ? to : from,   .path = path_begin(&pass->paths)};
   }
 }
 
@@ -300,7 +300,7 @@ replay_result replay_trace(const timeline *line, const uint32_t *components, ove
   replay pass = {line, bins, .paths = path_tree_create(), .begun = allocate(ranks, sizeof(bool)),
                  .kinds_waited = allocate(ranks, sizeof(uint8_t *))};
   pass.result.ranks = allocate(ranks, sizeof(rank_tally));
-  start_lanes(&pass, components);
+  start_threads(&pass, components);
   pass.matching = matcher_start(line, NULL,
                                 (match_observer){&pass, sizeof(call_note), on_message, on_probe,
                                                  on_collective, .released = finish_call});
@@ -315,21 +315,17 @@ replay_result replay_trace(const timeline *line, const uint32_t *components, ove
   progress_end(bar);
 
   total_path(&pass);
-  VECTOR_EACH (thread, line->threads) path_release(&pass.paths, pass.lanes[thread->id].path);
+  VECTOR_EACH (thread, line->threads) path_release(&pass.paths, pass.threads[thread->id].path);
   for (size_t rank = 0; rank < ranks; rank++) free(pass.kinds_waited[rank]);
-  free((void *)pass.kinds_waited);
-  free(pass.begun);
-  free(pass.lanes);
+  FREE_ALL(pass.kinds_waited, pass.begun, pass.threads);
   path_tree_free(&pass.paths);
-  lookup_free(&pass.activities);
-  lookup_free(&pass.waits);
+  linked_free(&pass.activities);
+  linked_free(&pass.waits);
   return pass.result;
 }
 
 void replay_result_free(replay_result *result) {
   VECTOR_EACH (entry, result->activities) free(*entry);
   VECTOR_EACH (entry, result->waits) free(*entry);
-  free((void *)result->activities.items);
-  free((void *)result->waits.items);
-  free(result->ranks);
+  FREE_ALL(result->activities.items, result->waits.items, result->ranks);
 }

@@ -2,13 +2,13 @@
 #ifndef MPITAP_CLI_TRACE_REPLAY_H
 #define MPITAP_CLI_TRACE_REPLAY_H
 
-#include "cli/trace/lookup.h"
+#include "cli/trace/linked_table.h"
 #include "cli/trace/overview.h"
 #include "cli/trace/waits.h"
 
 /* A call site in one region of one component, with the work that leads up to its calls. */
 typedef struct activity {
-  lookup_link link;
+  table_link link;
   uint32_t id;
   const trace_site *site; /* NULL for work that ends with a region's start or end */
   uint32_t region, component;
@@ -18,7 +18,7 @@ typedef struct activity {
 
 /* The waiting of one kind, in one activity, for one rank's calls at one site. */
 typedef struct wait_tally {
-  lookup_link link;
+  table_link link;
   wait_kind kind;
   const activity *where;
   const trace_process *culprit;

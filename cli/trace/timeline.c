@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "cli/support/text.h"
-#include "cli/trace/align.h"
 #include "core/base/settings.h"
 
 /* Node files beyond these are opened for each read, so that no limit on descriptors is reached. */
@@ -12,7 +10,7 @@ enum { MOST_OPEN_FILES = 128 };
 /* What gives the things of all processes their numbers, while the timeline is made. */
 typedef struct numbering {
   timeline *line;
-  table *sites_by_frames, *sites_by_lines, *regions, *communicators;
+  table *sites, *regions, *communicators;
 } numbering;
 
 /* ---- Processes ---- */
@@ -34,7 +32,7 @@ static void read_nodes(timeline *line) {
     if (!node) continue;
     size_t before = line->processes.count;
     VECTOR_EACH (view, node->processes) {
-      roster_add(line->roster, view);
+      component_map_add(line->component_map, view);
       if (is_traced(view))
         *VECTOR_ADD(line->processes) = (trace_process){.rank = view->rank, .view = view};
     }
@@ -68,42 +66,28 @@ static void number_processes(timeline *line) {
 /* ---- Sites and regions ---- */
 
 /* A compiler may make several calls of one line, and each program of a job has its own. */
-static trace_site *site_at_lines(numbering *numbers, const process_view *view,
-                                 const site_record *record) {
-  const function_record *function = process_function(view, record->function);
-  size_t count = site_frame_count(record) ? site_frame_count(record) : 1;
-  trace_site *site = allocate(1, sizeof *site + count * sizeof site->places[0]);
-  *site = (trace_site){(uint32_t)numbers->line->sites.count, function->kind, function->operation,
-                       table_text(numbers->line->texts, function->name), 0};
-  text_builder builder;
-  FILE *key = text_begin(&builder);
-  fputs(function->name, key);
-  for (size_t frame = 0; frame < count && (frame == 0 || record->frames[frame]); frame++) {
-    const code_place *place =
-        frame ? process_place(view, record->frames[frame]) : site_place(view, record);
-    site->places[site->place_count++] = place;
-    fprintf(key, "\n%s\n%s", place->file ? place->file : "", place->label);
-  }
-  char *text = text_end(&builder);
-  trace_site **known = table_at(numbers->sites_by_lines, text, strlen(text));
-  free(text);
-  if (*known) {
-    free(site);
-    return *known;
-  }
-  return *known = *VECTOR_ADD(numbers->line->sites) = site;
-}
-
 static const trace_site *number_site(numbering *numbers, const process_view *view,
                                      const site_record *record) {
-  const char *function = process_function(view, record->function)->name;
-  uint64_t key[1 + MOST_FRAMES] = {(uintptr_t)table_text(numbers->line->texts, function)};
-  size_t count = site_frame_count(record);
-  for (size_t frame = 0; frame < count; frame++)
-    key[1 + frame] = process_frame(view, record->frames[frame]);
-  trace_site **known = table_at(numbers->sites_by_frames, key, (1 + count) * sizeof key[0]);
-  if (!*known) *known = site_at_lines(numbers, view, record);
-  return *known;
+  const function_record *function = process_function(view, record->function);
+  const char *name = table_text(numbers->line->texts, function->name);
+  const code_place *places[MOST_FRAMES] = {site_place(view, record)};
+  size_t count = 1;
+  for (; count < site_frame_count(record) && record->frames[count]; count++)
+    places[count] = process_place(view, record->frames[count]);
+  uintptr_t key[1 + 3 * MOST_FRAMES], *end = key;
+  *end++ = (uintptr_t)name;
+  for (size_t i = 0; i < count; i++) {
+    *end++ = (uintptr_t)places[i]->label;
+    *end++ = (uintptr_t)places[i]->file;
+    *end++ = places[i]->offset;
+  }
+  trace_site **known = table_at(numbers->sites, key, (size_t)(end - key) * sizeof *key);
+  if (*known) return *known;
+  trace_site *site = *known = allocate(1, sizeof *site + count * sizeof places[0]);
+  *site = (trace_site){(uint32_t)numbers->line->sites.count, function->kind, function->operation,
+                       name, count};
+  for (size_t i = 0; i < count; i++) site->places[i] = places[i];
+  return *VECTOR_ADD(numbers->line->sites) = site;
 }
 
 static uint32_t number_region(numbering *numbers, uint32_t parent, const char *text) {
@@ -177,32 +161,29 @@ static void add_membership(numbering *numbers, trace_process *process, uint32_t 
 
 /* ---- The whole ---- */
 
-timeline *timeline_open(run *source) {
+timeline *timeline_read(run *source) {
   timeline *line = allocate(1, sizeof *line);
   line->source = source;
   line->texts = table_create(0);
-  line->roster = roster_create(NULL);
+  line->component_map = component_map_create(NULL);
   read_nodes(line);
-  roster_finish(line->roster);
+  component_map_finish(line->component_map);
   number_processes(line);
 
   size_t threads = 0;
   VECTOR_EACH (process, line->processes) threads += process->view->threads.count;
   VECTOR_RESERVE(line->threads, threads); /* so that they never move */
-  numbering numbers = {line, table_create(sizeof(trace_site *)), table_create(sizeof(trace_site *)),
-                       table_create(0), table_create(0)};
+  numbering numbers = {line, table_create(sizeof(trace_site *)), table_create(0), table_create(0)};
   VECTOR_EACH (process, line->processes) {
     add_threads(&numbers, process);
     size_t count = process->view->communicators.count;
     process->memberships = allocate(count, sizeof *process->memberships);
     for (uint32_t index = 0; index < count; index++) add_membership(&numbers, process, index);
   }
-  table_destroy(numbers.sites_by_frames);
-  table_destroy(numbers.sites_by_lines);
+  symbols_tell_apart(source->symbols);
+  table_destroy(numbers.sites);
   table_destroy(numbers.regions);
   table_destroy(numbers.communicators);
-
-  if (line->processes.count) align_clocks(line);
   return line;
 }
 
@@ -210,25 +191,17 @@ void timeline_close(timeline *line) {
   if (!line) return;
   VECTOR_EACH (process, line->processes) free(process->memberships);
   VECTOR_EACH (thread, line->threads) {
-    free((void *)thread->sites);
-    free(thread->regions);
+    FREE_ALL(thread->sites, thread->regions);
   }
   VECTOR_EACH (site, line->sites) free(*site);
   VECTOR_EACH (region, line->regions) free((void *)region->names);
   VECTOR_EACH (communicator, line->communicators) {
-    free((void *)(*communicator)->members.items);
-    free(*communicator);
+    FREE_ALL((*communicator)->members.items, *communicator);
   }
   VECTOR_EACH (node, line->nodes) node_close(*node);
-  free(line->processes.items);
-  free(line->threads.items);
-  free((void *)line->sites.items);
-  free(line->regions.items);
-  free((void *)line->communicators.items);
-  free(line->clocks.items);
-  free((void *)line->nodes.items);
-  free((void *)line->by_rank.items);
-  roster_destroy(line->roster);
+  FREE_ALL(line->processes.items, line->threads.items, line->sites.items, line->regions.items,
+           line->communicators.items, line->clocks.items, line->nodes.items, line->by_rank.items);
+  component_map_destroy(line->component_map);
   table_destroy(line->texts);
   free(line);
 }

@@ -4,7 +4,6 @@
 #define MPITAP_CLI_TRACE_TIMELINE_H
 
 #include "cli/read/components.h"
-#include "cli/support/table.h"
 #include "cli/trace/clock.h"
 
 /* The calls of one function from one line, on any rank. */
@@ -64,9 +63,9 @@ typedef struct trace_process {
 
 typedef struct timeline {
   run *source;
-  struct roster *roster;           /* of all ranks, traced or not, as they were recorded */
-  VECTOR(trace_process) processes; /* by rank */
-  VECTOR(trace_thread) threads;    /* by process */
+  struct component_map *component_map; /* of all ranks, traced or not, as they were recorded */
+  VECTOR(trace_process) processes;     /* by rank */
+  VECTOR(trace_thread) threads;        /* by process */
   VECTOR(trace_site *) sites;
   VECTOR(trace_region) regions;
   VECTOR(trace_communicator *) communicators;
@@ -82,9 +81,8 @@ typedef struct timeline {
   table *texts;
 } timeline;
 
-/* Never NULL; it has no processes if nothing was traced. With several clocks, this reads the whole
- * trace once. What cannot be read goes into the warnings of the run, which must outlive it. */
-timeline *timeline_open(run *source);
+/* The first step of timeline_open in align.h: all but the clocks. */
+timeline *timeline_read(run *source);
 void timeline_close(timeline *line);
 
 /* NULL unless `rank`, which may be any value, was traced. */

@@ -112,6 +112,9 @@ typedef uint64_t code_frame;
 #define FRAME_MODULE(frame) ((uint32_t)((frame) >> 48) - 1)
 #define FRAME_OFFSET(frame) ((frame) & ((UINT64_C(1) << 48) - 1))
 
+/* What a frame is the address of. */
+typedef enum frame_kind { FRAME_RETURN, FRAME_ENTRY } frame_kind;
+
 /* Three clocks read together. Processes with one `boot_id` and `clock_source` share their ticks. */
 typedef struct clock_anchor {
   uint64_t ticks;

@@ -12,11 +12,10 @@
 #include <zstd.h>
 
 #include "cli/analyse/profile.h"
-#include "cli/formats/export/export.h"
+#include "cli/formats/export.h"
 #include "cli/formats/format.h"
+#include "cli/formats/pack.h"
 #include "cli/formats/report.h"
-#include "cli/read/pack.h"
-#include "cli/read/pack_layout.h"
 #include "cli/support/progress.h"
 #include "cli/tables/report/tables.h"
 #include "cli/tables/status.h"
@@ -55,7 +54,7 @@ static int make_file(const uint8_t *bytes, const uint8_t *end) {
 
 static run *make_run(const uint8_t *bytes, const uint8_t *end) {
   run *source = run_create("fuzzed", "fuzzed");
-  source->storage = (run_storage){source, open_node, close_storage};
+  source->storage = (run_storage){source, open_node, close_storage, NULL, NULL};
   source->frozen_ns = *bytes++ % 2 ? 1 : INT64_MAX;
   for (size_t index = 0; index < MOST_NODES; index++) {
     const uint8_t *mark = memmem(bytes, (size_t)(end - bytes), NODE_END, MARK_SIZE);
@@ -87,7 +86,7 @@ static run *make_pack(const uint8_t *bytes, const uint8_t *end) {
   append(descriptor, bytes, (size_t)((mark ? mark : end) - bytes));
   if (mark) append_index(descriptor, mark + MARK_SIZE, (size_t)(end - mark) - MARK_SIZE);
   char *path = format_text("/proc/self/fd/%d", descriptor);
-  run *source = pack_open(path);
+  run *source = run_open(path);
   free(path);
   close(descriptor);
   return source;
@@ -115,7 +114,7 @@ static void show_profile(FILE *out, run *source) {
   if (!model) return;
   print_summary(out, model);
   /* Only a pack holds its own source; a directory's would be read from wherever it says. */
-  print_in_each(out, formats, report_document(model), !source->storage.excerpt);
+  print_in_each(out, formats, report_document(model), !source->storage.excerpts);
   profile_destroy(model);
 }
 

@@ -1,11 +1,13 @@
 """Call sites and instrumented routines go by the names and lines of their source."""
 
+import collections
 import re
 import shutil
 
 import pytest
 
-from harness import has, line_of, mpiexec, program
+from exports import export_text
+from harness import COMPILERS, PROGRAMS, has, line_of, mpiexec, program
 
 LAYERS = "report/layers.c"
 
@@ -14,9 +16,10 @@ def routines(report):
     return {site["function"]: site["caller"] for site in report["sites"]}
 
 
-@pytest.mark.parametrize("level", ["-O0", "-O2"])
-def test_a_call_path_is_the_same_whether_or_not_it_was_inlined(box, level):
-    job = mpiexec(1, program(LAYERS, flags=[level]))
+@pytest.mark.parametrize("flags",
+                         ["-O0", "-O2", "-O2 -gsplit-dwarf", "-O2 -gsplit-dwarf -gdwarf-4"])
+def test_a_call_path_is_the_same_whether_or_not_it_was_inlined(box, flags):
+    job = mpiexec(1, program(LAYERS, flags=flags.split()))
     site = box.profile(job).row("sites", function="MPI_Barrier")
     assert (site["line"], site["caller"]) == (line_of(LAYERS, "in lowest"), "lowest")
     assert (site["calls"], site["callers"]) == (3, [])
@@ -45,6 +48,20 @@ def test_fortran_procedures_have_their_module(box, level):
             assert has("openmpi") and site["line"] == line_of(source, "! the head")
         else:
             assert site["line"] == line_of(source, site["function"])
+
+
+@pytest.mark.needs("fortran")
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_calls_that_the_compiler_gave_no_line_are_sites_of_their_own(box, level):
+    built = program("report/no_lines.f90", flags=[level, "-fno-inline"])
+    report = box.profile(mpiexec(1, built), "--trace")
+    sites = {site["location"]: site["calls"]
+             for site in report.rows("sites", function="MPI_Waitall")}
+    assert sorted(sites.values()) == [2, 2, 3, 3, 6, 6]
+    traced = collections.Counter(words[5] for words in export_text(box) if "MPI_Waitall" in words)
+    assert traced == {location.split()[0]: calls for location, calls in sites.items()}
+    box.mpitap("pack", "-o", "run.pack")
+    assert box.report("run.pack")["sites"] == report["sites"]
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
@@ -103,3 +120,35 @@ def test_debug_information_may_be_in_a_file_of_its_own(box):
     box.run(["objcopy", "--strip-all", "--add-gnu-debuglink=layers.debug", path])
     site = box.profile(mpiexec(1, path)).row("sites", function="MPI_Barrier")
     assert site["line"] == line_of(LAYERS, "in lowest")
+
+
+@pytest.mark.once
+def test_split_debug_information_that_is_gone_leaves_the_lines_and_a_warning(box):
+    box.run([COMPILERS["c"], "-g", "-O2", "-gsplit-dwarf", PROGRAMS / LAYERS, "-o", "layers"])
+    next(box.path.glob("*.dwo")).unlink()
+    report = box.profile(mpiexec(1, "./layers"))
+    assert report.row("sites", function="MPI_Barrier")["line"] == line_of(LAYERS, "in lowest")
+    assert len(report["warnings"]) == 1 and "cannot read the .dwo files" in report["warnings"][0]
+
+
+def pack_in_an_unknown_way(box, path):
+    """Packs the debug sections, and names a method for .debug_info that no libdw will know."""
+    box.run(["objcopy", "--compress-debug-sections=zlib", path])
+    sections = box.run(["readelf", "--section-headers", "--wide", path]).stdout
+    with open(box.path / path, "r+b") as file:
+        file.seek(int(re.search(r"\.debug_info +\w+ +\w+ (\w+)", sections)[1], 16))
+        file.write(b"\x7f")
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("holder", ["layers", "layers.debug"])
+def test_debug_sections_that_cannot_be_unpacked_are_named_as_the_cause(box, holder):
+    shutil.copy(program(LAYERS), box.path)
+    box.run(["objcopy", "--only-keep-debug", "layers", "layers.debug"])
+    pack_in_an_unknown_way(box, holder)
+    if holder == "layers.debug":
+        box.run(["objcopy", "--strip-all", "--add-gnu-debuglink=layers.debug", "layers"])
+    report = box.profile(mpiexec(1, "./layers"))
+    [warning] = report["warnings"]
+    assert f"cannot unpack the debug information in {box.path / holder}, " in warning
+    assert "with -g" not in report.job.stderr

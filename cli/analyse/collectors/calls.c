@@ -104,7 +104,7 @@ static uint32_t shared_site(call_sums *all, uint32_t name, const call_path *path
     const code_place *place = path->places[i];
     *end++ = (uintptr_t)place->label;
     *end++ = (uintptr_t)place->file;
-    *end++ = place->file ? 0 : path->modules[i];
+    *end++ = place->file ? place->offset : path->modules[i];
   }
   uint32_t number = table_intern(all->sites, key, (size_t)(end - key) * sizeof *key);
   site_profile *row = table_value(all->sites, number);

@@ -5,7 +5,7 @@
 
 /* The key of a team: whose time it is, and all who take part. */
 typedef struct team_key {
-  uint32_t cohort;
+  uint32_t component_key;
   rank_run runs[];
 } team_key;
 
@@ -27,7 +27,7 @@ static void add_team(partner_sums *all, const visited_process *from, uint32_t gr
   size_t remote_runs = remote ? remote->run_count : 0;
   size_t size = sizeof(team_key) + (group->run_count + remote_runs) * sizeof(rank_run);
   team_key *key = allocate(1, size);
-  key->cohort = from->facts->cohort;
+  key->component_key = from->facts->component_key;
   memcpy(key->runs, group->runs, group->run_count * sizeof(rank_run));
   if (remote) memcpy(key->runs + group->run_count, remote->runs, remote_runs * sizeof(rank_run));
   *(double *)table_at(all->teams.items[from->worker], key, size) += seconds;
@@ -195,7 +195,8 @@ static void list_waits(const partner_sums *all, const census *everyone, profile 
     for (uint32_t i = 0; i < table_count(*teams); i++) {
       size_t size;
       const team_key *key = table_key(*teams, i, &size);
-      charge_team(waits, everyone, key, size, model->roster->component_of[key->cohort],
+      charge_team(waits, everyone, key, size,
+                  model->component_map->component_of[key->component_key],
                   *(double *)table_value(*teams, i));
     }
   }

@@ -19,7 +19,7 @@ typedef struct region_sum {
 } region_sum;
 
 typedef struct region_key {
-  uint32_t cohort, parent;
+  uint32_t component_key, parent;
   char name[];
 } region_key;
 
@@ -49,12 +49,12 @@ static void *start_sums(size_t workers) {
   return all;
 }
 
-static uint32_t tree_node(region_worker *worker, uint32_t cohort, uint32_t parent,
+static uint32_t tree_node(region_worker *worker, uint32_t component_key, uint32_t parent,
                           const char *name) {
   size_t length = strlen(name), size = sizeof(region_key) + length;
   VECTOR_RESERVE(worker->key, size / sizeof(uint64_t) + 1);
   region_key *key = (region_key *)worker->key.items;
-  *key = (region_key){cohort, parent};
+  *key = (region_key){component_key, parent};
   memcpy(key->name, name, length);
   return table_intern(worker->tree, key, size);
 }
@@ -75,7 +75,7 @@ static void place_regions(region_worker *worker, const visited_process *from,
       node.real = false;
     }
     if (node.real) {
-      node.number = tree_node(worker, from->facts->cohort, node.number, name);
+      node.number = tree_node(worker, from->facts->component_key, node.number, name);
       node.depth++;
       region_sum *sum = table_value(worker->tree, node.number);
       sum->row.calls += region->calls;
@@ -174,8 +174,8 @@ static void merge_tree(region_worker *into, const region_worker *from) {
   uint32_t count = table_count(from->tree), *numbers = allocate(count, sizeof *numbers);
   for (uint32_t i = 0; i < count; i++) {
     const region_key *key = table_key(from->tree, i, NULL);
-    numbers[i] = tree_node(into, key->cohort, key->parent == NO_ID ? NO_ID : numbers[key->parent],
-                           key->name);
+    numbers[i] = tree_node(into, key->component_key,
+                           key->parent == NO_ID ? NO_ID : numbers[key->parent], key->name);
     region_profile *row = table_value(into->tree, numbers[i]);
     const region_profile *more = table_value(from->tree, i);
     merge_rows(row, more);
@@ -232,7 +232,7 @@ static void list_regions(table *rows, profile *model) {
     region_profile *row = table_value(rows, i);
     row->name = table_text(model->texts, key->name);
     row->parent = key->parent;
-    row->component = model->roster->component_of[key->cohort];
+    row->component = model->component_map->component_of[key->component_key];
     row->mean_seconds = row->seconds / row->ranks;
     row->mean_self_seconds = row->self_seconds / row->ranks;
     row->mean_mpi_seconds = row->mpi_seconds / row->ranks;

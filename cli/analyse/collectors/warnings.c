@@ -108,7 +108,7 @@ static void finish_sums(void *sums, const census *everyone, profile *model) {
   VECTOR_SORT(keys, by_text);
   VECTOR_EACH (key, keys) {
     rank_list *ranks = table_at(all->sentences, *key, strlen(*key));
-    char *who = ranks_aside(model->roster, ranks);
+    char *who = ranks_aside(model->component_map, ranks);
     profile_warn(model, "%s (%s)", *key + 1, who);
     free(who);
     rank_list_free(ranks);

@@ -78,7 +78,7 @@ static rank_list describe_variants(FILE *out, const job_status *job, const meeti
     fputs(" called ", out);
     describe_site(out, model->function, model->place);
     if (model->with.peer >= 0) {
-      char *root = rank_label(job->roster, model->with.peer);
+      char *root = rank_label(job->component_map, model->with.peer);
       fprintf(out, " with root %s", root);
       free(root);
     }

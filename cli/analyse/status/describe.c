@@ -3,7 +3,7 @@
 #include "cli/support/text.h"
 
 void describe_ranks(FILE *out, const job_status *job, const rank_list *ranks) {
-  char *phrase = ranks_phrase(job->roster, ranks);
+  char *phrase = ranks_phrase(job->component_map, ranks);
   fputs(phrase, out);
   free(phrase);
 }
@@ -18,7 +18,7 @@ void describe_site(FILE *out, const char *function, const code_place *place) {
 /* Each part but the first starts with a comma. */
 typedef struct phrase {
   FILE *out;
-  const roster *names;
+  const component_map *names;
   const char *comma;
 } phrase;
 
@@ -54,7 +54,7 @@ void describe_arguments(FILE *out, const job_status *job, const thread_status *t
                      : sends                               ? "to"
                      : thread->kind == FUNCTION_COLLECTIVE ? "root"
                                                            : "with";
-  phrase text = {out, job->roster, ""};
+  phrase text = {out, job->component_map, ""};
   add_peer(&text, role, thread->with.peer, thread->with.tag);
   add_peer(&text, "from", thread->receive_peer, thread->receive_tag);
   add_communicator(&text, &thread->with);
@@ -63,7 +63,7 @@ void describe_arguments(FILE *out, const job_status *job, const thread_status *t
 void describe_request(FILE *out, const job_status *job, const operation_status *request) {
   static const char *const roles[] = {"with", "to", "from", "root", "with"};
   describe_site(out, request->function, request->place);
-  phrase text = {out, job->roster, ", "};
+  phrase text = {out, job->component_map, ", "};
   add_peer(&text, roles[request->kind], request->with.peer, request->with.tag);
   add_communicator(&text, &request->with);
 }

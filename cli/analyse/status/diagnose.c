@@ -42,15 +42,16 @@ static void describe_cycle(FILE *out, const job_status *job, const node_list *cy
     const rank_status *rank = &job->ranks.items[cycle->items[i]];
     const thread_status *thread = blocked_thread(rank);
     fputs(i ? "; " : "", out);
-    print_rank(out, job->roster, rank->rank);
+    print_rank(out, job->component_map, rank->rank);
     fputs(rank->state == RANK_RUNNING ? " waits in " : " waited in ", out);
     describe_site(out, thread->function, thread->place);
     fputs(" for ", out);
-    print_rank(out, job->roster, job->ranks.items[cycle->items[(i + 1) % cycle->count]].rank);
+    print_rank(out, job->component_map,
+               job->ranks.items[cycle->items[(i + 1) % cycle->count]].rank);
   }
   if (cycle->count > MOST_STEPS) {
     fprintf(out, "; and so on, through %zu ranks and back to ", cycle->count);
-    print_rank(out, job->roster, job->ranks.items[cycle->items[0]].rank);
+    print_rank(out, job->component_map, job->ranks.items[cycle->items[0]].rank);
   }
   fputc('.', out);
 }

@@ -26,7 +26,7 @@ static place_key key_of(job_status *job, member one) {
   place_key key;
   memset(&key, 0, sizeof key);
   key.state = one.rank->state;
-  key.component = roster_component_name(job->roster, one.rank->rank);
+  key.component = component_name_of_rank(job->component_map, one.rank->rank);
   key.is_main = true;
   if (one.rank->state == RANK_FINISHED) return key;
   key.function = one.thread->function;
@@ -60,7 +60,7 @@ static void describe_time(FILE *out, const job_status *job, const place_group *g
   fprintf(out, " for %s%s", killed ? "at least " : "", human_seconds(group->least_seconds).text);
   if (group->most_seconds <= 1.1 * group->least_seconds + 0.1) return;
   fprintf(out, " (up to %s, on ", human_seconds(group->most_seconds).text);
-  print_rank(out, job->roster, slowest);
+  print_rank(out, job->component_map, slowest);
   fputc(')', out);
 }
 
@@ -140,7 +140,7 @@ static char *describe_detail(const job_status *job, const member *members, bool 
   char *partners = describe_partners(job, *members, most_requests);
   if (!same) {
     fputs("partners differ (see --ranks); for ", out);
-    print_rank(out, job->roster, members->rank->rank);
+    print_rank(out, job->component_map, members->rank->rank);
     fputs(!strncmp(partners, "pending", strlen("pending")) ? ":\n" : ": ", out);
   }
   fputs(!same && !*partners ? "none\n" : partners, out);

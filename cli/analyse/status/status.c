@@ -25,7 +25,7 @@ static bool only_just_died(const process_view *process) {
 static void gather(void *context, size_t worker, const process_view *process) {
   (void)worker;
   gathering *all = context;
-  if (all->job->own_roster) roster_add(all->job->own_roster, process);
+  if (all->job->own_component_map) component_map_add(all->job->own_component_map, process);
   pthread_mutex_lock(&all->lock);
   rank_status *rank = status_add_process(all->job, process);
   if (all->before_signal && only_just_died(process)) rank->state = RANK_RUNNING;
@@ -60,7 +60,7 @@ static void warn_of_partial_records(job_status *job) {
     if (rank->partial) rank_list_add(&partial, rank->rank, rank->rank);
   }
   if (partial.count == 0) return;
-  char *ranks = ranks_phrase(job->roster, &partial);
+  char *ranks = ranks_phrase(job->component_map, &partial);
   *VECTOR_ADD(job->warnings) =
       status_keep(job, format_text("the record of %s is partial, so a call or a request may not "
                                    "show; 'mpitap report' says why",
@@ -100,8 +100,8 @@ job_status *status_build(run *source, const status_options *options) {
   static const status_options as_it_is;
   if (!options) options = &as_it_is;
   job_status *job = allocate(1, sizeof *job);
-  job->own_roster = options->roster ? NULL : roster_create(NULL);
-  job->roster = options->roster ? options->roster : job->own_roster;
+  job->own_component_map = options->component_map ? NULL : component_map_create(NULL);
+  job->component_map = options->component_map ? options->component_map : job->own_component_map;
   job->source = source;
   job->texts = table_create(0);
   gathering all = {job, options->before_signal, PTHREAD_MUTEX_INITIALIZER};
@@ -109,7 +109,7 @@ job_status *status_build(run *source, const status_options *options) {
     status_destroy(job);
     return NULL;
   }
-  if (job->own_roster) roster_finish(job->own_roster);
+  if (job->own_component_map) component_map_finish(job->own_component_map);
   VECTOR_SORT(job->ranks, by_rank);
   VECTOR_EACH (rank, job->ranks) {
     if (!options->only || rank_list_contains(options->only, rank->rank))
@@ -145,7 +145,7 @@ void status_destroy(job_status *job) {
   free(job->deadlock.items);
   free(job->mismatched.items);
   free(job->warnings.items);
-  roster_destroy(job->own_roster);
+  component_map_destroy(job->own_component_map);
   table_destroy(job->texts);
   free(job);
 }

@@ -112,7 +112,7 @@ typedef struct node_status {
 
 typedef struct job_status {
   run *source;
-  const struct roster *roster;
+  const struct component_map *component_map;
   int world_size;
   size_t in_state[RANK_DIED + 1];       /* how many ranks */
   rank_list missing;                    /* ranks with no record */
@@ -126,15 +126,16 @@ typedef struct job_status {
   VECTOR(mismatched_rank) mismatched;
   VECTOR(const char *) warnings;
   table *texts;
-  struct roster *own_roster; /* NULL if the options gave one */
+  struct component_map *own_component_map; /* NULL if the options gave one */
 } job_status;
 
 typedef struct status_options {
   /* The job is being killed, so show it as it was a moment ago: a rank that has only just died
    * counts as running. */
   bool before_signal;
-  const rank_list *only;       /* if set, `groups` has each thread of these ranks, and no others */
-  const struct roster *roster; /* if set, it names the components, and must outlive the status */
+  const rank_list *only; /* if set, `groups` has each thread of these ranks, and no others */
+  const struct component_map
+      *component_map; /* if set, it names the components, and must outlive the status */
 } status_options;
 
 /* Reads the run and diagnoses it. `options` may be NULL. The run must outlive the status. NULL,

@@ -18,7 +18,7 @@ json_t *chart_components(const profile *model) {
   return rows;
 }
 
-static bool comes_next(const roster_place *place) {
+static bool comes_next(const rank_in_component *place) {
   return place[1].component == place->component && place[1].rank == place->rank + 1 &&
          place[1].component_rank == place->component_rank + 1;
 }
@@ -26,9 +26,9 @@ static bool comes_next(const roster_place *place) {
 json_t *chart_stretches(const profile *model) {
   json_t *rows = json_array();
   if (model->components.count < 2) return rows;
-  const roster_place *first = model->roster->places.items,
-                     *final = first + model->roster->places.count - 1;
-  VECTOR_EACH (last, model->roster->places) {
+  const rank_in_component *first = model->component_map->places.items,
+                          *final = first + model->component_map->places.count - 1;
+  VECTOR_EACH (last, model->component_map->places) {
     if (last < final && comes_next(last)) continue;
     json_array_append_new(rows, json_pack("[iiii]", first->rank, last->rank, (int)first->component,
                                           first->component_rank));

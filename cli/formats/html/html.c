@@ -63,7 +63,8 @@ static void add_table(json_t *tables, const document *source, const data_table *
 static json_t *add_places(json_t *tables, const profile *model) {
   json_t *diagnoses = json_array();
   if (model->run.ranks_in_state[RANK_FINISHED] == model->run.recorded_ranks) return diagnoses;
-  job_status *job = status_build(model->source, &(status_options){.roster = model->roster});
+  job_status *job =
+      status_build(model->source, &(status_options){.component_map = model->component_map});
   if (!job) return diagnoses;
   document status = status_document(job);
   add_table(tables, &status, &places_table, MOST_RANK_ROWS);

@@ -63,7 +63,7 @@ static void print_groups(text_layout *sheet, const job_status *job, status_lengt
 }
 
 static void print_node(text_layout *sheet, const job_status *job, const node_status *node) {
-  char *ranks = ranks_aside(job->roster, &node->ranks);
+  char *ranks = ranks_aside(job->component_map, &node->ranks);
   layout_line(sheet, STYLE_PLAIN, "  %s (%s): %s%s", node->host, ranks,
               human_seconds(node->data_age).text,
               !node->running   ? ", ended"

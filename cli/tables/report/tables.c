@@ -4,5 +4,5 @@
 
 document report_document(const profile *model) {
   static const data_table *const tables[] = {REPORT_TABLES(TABLE_ADDRESS) NULL};
-  return (document){tables, model, model->roster};
+  return (document){tables, model, model->component_map};
 }

@@ -210,9 +210,8 @@ TEST_F(Reader, AViewOutlivesItsFileShrinking) {
   node_view *node = run_read_node(source, 1);
   ASSERT_EQ(truncate(node_path(1).c_str(), 0), 0);
   EXPECT_EQ(node->processes.items[1].threads.items[0].sites.items[0]->calls, 10U);
-  trace_block gone{BLOCK_ALIGNMENT, 8};
   char buffer[8];
-  EXPECT_FALSE(node_read_trace(node, &gone, 0, sizeof buffer, buffer));
+  EXPECT_FALSE(node_read_trace(&node->file, buffer, sizeof buffer, BLOCK_ALIGNMENT));
   EXPECT_TRUE(source->damaged);
   node_close(node);
 }

@@ -11,9 +11,8 @@
 #include "tests/unit/profile/fake_run.hpp"
 
 extern "C" {
+#include "cli/formats/pack.h"
 #include "cli/formats/report.h"
-#include "cli/read/pack.h"
-#include "cli/read/pack_layout.h"
 }
 
 namespace {

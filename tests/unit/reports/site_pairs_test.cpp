@@ -21,8 +21,9 @@ struct Sites {
         texts.emplace_back(line ? file + (":" + std::to_string(line)) : file);
     site_profile &site = rows.emplace_back();
     site.function = function;
-    site.place = &places.emplace_back(code_place{line ? file : nullptr, line, routine,
-                                                 position.c_str(), "", false, false, nullptr});
+    site.place =
+        &places.emplace_back(code_place{line ? file : nullptr, line, routine, position.c_str(), "",
+                                        false, false, nullptr, 0, false});
     site.total.calls = calls;
     site.ranks = 1;
     return *this;

@@ -5,7 +5,7 @@
 #include "fake_trace.hpp"
 
 extern "C" {
-#include "cli/formats/export/export.h"
+#include "cli/formats/export.h"
 }
 
 namespace {

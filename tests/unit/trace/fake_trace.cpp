@@ -3,7 +3,7 @@
 #include <cstring>
 
 extern "C" {
-#include "cli/formats/export/export.h"
+#include "cli/formats/export.h"
 #include "cli/trace/match.h"
 }
 

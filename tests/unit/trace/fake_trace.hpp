@@ -8,6 +8,7 @@
 #include "tests/unit/profile/fake_run.hpp"
 
 extern "C" {
+#include "cli/trace/align.h"
 #include "cli/trace/decode.h"
 }
 

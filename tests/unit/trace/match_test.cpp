@@ -4,6 +4,11 @@
 
 #include "fake_trace.hpp"
 
+extern "C" {
+#include "cli/trace/match.h"
+#include "cli/trace/match_state.h"
+}
+
 namespace {
 
 using testing::ElementsAre;
@@ -139,6 +144,84 @@ TEST_F(Matching, TurnsStayRightAfterALongTimeWithOneRankOff) {
 }
 
 // A small MPI, which delivers by the standard's rules while ranks act at random.
+// Rank 0 sends two messages with tag 7, and one with tag 8. Rank 1 is killed.
+class KilledWithThreads : public FakeTrace {
+ protected:
+  KilledWithThreads() {
+    start(2, 10);
+    ranks[1].kill();
+    for (int size = 1; size <= 3; size++)
+      on(0).send(1, size < 3 ? 7 : 8, size).call("MPI_Send", 3, 3);
+  }
+  void receive_the_last_two(double since) {
+    on(1).receive(0, 7, 2).call("MPI_Recv", since, 5).receive(0, 8, 3).call("MPI_Recv", 6, 6);
+  }
+  void stay_in_receive(int tag) {
+    auto &site = const_cast<site_record &>(on(1, 1).site("MPI_Recv"));
+    site.flags = SITE_HAS_TAG;
+    on(1, 1).thread().enter(site, 2);
+    on(1, 1).thread().record.tag = tag;
+    on(1, 1).thread().record.rank_stand_ins.any_tag = -5;
+  }
+};
+
+TEST_F(KilledWithThreads, AReceiveThatNeverReturnedMayHaveTakenTheFirstMessageOfItsTag) {
+  stay_in_receive(7);
+  receive_the_last_two(4);
+  EXPECT_THAT(match(), ElementsAre(Pair{0, 3, 1, 3}));
+  EXPECT_EQ(counts.unmatched[UNMATCHED_ORDER_UNKNOWN], 2U);
+}
+
+TEST_F(KilledWithThreads, ItMayHaveDoneSoEvenIfItWasEnteredLater) {
+  stay_in_receive(-5);
+  receive_the_last_two(1);
+  EXPECT_THAT(match(), IsEmpty());
+}
+
+TEST_F(KilledWithThreads, SoMayAReceiveWhoseEventNeverReachedTheFile) {
+  on(1, 1).site("MPI_Recv");
+  on(1, 1).thread().record.left_at = at(3.5);
+  receive_the_last_two(4);
+  EXPECT_THAT(match(), IsEmpty());
+}
+
+TEST_F(KilledWithThreads, SoMayACallThatWasEnteredWhileRecordingWasOff) {
+  on(1, 1).thread().record.entered_at = at(2);
+  receive_the_last_two(4);
+  EXPECT_THAT(match(), IsEmpty());
+}
+
+TEST_F(KilledWithThreads, WhatWasReceivedBeforeIsStillPaired) {
+  on(1).receive(0, 7, 1).call("MPI_Recv", 1, 1.5);
+  stay_in_receive(7);
+  EXPECT_THAT(match(), ElementsAre(Pair{0, 1, 1, 1}));
+}
+
+TEST_F(Matching, TagsThatWereUsedWhileRecordingWasOffAreForgotten) {
+  enum { BATCHES = 20, TAGS = 5000 };
+  start(2, 100);
+  for (int tag = 0; tag < BATCHES * TAGS; tag++) {
+    for (int rank = 0; rank < 2; rank++) {
+      on(rank).skipped(rank, 1 - rank, tag, 1);
+      if ((tag + 1) % TAGS == 0) on(rank).instant(TRACE_QUIET, 1e-4 * tag);
+    }
+  }
+  write_traces();
+  source = run_open(path.c_str());
+  timeline *line = timeline_open(source);
+  matcher *matching = matcher_start(line, nullptr, {});
+  merge *stream = merge_start(line, nullptr, nullptr);
+  size_t most_channels = 0;
+  while (const trace_event *event = merge_next(stream)) {
+    matcher_feed(matching, event, nullptr);
+    most_channels = std::max(most_channels, matching->channel_count);
+  }
+  EXPECT_THAT(most_channels, testing::AllOf(testing::Ge(TAGS), testing::Le(3 * TAGS)));
+  matcher_end(matching, nullptr);
+  merge_end(stream);
+  timeline_close(line);
+}
+
 class RandomTraffic : public FakeTrace, public testing::WithParamInterface<int> {
  protected:
   enum { RANKS = 4, COMMUNICATORS = 2, TAGS = 2, STEPS = 4000 };

@@ -1,8 +1,8 @@
 /* The event files of an OTF2 archive. Include it only if HAVE_OTF2. */
-#ifndef MPITAP_CLI_FORMATS_EXPORT_OTF2_EVENTS_H
-#define MPITAP_CLI_FORMATS_EXPORT_OTF2_EVENTS_H
+#ifndef MPITAP_CLI_FORMATS_OTF2_EVENTS_H
+#define MPITAP_CLI_FORMATS_OTF2_EVENTS_H
 
-#include "cli/formats/export/otf2_definitions.h"
+#include "cli/formats/otf2/definitions.h"
 
 /* Writes the files of one process's threads, and sets their entries of `events_by_thread`. It stops
  * early once `*failed` is set. */

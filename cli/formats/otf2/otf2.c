@@ -1,6 +1,6 @@
 /* Writes an OTF2 archive one process after another, so that few files and buffers are open. */
 #if HAVE_OTF2
-#include "cli/formats/export/otf2_events.h"
+#include "cli/formats/otf2/events.h"
 #include "cli/support/message.h"
 
 /* libotf2 writes a buffer out only when it is refused another chunk. */

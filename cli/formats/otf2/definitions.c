@@ -1,10 +1,9 @@
 #if HAVE_OTF2
-#include "cli/formats/export/otf2_definitions.h"
+#include "cli/formats/otf2/definitions.h"
 
 #include <string.h>
 
-#include "cli/formats/export/describe.h"
-#include "cli/support/text.h"
+#include "cli/formats/events/describe.h"
 #include "cli/trace/match.h"
 
 enum { GROUP_OF_ALL_LOCATIONS, FIRST_GROUP };
@@ -227,8 +226,9 @@ static void write_locations(definitions *known, const uint64_t *events_by_thread
     if (rank == NO_ID) continue;
     if (thread == process->threads) {
       OTF2_SystemTreeNodeRef node = define_node(known, hosts, process->view->node->host);
-      char *name = format_text("rank %d (%s)", process->rank,
-                               roster_component_name(known->choice->line->roster, process->rank));
+      char *name =
+          format_text("rank %d (%s)", process->rank,
+                      component_name_of_rank(known->choice->line->component_map, process->rank));
       OTF2_GlobalDefWriter_WriteLocationGroup(known->writer, rank, define_and_free(known, name),
                                               OTF2_LOCATION_GROUP_TYPE_PROCESS, node,
                                               OTF2_UNDEFINED_LOCATION_GROUP);
@@ -260,10 +260,11 @@ static void write_groups(definitions *known) {
   }
 }
 
-static void write_communicator(definitions *known, const trace_communicator *communicator) {
+static void write_communicator(definitions *known, const trace_communicator *communicator,
+                               const char *label) {
   OTF2_CommRef self = known->communicators[communicator->id];
   if (self == NO_ID) return;
-  OTF2_StringRef name = define_and_free(known, communicator_label(communicator));
+  OTF2_StringRef name = define_string(known, label);
   OTF2_GroupRef group = FIRST_GROUP + group_number(known, communicator->groups[0]);
   if (communicator->groups[1])
     OTF2_GlobalDefWriter_WriteInterComm(known->writer, self, name, group,
@@ -277,13 +278,12 @@ static void write_communicator(definitions *known, const trace_communicator *com
 void definitions_end(definitions *known, const uint64_t *events_by_thread) {
   write_locations(known, events_by_thread);
   write_groups(known);
-  VECTOR_EACH (communicator, known->choice->line->communicators)
-    write_communicator(known, *communicator);
+  export_labels labels = labels_create(known->choice->line);
+  VECTOR_EACH (each, known->choice->line->communicators)
+    write_communicator(known, *each, labels.communicators.items[(*each)->id]);
+  labels_free(&labels);
   table *tables[] = {known->strings, known->regions, known->sources, known->groups, known->members};
   for (size_t index = 0; index < COUNT_OF(tables); index++) table_destroy(tables[index]);
-  free(known->ranks);
-  free(known->locations);
-  free(known->communicators);
-  free(known);
+  FREE_ALL(known->ranks, known->locations, known->communicators, known);
 }
 #endif

@@ -2,12 +2,12 @@
  *
  * OTF2 has no rank without a location, so the archive's world is the ranks that are exported, in
  * order, and its communicators are cut down to those. Locations are named by the true ranks. */
-#ifndef MPITAP_CLI_FORMATS_EXPORT_OTF2_DEFINITIONS_H
-#define MPITAP_CLI_FORMATS_EXPORT_OTF2_DEFINITIONS_H
+#ifndef MPITAP_CLI_FORMATS_OTF2_DEFINITIONS_H
+#define MPITAP_CLI_FORMATS_OTF2_DEFINITIONS_H
 
 #include <otf2/otf2.h>
 
-#include "cli/formats/export/export.h"
+#include "cli/formats/export.h"
 
 typedef struct definitions definitions;
 

@@ -1,14 +1,12 @@
 #if HAVE_OTF2
-#include "cli/formats/export/otf2_events.h"
+#include "cli/formats/otf2/events.h"
 
-#include "cli/trace/lookup.h"
+#include "cli/trace/linked_table.h"
 #include "cli/trace/match.h"
-
-enum { NO_COLLECTIVE = 0xff };
 
 /* A request whose start is in the archive. */
 typedef struct open_request {
-  lookup_link link;
+  table_link link;
   trace_detail start;
 } open_request;
 
@@ -18,32 +16,18 @@ typedef struct event_writer {
   OTF2_AttributeList *attributes;
   OTF2_EvtWriter **threads; /* by index in the process */
   OTF2_EvtWriter *out;      /* that of the present event */
-  lookup requests;
+  linked_table requests;
 } event_writer;
 
-static OTF2_CollectiveOp collective_of(const trace_detail *detail) {
-  switch (detail->tag) {
-    case OPERATION_BARRIER: return OTF2_COLLECTIVE_OP_BARRIER;
-    case OPERATION_BCAST: return OTF2_COLLECTIVE_OP_BCAST;
-    case OPERATION_GATHER: return OTF2_COLLECTIVE_OP_GATHER;
-    case OPERATION_GATHERV: return OTF2_COLLECTIVE_OP_GATHERV;
-    case OPERATION_SCATTER: return OTF2_COLLECTIVE_OP_SCATTER;
-    case OPERATION_SCATTERV: return OTF2_COLLECTIVE_OP_SCATTERV;
-    case OPERATION_ALLGATHER: return OTF2_COLLECTIVE_OP_ALLGATHER;
-    case OPERATION_ALLGATHERV: return OTF2_COLLECTIVE_OP_ALLGATHERV;
-    case OPERATION_ALLTOALL: return OTF2_COLLECTIVE_OP_ALLTOALL;
-    case OPERATION_ALLTOALLV: return OTF2_COLLECTIVE_OP_ALLTOALLV;
-    case OPERATION_ALLTOALLW: return OTF2_COLLECTIVE_OP_ALLTOALLW;
-    case OPERATION_ALLREDUCE: return OTF2_COLLECTIVE_OP_ALLREDUCE;
-    case OPERATION_REDUCE: return OTF2_COLLECTIVE_OP_REDUCE;
-    case OPERATION_REDUCE_SCATTER: return OTF2_COLLECTIVE_OP_REDUCE_SCATTER;
-    case OPERATION_REDUCE_SCATTER_BLOCK: return OTF2_COLLECTIVE_OP_REDUCE_SCATTER_BLOCK;
-    case OPERATION_SCAN: return OTF2_COLLECTIVE_OP_SCAN;
-    case OPERATION_EXSCAN: return OTF2_COLLECTIVE_OP_EXSCAN;
-    case OPERATION_CREATE: return OTF2_COLLECTIVE_OP_CREATE_HANDLE;
-    default: return NO_COLLECTIVE;
-  }
-}
+#define SAME(name) [OPERATION_##name] = OTF2_COLLECTIVE_OP_##name
+
+static const OTF2_CollectiveOp collectives[] = {
+    SAME(BARRIER),   SAME(BCAST),          SAME(GATHER),
+    SAME(GATHERV),   SAME(SCATTER),        SAME(SCATTERV),
+    SAME(ALLGATHER), SAME(ALLGATHERV),     SAME(ALLTOALL),
+    SAME(ALLTOALLV), SAME(ALLTOALLW),      SAME(ALLREDUCE),
+    SAME(REDUCE),    SAME(REDUCE_SCATTER), SAME(REDUCE_SCATTER_BLOCK),
+    SAME(SCAN),      SAME(EXSCAN),         [OPERATION_CREATE] = OTF2_COLLECTIVE_OP_CREATE_HANDLE};
 
 static uint32_t peer_of(const event_writer *writer, const trace_detail *detail) {
   return peer_in_communicator(writer->known, detail->membership, detail->peer);
@@ -63,7 +47,8 @@ static OTF2_CollectiveRoot root_of(const event_writer *writer, const trace_detai
 static bool is_exported(const event_writer *writer, const trace_detail *detail) {
   if (!detail->membership) return false;
   if (detail->kind == DETAIL_COLLECTIVE || detail->kind == DETAIL_ICOLLECTIVE)
-    return collective_of(detail) != NO_COLLECTIVE;
+    return detail->tag > OPERATION_NONE && detail->tag <= OPERATION_CREATE &&
+           detail->tag != OPERATION_NEIGHBOR;
   return (detail->kind == DETAIL_POST && detail->peer == RANK_ANY) ||
          peer_of(writer, detail) != OTF2_UNDEFINED_UINT32;
 }
@@ -73,11 +58,11 @@ static bool is_exported(const event_writer *writer, const trace_detail *detail) 
 static void open_request_for(event_writer *writer, const trace_detail *detail) {
   open_request *request = allocate(1, sizeof *request);
   request->start = *detail;
-  lookup_add(&writer->requests, &request->link, (lookup_key){0, detail->request});
+  linked_add(&writer->requests, &request->link, (link_key){0, detail->request});
 }
 
 static void close_request(void *context, void *entry) {
-  lookup_remove(&((event_writer *)context)->requests, entry);
+  linked_remove(&((event_writer *)context)->requests, entry);
   free(entry);
 }
 
@@ -86,7 +71,7 @@ static bool take_request(event_writer *writer, const trace_detail *detail, trace
   bool ends = detail->kind == DETAIL_RECEIVED ||
               (detail->kind == DETAIL_DONE && detail->number != OUTCOME_CANCEL_ASKED);
   open_request *request =
-      ends ? lookup_find(&writer->requests, (lookup_key){0, detail->request}) : NULL;
+      ends ? linked_find(&writer->requests, (link_key){0, detail->request}) : NULL;
   if (!request) return false;
   *start = request->start;
   close_request(writer, request);
@@ -125,7 +110,7 @@ static void write_done(event_writer *writer, const trace_detail *start, uint64_t
   else if (start->kind == DETAIL_ISEND)
     OTF2_EvtWriter_MpiIsendComplete(writer->out, NULL, time, start->request);
   else if (start->kind == DETAIL_ICOLLECTIVE)
-    OTF2_EvtWriter_NonBlockingCollectiveComplete(writer->out, NULL, time, collective_of(start),
+    OTF2_EvtWriter_NonBlockingCollectiveComplete(writer->out, NULL, time, collectives[start->tag],
                                                  communicator_of(writer->known, start->membership),
                                                  root_of(writer, start), start->bytes,
                                                  start->bytes_received, start->request);
@@ -138,7 +123,7 @@ static void write_finish(event_writer *writer, const trace_detail *detail, OTF2_
   if (!is_exported(writer, detail)) return;
   OTF2_CommRef communicator = communicator_of(writer->known, detail->membership);
   if (detail->kind == DETAIL_COLLECTIVE)
-    OTF2_EvtWriter_MpiCollectiveEnd(writer->out, NULL, time, collective_of(detail), communicator,
+    OTF2_EvtWriter_MpiCollectiveEnd(writer->out, NULL, time, collectives[detail->tag], communicator,
                                     root_of(writer, detail), detail->bytes, detail->bytes_received);
   else if (detail->kind == DETAIL_RECEIVED && started)
     OTF2_EvtWriter_MpiIrecv(writer->out, NULL, time, peer_of(writer, detail), communicator,
@@ -220,8 +205,8 @@ void write_process_events(const export_choice *choice, const trace_process *proc
                                      &events_by_thread[process->threads[index].id]);
     OTF2_Archive_CloseEvtWriter(archive, writer.threads[index]);
   }
-  lookup_each(&writer.requests, close_request, &writer);
-  lookup_free(&writer.requests);
+  linked_each(&writer.requests, close_request, &writer);
+  linked_free(&writer.requests);
   OTF2_AttributeList_Delete(writer.attributes);
   free((void *)writer.threads);
 }

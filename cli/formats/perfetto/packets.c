@@ -1,5 +1,5 @@
 #if HAVE_PROTOBUF_C
-#include "cli/formats/export/perfetto_packets.h"
+#include "cli/formats/perfetto/packets.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "cli/formats/export/export.h"
+#include "cli/formats/export.h"
 #include "cli/support/units.h"
 
 /* A browser gives the viewer some 2 GB, and a trace grows up to four times in there. */
@@ -23,8 +23,8 @@ char *perfetto_size_advice(const export_choice *choice, uint64_t bytes) {
 }
 
 #if HAVE_PROTOBUF_C
-#include "cli/formats/export/describe.h"
-#include "cli/formats/export/perfetto_packets.h"
+#include "cli/formats/events/describe.h"
+#include "cli/formats/perfetto/packets.h"
 #include "cli/trace/match.h"
 
 #define SLICE_BEGIN PERFETTO__TRACK_EVENT__TYPE__TYPE_SLICE_BEGIN
@@ -51,7 +51,7 @@ typedef struct perfetto_export {
   matcher *matching;
   trace_time *latest; /* by thread */
   uint64_t flows;
-  uint64_t *site_labels, *communicator_labels; /* by id; interned, or 0 */
+  export_labels labels;
   /* Room for the annotations of one event. */
   VECTOR(annotation) annotations;
   VECTOR(annotation *) lists;
@@ -84,37 +84,25 @@ static void annotate_number(perfetto_export *trace, const char *key, int64_t val
   added->int_value = value;
 }
 
-static void annotate_interned(perfetto_export *trace, const char *key, uint64_t value) {
+static void annotate_word(perfetto_export *trace, const char *key, const char *word) {
+  uint64_t value = packets_intern(&trace->writer, INTERNED_VALUE, word);
   annotation *added = annotate(trace, key);
   added->has_string_value_iid = true;
   added->string_value_iid = value;
-}
-
-static void annotate_word(perfetto_export *trace, const char *key, const char *word) {
-  annotate_interned(trace, key, packets_intern(&trace->writer, INTERNED_VALUE, word));
-}
-
-static uint64_t intern_label(perfetto_export *trace, char *label) {
-  uint64_t number = packets_intern(&trace->writer, INTERNED_VALUE, label);
-  free(label);
-  return number;
 }
 
 static void annotate_detail(perfetto_export *trace, const trace_detail *detail) {
   annotate_word(trace, "action", detail_name(detail));
   detail_field fields[MOST_DETAIL_FIELDS];
   for (size_t index = 0, count = detail_fields(detail, fields); index < count; index++) {
-    const char *key = field_names[fields[index].kind];
     if (fields[index].word)
-      annotate_word(trace, key, fields[index].word);
+      annotate_word(trace, fields[index].name, fields[index].word);
     else
-      annotate_number(trace, key, fields[index].value);
+      annotate_number(trace, fields[index].name, fields[index].value);
   }
-  if (!detail->membership) return;
-  const trace_communicator *communicator = detail->membership->communicator;
-  uint64_t *label = &trace->communicator_labels[communicator->id];
-  if (!*label) *label = intern_label(trace, communicator_label(communicator));
-  annotate_interned(trace, "comm", *label);
+  if (detail->membership)
+    annotate_word(trace, "comm",
+                  trace->labels.communicators.items[detail->membership->communicator->id]);
 }
 
 static void annotate_each(perfetto_export *trace, annotation *array, const slice *call) {
@@ -133,9 +121,7 @@ static void annotate_call(perfetto_export *trace, Perfetto__TrackEvent *event,
                           const trace_site *site, const slice *call) {
   reserve_annotations(trace, 5 + call->details.count * (3 + MOST_DETAIL_FIELDS));
   event->debug_annotations = list_end(trace);
-  uint64_t *label = &trace->site_labels[site->id];
-  if (!*label) *label = intern_label(trace, site_label(site));
-  annotate_interned(trace, "source", *label);
+  annotate_word(trace, "source", trace->labels.sites.items[site->id]);
   if (call->polls) annotate_number(trace, "failed_polls", (int64_t)call->polls);
   if (call->polls) annotate_number(trace, "polling_ns", call->polling);
   if (call->unfinished) annotate_number(trace, "unfinished", 1);
@@ -225,10 +211,7 @@ static void fill_slice(perfetto_export *trace, slice *call, const trace_event *s
 
 static void free_slice(void *note) {
   slice *call = note;
-  free(call->details.items);
-  free(call->sent.items);
-  free(call->found.items);
-  free(call->awaited.items);
+  FREE_ALL(call->details.items, call->sent.items, call->found.items, call->awaited.items);
 }
 
 static void add_arrow(void *context, const transfer *send, const transfer *receive) {
@@ -264,7 +247,7 @@ static void write_tracks(perfetto_export *trace, const rank_list *ranks) {
   VECTOR_EACH (thread, trace->line->threads) {
     const trace_process *process = thread->process;
     if (!ranks_select(ranks, process->rank)) continue;
-    const char *component = roster_component_name(trace->line->roster, process->rank);
+    const char *component = component_name_of_rank(trace->line->component_map, process->rank);
     uint32_t known = table_count(components);
     uint32_t number = table_intern(components, component, strlen(component));
     uint64_t parent = 1 + trace->line->threads.count + number;
@@ -280,10 +263,9 @@ static void write_tracks(perfetto_export *trace, const rank_list *ranks) {
 
 uint64_t export_perfetto(const export_choice *choice, FILE *out) {
   const timeline *line = choice->line;
-  perfetto_export trace = {
-      line, packets_start(out), .latest = allocate(line->threads.count, sizeof(trace_time)),
-      .site_labels = allocate(line->sites.count, sizeof(uint64_t)),
-      .communicator_labels = allocate(line->communicators.count, sizeof(uint64_t))};
+  perfetto_export trace = {line, packets_start(out),
+                           .latest = allocate(line->threads.count, sizeof(trace_time)),
+                           .labels = labels_create(line)};
   write_tracks(&trace, &choice->ranks);
   trace.matching = matcher_start(
       line, &choice->ranks,
@@ -292,11 +274,8 @@ uint64_t export_perfetto(const export_choice *choice, FILE *out) {
   matcher_end(trace.matching, free_slice);
 
   packets_end(&trace.writer);
-  free(trace.latest);
-  free(trace.site_labels);
-  free(trace.communicator_labels);
-  free(trace.annotations.items);
-  free((void *)trace.lists.items);
+  labels_free(&trace.labels);
+  FREE_ALL(trace.latest, trace.annotations.items, trace.lists.items);
   return trace.writer.written;
 }
 #endif

@@ -1,14 +1,12 @@
 /* One line for each call, region edge and mark, in the order of their starts. */
-#include "cli/support/text.h"
-
 #include <inttypes.h>
 
-#include "cli/formats/export/describe.h"
-#include "cli/formats/export/export.h"
+#include "cli/formats/events/describe.h"
+#include "cli/formats/export.h"
 
 typedef struct text_export {
   FILE *out;
-  char **sites, **regions, **communicators; /* their labels, by id */
+  export_labels labels;
 } text_export;
 
 static void print_time(FILE *out, trace_time time) {
@@ -23,12 +21,13 @@ static void print_detail(const text_export *text, const trace_detail *detail) {
   detail_field fields[MOST_DETAIL_FIELDS];
   for (size_t index = 0, count = detail_fields(detail, fields); index < count; index++) {
     if (fields[index].word)
-      fprintf(text->out, " %s=%s", field_names[fields[index].kind], fields[index].word);
+      fprintf(text->out, " %s=%s", fields[index].name, fields[index].word);
     else
-      fprintf(text->out, " %s=%" PRId64, field_names[fields[index].kind], fields[index].value);
+      fprintf(text->out, " %s=%" PRId64, fields[index].name, fields[index].value);
   }
   if (detail->membership)
-    fprintf(text->out, " comm=%s", text->communicators[detail->membership->communicator->id]);
+    fprintf(text->out, " comm=%s",
+            text->labels.communicators.items[detail->membership->communicator->id]);
 }
 
 static void print_what(const text_export *text, const trace_event *event) {
@@ -36,7 +35,7 @@ static void print_what(const text_export *text, const trace_event *event) {
   switch (event->kind) {
     case EVENT_CALL:
     case EVENT_POLLS:
-      fprintf(out, "%s %s", event->site->function, text->sites[event->site->id]);
+      fprintf(out, "%s %s", event->site->function, text->labels.sites.items[event->site->id]);
       if (event->kind == EVENT_POLLS)
         fprintf(out, " failed_polls=%" PRIu64 " polling=%.9f", event->polls,
                 time_seconds(event->polling));
@@ -44,10 +43,10 @@ static void print_what(const text_export *text, const trace_event *event) {
         print_detail(text, &event->details[index]);
       if (event->unfinished) fputs(" unfinished", out);
       break;
-    case EVENT_ENTER: fprintf(out, "enter %s", text->regions[event->region]); break;
+    case EVENT_ENTER: fprintf(out, "enter %s", text->labels.regions.items[event->region]); break;
     case EVENT_LEAVE:
       fprintf(out, "%s %s", event->unfinished ? "left_open" : "leave",
-              text->regions[event->region]);
+              text->labels.regions.items[event->region]);
       break;
     case EVENT_MARK:
       fputs("mark ", out);
@@ -71,24 +70,8 @@ static bool print_event(void *context, const trace_event *event, const trace_eve
   return !ferror(text->out);
 }
 
-static void free_labels(char **labels, size_t count) {
-  for (size_t id = 0; id < count; id++) free(labels[id]);
-  free((void *)labels);
-}
-
 void export_text(const export_choice *choice, FILE *out) {
-  const timeline *line = choice->line;
-  text_export text = {out, allocate(line->sites.count, sizeof(char *)),
-                      allocate(line->regions.count, sizeof(char *)),
-                      allocate(line->communicators.count, sizeof(char *))};
-  VECTOR_EACH (site, line->sites) text.sites[(*site)->id] = site_label(*site);
-  for (size_t id = 0; id < line->regions.count; id++)
-    text.regions[id] = text_for_terminal(line->regions.items[id].name);
-  VECTOR_EACH (communicator, line->communicators)
-    text.communicators[(*communicator)->id] = communicator_label(*communicator);
-
+  text_export text = {out, labels_create(choice->line)};
   export_walk(choice, &choice->ranks, print_event, &text);
-  free_labels(text.sites, line->sites.count);
-  free_labels(text.regions, line->regions.count);
-  free_labels(text.communicators, line->communicators.count);
+  labels_free(&text.labels);
 }

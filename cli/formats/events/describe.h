@@ -1,25 +1,14 @@
 /* The words for what a call did, which the formats of `mpitap export` share. */
-#ifndef MPITAP_CLI_FORMATS_EXPORT_DESCRIBE_H
-#define MPITAP_CLI_FORMATS_EXPORT_DESCRIBE_H
+#ifndef MPITAP_CLI_FORMATS_EVENTS_DESCRIBE_H
+#define MPITAP_CLI_FORMATS_EVENTS_DESCRIBE_H
 
 #include "cli/trace/decode.h"
 
 /* "send", "receive", ...; NULL for a detail that only serves the matching. */
 const char *detail_name(const trace_detail *detail);
 
-typedef enum field_kind {
-  FIELD_PEER,
-  FIELD_ROOT,
-  FIELD_TAG,
-  FIELD_BYTES,
-  FIELD_BYTES_RECEIVED,
-  FIELD_KINDS
-} field_kind;
-
-extern const char *const field_names[FIELD_KINDS];
-
 typedef struct detail_field {
-  field_kind kind;
+  const char *name;
   int64_t value;
   const char *word; /* if not NULL, it stands for the value: "any" */
 } detail_field;
@@ -29,10 +18,13 @@ enum { MOST_DETAIL_FIELDS = 3 };
 /* What there is to say of a detail that has a name. Returns how many fields it set. */
 size_t detail_fields(const trace_detail *detail, detail_field fields[MOST_DETAIL_FIELDS]);
 
-/* Its name, or else one made from its number. Valid UTF-8 on one line; the caller frees. */
-char *communicator_label(const trace_communicator *communicator);
+/* By id, and each valid UTF-8 on one line. A site is "halo.c:12". A communicator without a name has
+ * one made from its number. */
+typedef struct export_labels {
+  text_list sites, regions, communicators;
+} export_labels;
 
-/* The same for a call site: "halo.c:12". */
-char *site_label(const trace_site *site);
+export_labels labels_create(const timeline *line);
+void labels_free(export_labels *labels);
 
 #endif

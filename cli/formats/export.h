@@ -1,10 +1,11 @@
 /* The formats of `mpitap export`, and what they share. Each streams, and holds no list of events.
  */
-#ifndef MPITAP_CLI_FORMATS_EXPORT_EXPORT_H
-#define MPITAP_CLI_FORMATS_EXPORT_EXPORT_H
+#ifndef MPITAP_CLI_FORMATS_EXPORT_H
+#define MPITAP_CLI_FORMATS_EXPORT_H
 
 #include <stdio.h>
 
+#include "cli/trace/align.h"
 #include "cli/trace/merge.h"
 
 typedef struct export_choice {

@@ -1,11 +1,11 @@
 /* Writes the packets of a Perfetto trace through protobuf-c. Include it only if HAVE_PROTOBUF_C. */
-#ifndef MPITAP_CLI_FORMATS_EXPORT_PERFETTO_PACKETS_H
-#define MPITAP_CLI_FORMATS_EXPORT_PERFETTO_PACKETS_H
+#ifndef MPITAP_CLI_FORMATS_PERFETTO_PACKETS_H
+#define MPITAP_CLI_FORMATS_PERFETTO_PACKETS_H
 
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "cli/formats/export/perfetto.pb-c.h"
+#include "cli/formats/perfetto/perfetto.pb-c.h"
 #include "cli/support/memory.h"
 #include "cli/support/table.h"
 

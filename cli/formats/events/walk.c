@@ -1,5 +1,5 @@
 /* Cuts the stream of events to a window of time. */
-#include "cli/formats/export/export.h"
+#include "cli/formats/export.h"
 
 typedef struct thread_regions {
   const trace_thread *thread;

@@ -8,10 +8,10 @@ mpitap_optional_library(PROTOBUF_C HEADER protobuf-c/protobuf-c.h LIBRARY protob
                         PACKAGE "libprotobuf-c-dev and protobuf-c-compiler" FOR "Perfetto export")
 
 if(HAVE_PROTOBUF_C)
-  set(generated "${PROJECT_BINARY_DIR}/cli/formats/export/perfetto.pb-c")
+  set(generated "${PROJECT_BINARY_DIR}/cli/formats/perfetto/perfetto.pb-c")
   add_custom_command(
     OUTPUT "${generated}.c" "${generated}.h"
-    COMMAND "${MPITAP_PROTOC_C}" "--c_out=${PROJECT_BINARY_DIR}" cli/formats/export/perfetto.proto
+    COMMAND "${MPITAP_PROTOC_C}" "--c_out=${PROJECT_BINARY_DIR}" cli/formats/perfetto/perfetto.proto
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     DEPENDS "${CMAKE_CURRENT_LIST_DIR}/perfetto.proto"
     VERBATIM)
