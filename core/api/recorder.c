@@ -99,6 +99,10 @@ void recorder_attach(const launch *found, uint32_t thread) {
 
 bool recorder_is_attached(void) { return ACQUIRE(attached_to) != NULL; }
 
+void recorder_open_window(void) { window_open(); }
+
+void recorder_close_window(void) { window_close(); }
+
 void recorder_flush(void) {
   uint64_t began = clock_ticks();
   process_stamp();

@@ -3,7 +3,7 @@
  *
  * A row of a site, a region or a process may go on with what makes it a column of the report:
  *
- *   X(longest_ticks, "longest_seconds", COUNTER_TICKS, COUNTER_MAX, "the longest call") */
+ *   X(retries, "retries", COUNTER_COUNT, COUNTER_SUM, "the calls that were repeated") */
 #ifndef MPITAP_CORE_BASE_COUNTERS_H
 #define MPITAP_CORE_BASE_COUNTERS_H
 
@@ -13,7 +13,8 @@
   X(ticks) /* those of a poll take in the short gaps between failed polls */ \
   X(bytes_sent) \
   X(bytes_received) \
-  X(failed_polls)
+  X(failed_polls) \
+  X(longest_ticks, "longest_seconds", COUNTER_TICKS, COUNTER_MAX, "the longest single call")
 
 #define REGION_COUNTERS(X) \
   X(calls)     /* counted when it opens */ \

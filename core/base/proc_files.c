@@ -7,11 +7,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/base/own_io.h"
+
 unsigned read_small_file(const char *path, char *text, unsigned size) {
   ssize_t length = 0;
   int file = open(path, O_RDONLY | O_CLOEXEC);
   if (file >= 0) {
-    length = read(file, text, size - 1);
+    length = own_read(file, text, size - 1);
     close(file);
   }
   if (length < 0) length = 0;

@@ -50,7 +50,7 @@ static void run_waiting_before(const mpitap_call *call) {
   uint64_t ticks = ticks_between(self->record->entered_at, clock_ticks());
   if (!self->recording) return;
   self->site->record->ticks += ticks;
-  self->regions.record->mpi_ticks += ticks;
+  call_add_mpi_ticks(self, ticks);
 }
 
 static void run_each_after(const mpitap_call *call) {

@@ -52,15 +52,25 @@ INLINE void call_end(thread_record *record) {
   call_release();
 }
 
+/* Only while the thread is recording. */
+INLINE void call_add_mpi_ticks(thread *self, uint64_t ticks) {
+  self->regions.record->mpi_ticks += ticks;
+  self->mpi_ticks += ticks;
+}
+
+INLINE void call_keep_longest(site_record *counts, uint64_t ticks) {
+  if (unlikely(ticks > counts->longest_ticks)) counts->longest_ticks = ticks;
+}
+
 /* The switches are parameters, for a caller that knows them. */
 INLINE void call_close_as(thread *self, bool recording, bool tracing) {
   thread_record *record = self->record;
-  region_record *in_region = self->regions.record;
   site_record *counts = self->site->record;
   uint64_t ticks = self->ticks, left = self->left_at;
   record->left_at = left;
-  if (likely(recording)) in_region->mpi_ticks += ticks;
+  if (likely(recording)) call_add_mpi_ticks(self, ticks);
   counts->ticks += ticks;
+  call_keep_longest(counts, ticks);
   if (tracing) trace_call(&self->trace, self->site->id, record->entered_at, left);
   call_end(record);
 }
@@ -88,7 +98,8 @@ INLINE void call_close_failed_poll(thread *self) {
   if (likely(self->recording)) {
     where->record->ticks += ticks;
     where->record->failed_polls++;
-    self->regions.record->mpi_ticks += ticks;
+    call_keep_longest(where->record, self->ticks);
+    call_add_mpi_ticks(self, ticks);
     self->polled_ticks += ticks;
   }
   if (self->tracing) trace_failed_poll(&self->trace, where->id, entered, left, ticks);

@@ -30,6 +30,7 @@ typedef struct thread {
   uint64_t ticks;        /* and how long it took */
   uint64_t gap_from;     /* end of the last failed poll, if no region has opened or closed since */
   uint64_t polled_ticks; /* in this run of failed polls */
+  uint64_t mpi_ticks;    /* the sum of its regions'; the helper thread reads it */
 
   /* Only the module that declares each of these types changes it. */
   trace_writer trace;

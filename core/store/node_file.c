@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "core/base/compiler.h"
+#include "core/base/own_io.h"
 
 enum {
   EARLIER_RUN = -1,
@@ -229,8 +230,8 @@ int node_file_claim(node_file *file, size_t size, off_t *offset) {
 
 int node_file_write(const node_file *file, const void *bytes, size_t size, off_t offset) {
   for (size_t done = 0; done < size;) {
-    ssize_t count = pwrite(PEEK(file->descriptor), (const char *)bytes + done, size - done,
-                           offset + (off_t)done);
+    ssize_t count = own_pwrite(PEEK(file->descriptor), (const char *)bytes + done, size - done,
+                               offset + (off_t)done);
     if (count < 0 && errno != EINTR) return errno;
     if (count > 0) done += (size_t)count;
   }

@@ -17,7 +17,6 @@
 #include "core/plugins/registry.h"
 #include "core/profile/regions.h"
 #include "core/profile/thread_pool.h"
-#include "core/profile/window.h"
 #include "core/store/heartbeat.h"
 #include "core/trace/control.h"
 #include "core/trace/stride.h"
@@ -88,7 +87,7 @@ void world_started(thread *self) {
 
 void mpi_running(void) {
   if (!introduced) return;
-  window_open();
+  recorder_open_window();
   if (store_directory()) heartbeat_start(); /* a session may start after all others have ended */
 }
 
@@ -112,7 +111,7 @@ void mpi_save(void) {
 void world_ending(void) {
   if (!world_is_up) return;
   world_is_up = false;
-  if (session_count == 0) window_close();
+  if (session_count == 0) recorder_close_window();
 }
 
 static void finish_if_last(int error) {
@@ -190,7 +189,7 @@ void session_ending(MPI_Session session) {
   for (int index = 0; index < known_sessions; index++) {
     if (sessions[index] == session) sessions[index] = sessions[--known_sessions];
   }
-  if (session_count > 0 && --session_count == 0 && !world_is_up) window_close();
+  if (session_count > 0 && --session_count == 0 && !world_is_up) recorder_close_window();
 }
 
 void session_ended(int error) { finish_if_last(error); }
