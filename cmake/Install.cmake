@@ -19,8 +19,24 @@ target_link_options(mpitap INTERFACE "LINKER:--no-as-needed" "$<TARGET_FILE:mpit
 target_link_options(mpitap_static INTERFACE "LINKER:--undefined=mpitap_cxx_layer,--undefined=MPI_Init")
 target_link_libraries(mpitap_static INTERFACE -pthread ${CMAKE_DL_LIBS})
 
-install(TARGETS mpitap mpitap_static LIBRARY DESTINATION "${mpi_directory}"
-                                     ARCHIVE DESTINATION "${mpi_directory}")
+install(TARGETS mpitap mpitap_static mpitap_recorder mpitap_binder
+        LIBRARY DESTINATION "${mpi_directory}" ARCHIVE DESTINATION "${mpi_directory}")
+
+# pkg-config's -lmpitap finds its files in link/. The shared one is the front, so that a program gets
+# the build for its own MPI, whichever build's flags or LD_LIBRARY_PATH it has.
+set(linked_library ../libmpitap.so)
+set(run_path "\${libdir}")
+if(TARGET mpitap_front)
+  set(linked_library ../../../libmpitap-front.so)
+  set(run_path "\${prefix}/lib")
+  configure_file("${templates}/install-front.cmake.in" "${staged}/install-front.cmake" @ONLY)
+  install(SCRIPT "${staged}/install-front.cmake")
+endif()
+file(MAKE_DIRECTORY "${staged}/link")
+file(CREATE_LINK "${linked_library}" "${staged}/link/libmpitap.so" SYMBOLIC)
+file(CREATE_LINK ../libmpitap.a "${staged}/link/libmpitap.a" SYMBOLIC)
+install(DIRECTORY "${staged}/link" DESTINATION "${mpi_directory}")
+
 # The module depends on the Fortran compiler, which often differs between MPIs.
 install(FILES "${PROJECT_BINARY_DIR}/include/mpitap.mod" DESTINATION "${mpi_directory}" OPTIONAL)
 configure_file("${templates}/mpitap.pc.in" "${staged}/mpitap-${MPITAP_MPI_SONAME}.pc" @ONLY)

@@ -1,4 +1,5 @@
-# Builds libmpitap, shared (target mpitap) and static (mpitap_static), for the MPI that is found.
+# Builds the recorder for the MPI that is found: shared (target mpitap), static (mpitap_static), and
+# for the front to load (mpitap_recorder).
 # A binding that the compilers or the MPI lack is left out, with a message.
 include(CheckLanguage)
 
@@ -9,7 +10,12 @@ foreach(language IN ITEMS CXX Fortran)
     list(APPEND mpi_languages ${language})
   endif()
 endforeach()
-find_package(MPI REQUIRED COMPONENTS C OPTIONAL_COMPONENTS ${mpi_languages})
+# With REQUIRED, FindMPI fails for a missing optional component too.
+find_package(MPI COMPONENTS C OPTIONAL_COMPONENTS ${mpi_languages})
+if(NOT MPI_C_FOUND)
+  message(FATAL_ERROR "mpitap found no MPI for C; set MPI_C_COMPILER to the MPI's mpicc, or build "
+    "only the command with -DMPITAP_RECORDER=OFF")
+endif()
 find_package(Python3 3.6 REQUIRED COMPONENTS Interpreter)
 
 # Sets `result` to a language's libraries that are MPI's own, rather than ones that it needs.
@@ -45,8 +51,14 @@ set(layers c)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/mpi/*.c core/plugins/*.c c/*.c)
 list(APPEND sources fortran/timers.c)
 
+# Where the MPI has no Fortran, FindMPI goes on to another MPI's.
 if(MPI_Fortran_FOUND)
   mpitap_own_libraries(mpi_fortran_libraries Fortran)
+  if(NOT mpi_library IN_LIST mpi_fortran_libraries)
+    set(mpi_fortran_libraries "")
+  endif()
+endif()
+if(mpi_fortran_libraries)
   list(APPEND layers mpif f08)
   file(GLOB fortran_sources CONFIGURE_DEPENDS fortran/*.c)
   list(APPEND sources ${fortran_sources})
@@ -92,13 +104,15 @@ set_source_files_properties(${wrappers} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Re
 
 set(objects $<TARGET_OBJECTS:mpitap_layers> $<TARGET_OBJECTS:mpitap_core>)
 add_library(mpitap SHARED ${twins} ${objects} core/dynamic/dlclose.c)
+add_library(mpitap_recorder SHARED ${twins} ${objects} core/dynamic/behind_front.c)
 add_library(mpitap_static STATIC ${twins} ${objects})
 target_compile_definitions(mpitap_static PRIVATE MPITAP_STATIC)
-foreach(target IN ITEMS mpitap_layers mpitap mpitap_static)
+foreach(target IN ITEMS mpitap_layers mpitap mpitap_recorder mpitap_static)
   mpitap_source_target(${target})
   set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden)
 endforeach()
 add_dependencies(mpitap mpitap_layers)
+add_dependencies(mpitap_recorder mpitap_layers)
 add_dependencies(mpitap_static mpitap_layers)
 set_target_properties(mpitap PROPERTIES SOVERSION 0)
 set_target_properties(mpitap_static PROPERTIES OUTPUT_NAME mpitap
@@ -114,6 +128,21 @@ list(REMOVE_DUPLICATES mpi_libraries)
 target_link_libraries(mpitap PRIVATE
   -Wl,--push-state,--no-as-needed ${mpi_libraries} -Wl,--pop-state Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(mpitap PRIVATE LINKER:-z,nodelete)
+
+# What the front loads; core/front/recorders.c says why these are two files. The recorder's calls of
+# its own functions stay inside it.
+set_target_properties(mpitap_recorder PROPERTIES OUTPUT_NAME mpitap-recorder)
+target_link_libraries(mpitap_recorder PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_options(mpitap_recorder PRIVATE LINKER:-z,nodelete,-Bsymbolic-functions)
+file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/binder.c" CONTENT "typedef int empty;\n")
+add_library(mpitap_binder MODULE "${PROJECT_BINARY_DIR}/binder.c")
+target_link_libraries(mpitap_binder PRIVATE
+  -Wl,--push-state,--no-as-needed mpitap_recorder ${mpi_library} -Wl,--pop-state)
+set_target_properties(mpitap_binder PROPERTIES OUTPUT_NAME mpitap-binder INSTALL_RPATH "$ORIGIN")
+
+# The build tree has the shape of an install.
+file(MAKE_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/mpitap")
+file(CREATE_LINK .. "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/mpitap/${MPITAP_MPI_SONAME}" SYMBOLIC)
 
 file(GLOB public_files CONFIGURE_DEPENDS
   core/api/mpitap.h core/plugins/mpitap_plugin.h cxx/mpitap.hpp fortran/mpitapf.h fortran/mpitap.f90)

@@ -4,6 +4,19 @@
 
 #include "core/mpi/abi/vendor.h"
 
+typedef struct fortran_constants {
+  const void *in_place, *bottom, *f08_in_place;
+} fortran_constants;
+
+extern HIDDEN fortran_constants found_constants;
+COLD void fortran_find_constants(void);
+
+/* They are looked for at their first use, by when the program has loaded MPI's Fortran library. */
+INLINE const fortran_constants *constants(void) {
+  if (unlikely(!ACQUIRE(found_constants.in_place))) fortran_find_constants();
+  return &found_constants;
+}
+
 #if defined(OPEN_MPI)
 
 extern int mpi_fortran_in_place_, mpi_fortran_bottom_;
@@ -14,25 +27,24 @@ INLINE bool mpif_ignores_status(const void *status) { return status == MPI_F_STA
 INLINE bool mpif_ignores_statuses(const void *statuses) {
   return statuses == MPI_F_STATUSES_IGNORE;
 }
-INLINE bool mpif_is_in_place(const void *buffer) { return buffer == &mpi_fortran_in_place_; }
-INLINE bool mpif_is_bottom(const void *buffer) { return buffer == &mpi_fortran_bottom_; }
+INLINE bool mpif_is_in_place(const void *buffer) {
+  return buffer == constants()->in_place || buffer == &mpi_fortran_in_place_;
+}
+INLINE bool mpif_is_bottom(const void *buffer) {
+  return buffer == constants()->bottom || buffer == &mpi_fortran_bottom_;
+}
 INLINE bool f08_ignores_status(const void *status) { return mpif_ignores_status(status); }
 INLINE bool f08_ignores_statuses(const void *statuses) { return mpif_ignores_statuses(statuses); }
 INLINE bool f08_is_in_place(const void *buffer) { return mpif_is_in_place(buffer); }
 
 #else
 
-extern void *MPIR_F_MPI_IN_PLACE, *MPIR_F_MPI_BOTTOM;
-extern int
-    MPIR_F08_MPI_IN_PLACE; /* NOLINT(readability-redundant-declaration): not in every mpi.h */
-void mpirinitf_(void);
-
 /* The index of the first request in an array. Ask within an open call. */
 int f08_first_index(void);
 
 /* After a C MPI_Init, MPICH learns these addresses only within the first Fortran call. */
 INLINE void learn_addresses(void) {
-  if (unlikely(!MPI_F_STATUS_IGNORE)) mpirinitf_();
+  if (unlikely(!MPI_F_STATUS_IGNORE)) fortran_find_constants();
 }
 
 INLINE bool mpif_ignores_status(const void *status) {
@@ -45,20 +57,14 @@ INLINE bool mpif_ignores_statuses(const void *statuses) {
   return statuses == MPI_F_STATUSES_IGNORE;
 }
 
-INLINE bool mpif_is_bottom(const void *buffer) {
-  learn_addresses();
-  return buffer == MPIR_F_MPI_BOTTOM;
-}
+INLINE bool mpif_is_bottom(const void *buffer) { return buffer == constants()->bottom; }
 
-INLINE bool mpif_is_in_place(const void *buffer) {
-  learn_addresses();
-  return buffer == MPIR_F_MPI_IN_PLACE;
-}
+INLINE bool mpif_is_in_place(const void *buffer) { return buffer == constants()->in_place; }
 INLINE bool f08_ignores_status(const void *status) { return status == MPI_F08_STATUS_IGNORE; }
 INLINE bool f08_ignores_statuses(const void *statuses) {
   return statuses == MPI_F08_STATUSES_IGNORE;
 }
-INLINE bool f08_is_in_place(const void *buffer) { return buffer == &MPIR_F08_MPI_IN_PLACE; }
+INLINE bool f08_is_in_place(const void *buffer) { return buffer == constants()->f08_in_place; }
 
 #endif
 

@@ -2,6 +2,7 @@
  * versions count from 1. The only sure way to know is to try. */
 #include <stddef.h>
 
+#include "core/base/linkage.h"
 #include "fortran/constants.h"
 
 #if !defined(OPEN_MPI)
@@ -21,13 +22,15 @@ static int cancel_nothing(void *state, int complete) {
 static int try_testany(void) {
   KEEP_ERRNO;
   MPI_Request request;
-  if (!pmpir_testany_f08_ || PMPI_Grequest_start(query_nothing, free_nothing, cancel_nothing, NULL,
-                                                 &request) != MPI_SUCCESS)
+  __typeof__(pmpir_testany_f08_) *testany =
+      pmpir_testany_f08_ ? pmpir_testany_f08_ : linkage_find("pmpir_testany_f08_");
+  if (!testany || PMPI_Grequest_start(query_nothing, free_nothing, cancel_nothing, NULL,
+                                      &request) != MPI_SUCCESS)
     return 1;
   PMPI_Grequest_complete(request);
   MPI_Fint count = 1, handle = (MPI_Fint)request, index = 1, flag, error;
   MPI_Status status;
-  pmpir_testany_f08_(&count, &handle, &index, &flag, &status, &error);
+  testany(&count, &handle, &index, &flag, &status, &error);
   return index != 0;
 }
 

@@ -4,6 +4,7 @@
 #include "cli/launch/environment.h"
 #include "cli/launch/job.h"
 #include "cli/launch/options.h"
+#include "cli/launch/programs.h"
 #include "cli/support/message.h"
 
 int exec_command(int argc, char **argv) {
@@ -11,7 +12,7 @@ int exec_command(int argc, char **argv) {
   int status;
   if (!launch_options_parse(LAUNCH_EXEC, argc, argv, &options, &status)) return status;
   command_facts facts = command_examine(options.command);
-  char *library = build_choose(&facts, options.mpi);
+  char *library = library_choose(options.mpi);
   text_list changed = {0};
   bool ready = library && preload_library(library, facts.sanitized, &changed);
   text_list_free(&changed);

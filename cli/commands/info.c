@@ -1,6 +1,4 @@
-/* mpitap info: how this build was made, how a run was made, or the flags to relink with. */
-#include <getopt.h>
-#include <glob.h>
+/* mpitap info: how this build was made, how a run was made, or what to link or preload. */
 #include <string.h>
 
 #include "cli/commands/commands.h"
@@ -8,19 +6,17 @@
 #include "cli/launch/builds.h"
 #include "cli/support/feature.h"
 #include "cli/support/message.h"
+#include "cli/support/options.h"
 #include "cli/support/units.h"
 #include "cli/tables/report/tables.h"
 
-static const char help[] =
-    "Usage: mpitap info [RUN] [--libs]\n\n"
-    "Says how this mpitap was built, or with RUN, how that run was made and with which "
-    "settings.\n\n"
-    "      --libs       print only the flags that link a program with mpitap; they go after\n"
-    "                   its objects: mpif90 model.o $(mpitap info --libs)\n"
-    "      --mpi NAME   with --libs: for this MPI, of several that are installed\n";
+static const command_syntax syntax = {
+    "mpitap info [RUN] [--libs] [--preload]\n\n"
+    "Says how this mpitap was built, or with RUN, how that run was made and with which settings.",
+    "one run", 0, 1};
 
 static int print_libs(const char *mpi) {
-  char *library = build_choose(&(command_facts){0}, mpi);
+  char *library = library_choose(mpi);
   if (!library) return STATUS_FAILED;
   char *flags = relink_flags(library);
   puts(flags);
@@ -29,35 +25,29 @@ static int print_libs(const char *mpi) {
   return STATUS_DONE;
 }
 
-static void print_recorder(text_layout *sheet, const char *path, bool is_default) {
-  char *mpi = linked_mpi(path);
-  char *text = format_text("%s, for %s%s", path, mpi ? mpi : "an unknown MPI",
-                           is_default ? " (the default)" : "");
-  layout_row(sheet, "recorder", text);
-  free(text);
-  free(mpi);
+static int print_preload(void) {
+  char *front = front_installed();
+  if (!front) {
+    message("this install has no front, which comes with the recorder on x86-64 and aarch64");
+    return STATUS_FAILED;
+  }
+  puts(front);
+  free(front);
+  return STATUS_DONE;
 }
 
 static void print_recorders(text_layout *sheet) {
-  char *directory = library_directory();
-  char *link = format_text("%s/" LIBRARY_NAME, directory), *usual = realpath(link, NULL);
-  char *pattern = format_text("%s/mpitap/*/" LIBRARY_NAME, directory);
-  glob_t builds = {0};
-  glob(pattern, 0, NULL, &builds);
-  if (usual) print_recorder(sheet, link, builds.gl_pathc > 1);
-  if (!usual && !builds.gl_pathc)
-    layout_row(sheet, "recorder", "none: this install only reads runs");
-  for (size_t i = 0; i < builds.gl_pathc; i++) {
-    char *real = realpath(builds.gl_pathv[i], NULL);
-    if (real && (!usual || strcmp(real, usual) != 0))
-      print_recorder(sheet, builds.gl_pathv[i], false);
-    free(real);
+  text_list builds = builds_installed();
+  if (!builds.count) layout_row(sheet, "recorder", "none: this install only reads runs");
+  VECTOR_EACH (path, builds) {
+    char *mpi = build_mpi(*path);
+    bool is_default = path == builds.items && builds.count > 1;
+    char *text = format_text("%s, for %s%s", *path, mpi, is_default ? " (the default)" : "");
+    layout_row(sheet, "recorder", text);
+    free(text);
+    free(mpi);
   }
-  globfree(&builds);
-  free(pattern);
-  free(usual);
-  free(link);
-  free(directory);
+  text_list_free(&builds);
 }
 
 static int print_build(void) {
@@ -96,23 +86,24 @@ static int print_run(const char *argument) {
 }
 
 int info_command(int argc, char **argv) {
-  static const struct option options[] = {{"libs", no_argument, NULL, 'l'},
-                                          {"mpi", required_argument, NULL, 'm'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {0}};
-  bool libs = false;
+  bool libs = false, preload = false;
   const char *mpi = NULL;
-  for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
-    switch (option) {
-      case 'l': libs = true; break;
-      case 'm': mpi = optarg; break;
-      case 'h': fputs(help, stdout); return STATUS_DONE;
-      default: return option_error(option, argv);
-    }
-  }
-  if (argc - optind > 1) return usage_error("info", "name one run, not %d", argc - optind);
-  if (libs && argv[optind]) return usage_error("info", "--libs takes no run");
+  const command_option options[] = {
+      {"libs", 0, NULL, read_flag, &libs,
+       "print only the flags that link a program with mpitap; they go after\n"
+       "its objects: mpif90 model.o $(mpitap info --libs)"},
+      {"mpi", 0, "NAME", read_text, &mpi, "with --libs: link the build for this MPI, and no other"},
+      {"preload", 0, NULL, read_flag, &preload,
+       "print only the library for LD_PRELOAD that is safe in any process"},
+      {0}};
+  int status;
+  char **runs = options_parse(&syntax, options, argc, argv, &status);
+  if (!runs) return status;
+  if (libs && preload) return usage_error("info", "give --libs or --preload, not both");
+  if ((libs || preload) && *runs)
+    return usage_error("info", "--%s takes no run", libs ? "libs" : "preload");
   if (mpi && !libs) return usage_error("info", "--mpi needs --libs");
   if (libs) return print_libs(mpi);
-  return argv[optind] ? print_run(argv[optind]) : print_build();
+  if (preload) return print_preload();
+  return *runs ? print_run(*runs) : print_build();
 }

@@ -12,6 +12,7 @@
 #include "cli/launch/options.h"
 #include "cli/launch/outcome.h"
 #include "cli/launch/plugins.h"
+#include "core/base/format.h"
 #include "cli/support/message.h"
 
 /* Such as 20240301-140509-a1b2c3: sorts by time, and differs between jobs of the same second. */
@@ -27,12 +28,12 @@ static char *new_token(void) {
 static int run_job(const launch_options *options, const command_facts *facts, const char *library,
                    const text_list *loader) {
   variable_take(TOKEN_VARIABLE, new_token());
-  launch job = {.command = options->command,
-                .facts = facts,
-                .library = library,
-                .output = getenv(setting_table[SETTING_OUTPUT].variable),
-                .token = getenv(TOKEN_VARIABLE),
-                .hang_after = options->hang_after};
+  launched_job job = {.command = options->command,
+                      .facts = facts,
+                      .library = library,
+                      .output = getenv(setting_table[SETTING_OUTPUT].variable),
+                      .token = getenv(TOKEN_VARIABLE),
+                      .hang_after = options->hang_after};
   if (launch_switch(SETTING_VERBOSE)) message("preloading %s", library);
   text_list command = forward_variables(options->command, facts, loader);
   job_hooks hooks = {&job, job.hang_after > 0 ? outcome_watch : NULL, outcome_interrupted};
@@ -47,10 +48,11 @@ int run_command(int argc, char **argv) {
   int status;
   if (!launch_options_parse(LAUNCH_RUN, argc, argv, &options, &status)) return status;
   command_facts facts = command_examine(options.command);
-  char *library = build_choose(&facts, options.mpi);
+  char *library = library_choose(options.mpi);
   text_list loader = {0};
   status = STATUS_FAILED;
-  if (library && plugins_try(library) && preload_library(library, facts.sanitized, &loader))
+  if (library && plugins_try(options.mpi ? options.mpi : facts.mpi) &&
+      preload_library(library, facts.sanitized, &loader))
     status = run_job(&options, &facts, library, &loader);
   text_list_free(&loader);
   free(library);

@@ -5,44 +5,21 @@
 #include <unistd.h>
 
 #include "cli/support/message.h"
-#include "cli/support/text.h"
+#include "core/base/loaded_objects.h"
 
-typedef struct build {
-  char *mpi; /* "" if it cannot be told */
-  char *path;
-} build;
-typedef VECTOR(build) build_list;
+#define BUILD_FILE "libmpitap.so"
 
-char *library_directory(void) {
-  char *command = realpath("/proc/self/exe", NULL);
-  if (!command) return copy_text("lib");
+static char *directory_of(const char *path) {
+  return format_text("%.*s", (int)(base_name(path) - path - 1), path);
+}
+
+/* The lib/ of this install, wherever that has been moved to. */
+static char *library_directory(void) {
+  char *command = copy_text(program_path());
   for (int level = 0; level < 2 && strchr(command, '/'); level++) *strrchr(command, '/') = '\0';
   char *directory = format_text("%s/lib", command);
   free(command);
   return directory;
-}
-
-static const build *build_for(const build_list *builds, const char *mpi) {
-  VECTOR_EACH (entry, *builds) {
-    if (!strcmp(entry->mpi, mpi)) return entry;
-  }
-  return NULL;
-}
-
-static void add_side_builds(build_list *builds, const char *directory) {
-  char *parent = format_text("%s/mpitap", directory);
-  struct dirent **entries = NULL;
-  int count = scandir(parent, &entries, NULL, alphasort);
-  for (int i = 0; i < count; i++) {
-    const char *name = entries[i]->d_name;
-    char *path = format_text("%s/%s/" LIBRARY_NAME, parent, name);
-    if (name[0] != '.' && access(path, R_OK) == 0)
-      *VECTOR_ADD(*builds) = (build){copy_text(name), copy_text(path)};
-    free(path);
-    free(entries[i]);
-  }
-  free(entries);
-  free(parent);
 }
 
 static bool same_file(const char *path, const char *other) {
@@ -53,80 +30,84 @@ static bool same_file(const char *path, const char *other) {
   return same;
 }
 
-/* The default is a link to one of the others, or in a build tree the only one. */
-static const build *add_default_build(build_list *builds, const char *directory) {
-  char *path = format_text("%s/" LIBRARY_NAME, directory);
-  const build *found = NULL;
-  VECTOR_EACH (entry, *builds) {
-    if (same_file(entry->path, path)) found = entry;
+text_list builds_installed(void) {
+  char *lib = library_directory(), *parent = format_text("%s/mpitap", lib);
+  char *usual = format_text("%s/" BUILD_FILE, lib);
+  text_list builds = {0};
+  struct dirent **entries = NULL;
+  int count = scandir(parent, &entries, NULL, alphasort);
+  for (int i = 0; i < count; i++) {
+    char *path = format_text("%s/%s/" BUILD_FILE, parent, entries[i]->d_name);
+    if (entries[i]->d_name[0] != '.' && access(path, R_OK) == 0) {
+      char **added = VECTOR_ADD(builds), **place = same_file(path, usual) ? builds.items : added;
+      memmove(place + 1, place, (size_t)(added - place) * sizeof *place);
+      *place = copy_text(path);
+    }
+    free(path);
+    free(entries[i]);
   }
-  if (!found && access(path, R_OK) == 0) {
-    char *mpi = linked_mpi(path);
-    *VECTOR_ADD(*builds) = (build){mpi ? mpi : copy_text(""), copy_text(path)};
-    found = &builds->items[builds->count - 1];
-  }
+  free(entries);
+  free(usual);
+  free(parent);
+  free(lib);
+  return builds;
+}
+
+char *build_mpi(const char *path) {
+  char *directory = directory_of(path), *mpi = copy_text(base_name(directory));
+  free(directory);
+  return mpi;
+}
+
+char *front_installed(void) {
+  char *lib = library_directory(), *path = format_text("%s/libmpitap-front.so", lib);
+  free(lib);
+  if (access(path, R_OK) == 0) return path;
   free(path);
+  return NULL;
+}
+
+static char *build_for(const text_list *builds, const char *wanted) {
+  text_builder present;
+  text_begin(&present);
+  char *found = NULL;
+  VECTOR_EACH (path, *builds) {
+    char *mpi = build_mpi(*path);
+    if (!strcmp(mpi, wanted)) found = copy_text(*path);
+    fprintf(present.stream, "%s%s", path == builds->items ? "" : ", ", mpi);
+    free(mpi);
+  }
+  char *names = text_end(&present);
+  if (!found)
+    message(
+        "there is no build for %s, only for %s; build mpitap with that MPI's compilers, and "
+        "install it in the same place",
+        wanted, names);
+  free(names);
   return found;
 }
 
-static const build *guess_build(const build_list *builds, const build *fallback,
-                                const command_facts *facts) {
-  const build *named = facts->mpi ? build_for(builds, facts->mpi) : NULL;
-  if (named) return named;
-  if (facts->launcher == FAMILY_UNKNOWN) return fallback;
-  if (soname_family(fallback->mpi) == facts->launcher) return fallback;
-  VECTOR_EACH (entry, *builds) {
-    if (soname_family(entry->mpi) == facts->launcher) return entry;
+char *library_choose(const char *wanted) {
+  text_list builds = builds_installed();
+  char *chosen = NULL;
+  if (builds.count == 0) {
+    char *lib = library_directory();
+    message("cannot find %s/" BUILD_FILE "; keep bin/ and lib/ of the install together", lib);
+    free(lib);
+  } else if (wanted) {
+    chosen = build_for(&builds, wanted);
+  } else if (!(chosen = front_installed())) {
+    chosen = copy_text(builds.items[0]);
   }
-  return fallback;
-}
-
-static void say_missing(const build_list *builds, const char *directory, const char *mpi,
-                        const char *program) {
-  text_builder present;
-  text_begin(&present);
-  VECTOR_EACH (entry, *builds)
-    fprintf(present.stream, "%s%s", entry == builds->items ? "" : ", ", entry->mpi);
-  char *names = text_end(&present);
-  static const char *const families[] = {"", " (MPICH)", " (Open MPI)"};
-  message(
-      "there is no build for %s%s%s%s%s, only for %s; build mpitap with that MPI's compilers "
-      "and install it in the same place, which adds %s/mpitap/%s/" LIBRARY_NAME,
-      mpi, families[soname_family(mpi)], program ? ", which " : "", program ? program : "",
-      program ? " uses" : "", names, directory, mpi);
-  free(names);
-}
-
-char *build_choose(const command_facts *facts, const char *wanted) {
-  char *directory = library_directory();
-  build_list builds = {0};
-  add_side_builds(&builds, directory);
-  const build *fallback = add_default_build(&builds, directory), *chosen = NULL;
-  if (!fallback && builds.count > 0) fallback = builds.items;
-  if (!fallback) {
-    message("cannot find %s/" LIBRARY_NAME "; keep bin/ and lib/ of the install together",
-            directory);
-  } else if (wanted || (facts->mpi && !facts->in_script && *fallback->mpi)) {
-    const char *mpi = wanted ? wanted : facts->mpi;
-    chosen = build_for(&builds, mpi);
-    if (!chosen) say_missing(&builds, directory, mpi, wanted ? NULL : facts->program);
-  } else {
-    chosen = guess_build(&builds, fallback, facts);
-  }
-  char *path = chosen ? copy_text(chosen->path) : NULL;
-  VECTOR_EACH (entry, builds) {
-    free(entry->mpi);
-    free(entry->path);
-  }
-  free(builds.items);
-  free(directory);
-  return path;
+  text_list_free(&builds);
+  return chosen;
 }
 
 char *relink_flags(const char *library) {
-  char *directory = format_text("%.*s", (int)(base_name(library) - library - 1), library);
-  char *quoted = text_for_shell(directory);
-  char *flags = format_text("-L%s -Wl,-rpath,%s -Wl,--no-as-needed -lmpitap", quoted, quoted);
+  char *directory = directory_of(library), *quoted = text_for_shell(directory);
+  const char *name = base_name(library) + strlen("lib");
+  char *flags = format_text("-L%s -Wl,-rpath,%s -Wl,--no-as-needed -l%.*s", quoted, quoted,
+                            (int)strcspn(name, "."), name);
   free(quoted);
   free(directory);
   return flags;

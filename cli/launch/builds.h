@@ -1,20 +1,25 @@
-/* The builds of libmpitap that are installed with this command: lib/mpitap/SONAME/libmpitap.so for
- * the MPI whose C library is SONAME, and lib/libmpitap.so as the default. The caller frees. */
+/* The libraries that are installed with this command: the front, and a build of the recorder for
+ * each MPI, lib/mpitap/SONAME/libmpitap.so, where SONAME is that of the MPI's C library. One build
+ * is the default. The caller frees each result. */
 #ifndef MPITAP_CLI_LAUNCH_BUILDS_H
 #define MPITAP_CLI_LAUNCH_BUILDS_H
 
-#include "cli/launch/programs.h"
+#include "cli/support/text.h"
 
-#define LIBRARY_NAME "libmpitap.so"
+/* The paths of the builds, with the default first. */
+text_list builds_installed(void);
 
-/* The lib/ of this install, wherever that has been moved to. */
-char *library_directory(void);
+/* The soname of a build's MPI. */
+char *build_mpi(const char *path);
 
-/* The path of the build for the MPI `wanted`, or if that is NULL, for the command. NULL, with a
- * message, if it is not installed. */
-char *build_choose(const command_facts *facts, const char *wanted);
+/* NULL if this install has none, as on a processor that the front does not support. */
+char *front_installed(void);
 
-/* The flags that link a program with the build at `library`. */
+/* What to preload or link: the build for the MPI `wanted`, or if that is NULL, the front or else
+ * the default build. NULL, with a message, if it is not installed. */
+char *library_choose(const char *wanted);
+
+/* The flags that link a program with that library. */
 char *relink_flags(const char *library);
 
 #endif

@@ -1,8 +1,8 @@
 #include "cli/launch/environment.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
-#include "cli/launch/builds.h"
 #include "cli/support/message.h"
 #include "cli/support/text.h"
 
@@ -30,14 +30,17 @@ static void variable_prepend(const char *name, const char *value, text_list *cha
   *VECTOR_ADD(*changed) = copy_text(name);
 }
 
+static bool is_mpitap(const char *library) {
+  return fnmatch("libmpitap?(-front).so*", base_name(library), FNM_EXTMATCH) == 0;
+}
+
 /* mpitap goes first, so that another PMPI tool sees the calls that it forwards. */
 static char *preload_list(const char *ours, int length, const char *others) {
   text_builder list;
   fprintf(text_begin(&list), "%.*s", length, ours);
   char *copy = copy_text(others), *rest = copy;
   for (char *entry; (entry = strsep(&rest, preload_separators));) {
-    if (*entry && strncmp(base_name(entry), LIBRARY_NAME, strlen(LIBRARY_NAME)) != 0)
-      fprintf(list.stream, ":%s", entry);
+    if (*entry && !is_mpitap(entry)) fprintf(list.stream, ":%s", entry);
   }
   free(copy);
   return text_end(&list);
@@ -61,7 +64,8 @@ bool preload_library(const char *library, bool sanitized, text_list *changed) {
     library = base_name(library);
   }
   const char *others = variable_text("LD_PRELOAD");
-  /* AddressSanitizer stops a program in which another library is loaded before its own. */
+  /* AddressSanitizer stops a program in which another library is loaded before its own. The front
+   * tells it not to, but is not asked if the program has default options of its own. */
   if (sanitized || strstr(others, "libasan."))
     variable_prepend("ASAN_OPTIONS", "verify_asan_link_order=0", changed);
   variable_take("LD_PRELOAD", preload_list(library, (int)strlen(library), others));

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "cli/read/run.h"
+#include "cli/support/text.h"
 
 /* "" if it is not set. */
 const char *variable_text(const char *name);

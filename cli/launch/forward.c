@@ -155,13 +155,15 @@ static char *mpiexec_word(char **command, int index) {
   return result;
 }
 
-static bool hydra_drops_variables(char **command, const command_facts *facts) {
-  if (facts->launcher == FAMILY_OPEN_MPI || !is_one_of(base_name(command[0]), "mpi@(exec|run)*"))
-    return false;
+static bool hydra_drops_variables(char **command) {
+  if (!is_one_of(base_name(command[0]), "mpi@(exec|run)*")) return false;
   for (char **word = command; *word; word++) {
     if (is_one_of(*word, "-?(-)?(g)env@(none|list)")) return true;
   }
-  return facts->launcher == FAMILY_MPICH && getenv("HYDRA_ENV");
+  char *launcher = getenv("HYDRA_ENV") ? find_executable(command[0]) : NULL;
+  bool is_hydra = launcher && !strcmp(base_name(launcher), "mpiexec.hydra");
+  free(launcher);
+  return is_hydra;
 }
 
 static bool command_sets(char **command, const char *name) {
@@ -178,7 +180,7 @@ static text_list adjust_command(char **command, const command_facts *facts,
                                 const text_list *names) {
   text_list words = {0};
   *VECTOR_ADD(words) = copy_text(command[0]);
-  if (hydra_drops_variables(command, facts)) {
+  if (hydra_drops_variables(command)) {
     VECTOR_EACH (name, *names) {
       if (command_sets(command, *name)) continue;
       *VECTOR_ADD(words) = copy_text("-genv");
@@ -197,8 +199,7 @@ static text_list adjust_command(char **command, const command_facts *facts,
 
 text_list forward_variables(char **command, const command_facts *facts, const text_list *loader) {
   text_list names = variable_names(loader);
-  if (facts->launcher != FAMILY_MPICH || facts->in_script || !facts->program)
-    forward_for_open_mpi(facts, &names);
+  forward_for_open_mpi(facts, &names);
   /* sbatch --export leaves this behind for the job's srun. */
   const char *list = variable_text("SLURM_EXPORT_ENV");
   if (!exports_all(list)) variable_take("SLURM_EXPORT_ENV", slurm_export_list(list, &names));

@@ -12,7 +12,6 @@
 #include "cli/support/memory.h"
 #include "cli/support/message.h"
 
-enum { STATUS_NOT_RUNNABLE = 126, STATUS_NOT_FOUND = 127, STATUS_SIGNAL = 128 };
 enum { HOOK_MILLISECONDS = 5000, HOOK_STEP_MILLISECONDS = 5 };
 
 /* Batch systems use the last three to warn of a time limit, which a job may outlive. */

@@ -4,6 +4,9 @@
 
 #include <stdbool.h>
 
+/* A shell's exit statuses. */
+enum { STATUS_NOT_RUNNABLE = 126, STATUS_NOT_FOUND = 127, STATUS_SIGNAL = 128 };
+
 /* Each hook runs in a process of its own, so that a stalled file system cannot hold up the job or
  * its signals. */
 typedef struct job_hooks {

@@ -47,7 +47,7 @@ static void print_help(launch_kind kind) {
         "Becomes the program, with mpitap in it. 'mpitap report' then reads the run.\n\n"
         "  mpiexec -n 48 mpitap exec --component ocean ./oce : -n 16 ./atm\n\nOptions:");
   }
-  print_flag("--mpi SONAME", "use the build for this MPI library, such as libmpi.so.40");
+  print_flag("--mpi SONAME", "preload the build for this MPI library, such as libmpi.so.40");
   puts("\nSettings, with their defaults. Each is a variable too, such as MPITAP_TRACE_LIMIT:");
   for (setting_id id = 0; id < SETTING_COUNT; id++) print_setting(id);
 }

@@ -25,7 +25,7 @@ static const char *shortened(const char *path) {
   return below ? path + length + 1 : path;
 }
 
-static text_list find_runs(const launch *job) {
+static text_list find_runs(const launched_job *job) {
   text_list paths = {0};
   if (access(job->output, R_OK | X_OK) == 0) run_find_all(job->output, job->token, &paths);
   return paths;
@@ -33,7 +33,7 @@ static text_list find_runs(const launch *job) {
 
 /* Calls `look` with the status of each of the job's runs from the `first`, and counts the trues. */
 typedef bool status_visitor(void *context, size_t index, const job_status *status);
-static size_t visit_statuses(const launch *job, size_t first, const status_options *options,
+static size_t visit_statuses(const launched_job *job, size_t first, const status_options *options,
                              status_visitor *look, void *context) {
   text_list paths = find_runs(job);
   size_t count = 0;
@@ -91,7 +91,7 @@ static bool look_for_hang(void *context, size_t index, const job_status *status)
 }
 
 void outcome_watch(void *context) {
-  const launch *job = context;
+  const launched_job *job = context;
   hang_watch watch = {
       .out = silence_messages(), .limit = job->hang_after, .pause = job->hang_after};
   for (;;) {
@@ -181,9 +181,11 @@ static void print_run(const char *path, bool status_shown) {
   run_close(source);
 }
 
-void outcome_print(const launch *job, const job_result *result) {
+void outcome_print(const launched_job *job, const job_result *result) {
   text_list paths = find_runs(job);
-  if (paths.count == 0) outcome_explain_nothing(job, result->status);
+  bool explained = unrecorded_take_mark(job);
+  if (paths.count == 0 && explained) message("nothing was recorded, for the reason given above");
+  if (paths.count == 0 && !explained) unrecorded_explain(job, result->status);
   if (launch_switch(SETTING_SUMMARY)) {
     if (first_shown(&paths) > 0)
       message("the job made %zu runs, of which these are the last %d; 'mpitap list' shows all",

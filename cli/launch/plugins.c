@@ -11,6 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cli/launch/builds.h"
 #include "cli/support/memory.h"
 #include "cli/support/message.h"
 #include "core/base/settings.h"
@@ -50,7 +51,9 @@ static void explain(const char *list, const trial *state, int status, int printe
   message("the job was not started");
 }
 
-static bool try_in_child(const char *library, const char *list, trial *state, int printed) {
+/* Returns the child's status. */
+static int try_in_child(const char *library, const char *list, trial *state, int printed) {
+  *state = (trial){0};
   pid_t child = fork();
   if (child == 0) {
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
@@ -58,22 +61,37 @@ static bool try_in_child(const char *library, const char *list, trial *state, in
     dup2(printed, STDERR_FILENO);
     load_all(library, copy_text(list), state);
   }
-  if (child < 0) return true;
   int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-  if (!state->passed) explain(list, state, status, printed);
+  if (child < 0) state->passed = true;
+  while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  return status;
+}
+
+/* The first build is tried last, so that it is the one that explains a failure. */
+static bool any_build_loads(const text_list *builds, const char *list, trial *state) {
+  for (size_t index = builds->count; index-- > 0 && !state->passed;) {
+    int printed = memfd_create("plugins", MFD_CLOEXEC);
+    int status = try_in_child(builds->items[index], list, state, printed);
+    if (!state->passed && index == 0) explain(list, state, status, printed);
+    close(printed);
+  }
   return state->passed;
 }
 
-bool plugins_try(const char *library) {
+bool plugins_try(const char *mpi) {
   const char *list = getenv(setting_table[SETTING_PLUGINS].variable);
-  if (!list || !*list) return true;
+  if (!list || !*list || !settings_enable_mpitap()) return true;
   trial *state =
       mmap(NULL, sizeof *state, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (state == MAP_FAILED) return true;
-  int printed = memfd_create("plugins", MFD_CLOEXEC);
-  bool passed = try_in_child(library, list, state, printed);
-  close(printed);
+  text_list builds = builds_installed(), tried = builds;
+  VECTOR_EACH (path, builds) {
+    char *its_mpi = build_mpi(*path);
+    if (mpi && !strcmp(its_mpi, mpi)) tried = (text_list){.items = path, .count = 1};
+    free(its_mpi);
+  }
+  bool passed = any_build_loads(&tried, list, state);
+  text_list_free(&builds);
   munmap(state, sizeof *state);
   return passed;
 }

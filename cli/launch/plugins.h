@@ -4,8 +4,9 @@
 
 #include <stdbool.h>
 
-/* Has the libmpitap at `library` load those of MPITAP_PLUGINS, in a child process. False, with a
- * message, if one does not load. */
-bool plugins_try(const char *library);
+/* Has a build load those of MPITAP_PLUGINS, in a child process: the build for the MPI with this
+ * soname, or if there is none or `mpi` is NULL, any. False, with a message, if one does not load.
+ */
+bool plugins_try(const char *mpi);
 
 #endif

@@ -14,14 +14,12 @@
 
 #include "cli/launch/environment.h"
 #include "cli/support/message.h"
-#include "cli/support/text.h"
+#include "core/base/format.h"
 
 enum { MOST_SCRIPT_BYTES = 1 << 16, MOST_EXECUTABLES = 32 };
 
-/* MPICH and its relatives, Open MPI, Cray MPICH and Spectrum MPI. */
-static const char *const mpi_sonames[] = {
-    "libmpi.so*",       "libmpich.so*",      "libmpi_cray.so*", "libmpi_gnu*.so*",
-    "libmpi_intel.so*", "libmpi_nvidia.so*", "libmpi_aocc.so*", "libmpi_ibm.so*"};
+/* An MPI's C library, and not one of its bindings. */
+static const char mpi_soname[] = "libmpi?(ch|_!(cxx|java|ilp64|mpifh*|usempi*)).so*";
 
 static bool is_regular(const char *path) {
   struct stat about;
@@ -68,32 +66,13 @@ static char *mpi_among(char *libraries) {
   for (char *line; (line = strsep(&libraries, "\n"));) {
     line += strspn(line, "\t ");
     line[strcspn(line, " ")] = '\0';
-    for (size_t i = 0; i < COUNT_OF(mpi_sonames); i++) {
-      if (!fnmatch(mpi_sonames[i], base_name(line), 0)) return copy_text(base_name(line));
-    }
+    if (!fnmatch(mpi_soname, base_name(line), FNM_EXTMATCH)) return copy_text(base_name(line));
   }
   return NULL;
 }
 
-char *linked_mpi(const char *path) {
-  char *libraries = loaded_libraries(path);
-  char *soname = mpi_among(libraries);
-  free(libraries);
-  return soname;
-}
-
-mpi_family soname_family(const char *soname) {
-  if (!fnmatch("libmpi.so.[2-9]0", soname, 0)) return FAMILY_OPEN_MPI;
-  return !fnmatch("*.so.12", soname, 0) ? FAMILY_MPICH : FAMILY_UNKNOWN;
-}
-
-static mpi_family launcher_family(const char *path, const char *libraries) {
-  if (!strcmp(base_name(path), "mpiexec.hydra")) return FAMILY_MPICH;
-  return strstr(libraries, "libopen-pal.") ? FAMILY_OPEN_MPI : FAMILY_UNKNOWN;
-}
-
-/* The real path of what a launcher would start for `word`: they look in PATH, and also here. */
-static char *find_executable(const char *word) {
+/* Launchers look in PATH, and also here. */
+char *find_executable(const char *word) {
   char *directories = format_text("%s:.", strchr(word, '/') ? "" : variable_text("PATH"));
   char *rest = directories, *found = NULL;
   for (char *directory; !found && (directory = strsep(&rest, ":"));) {
@@ -121,7 +100,6 @@ static void examine_word(command_facts *facts, const char *word) {
   if (path && is_new_executable(facts, path)) {
     char *libraries = loaded_libraries(path);
     bool sanitized = strstr(libraries, "libasan.") != NULL;
-    if (facts->launcher == FAMILY_UNKNOWN) facts->launcher = launcher_family(path, libraries);
     if ((facts->mpi = mpi_among(libraries))) {
       facts->program = copy_text(word);
       facts->sanitized = sanitized;
@@ -142,7 +120,9 @@ static void examine_script(command_facts *facts, const char *text) {
       if (strchr(word, '/') || !strncmp(word, "mpi", 3)) examine_word(facts, word);
     }
   }
-  facts->in_script = facts->program != NULL;
+  /* A script may not start the program that it names. */
+  free(facts->mpi);
+  facts->mpi = NULL;
   free(copy);
 }
 

@@ -1,12 +1,22 @@
-/* Finds out why a job left no run. */
+#include "cli/launch/unrecorded.h"
+
 #include <errno.h>
+#include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "cli/launch/builds.h"
-#include "cli/launch/outcome.h"
+#include "cli/launch/job.h"
 #include "cli/support/message.h"
-#include "cli/support/text.h"
+#include "core/base/explained.h"
+#include "core/base/settings.h"
+
+bool unrecorded_take_mark(const launched_job *job) {
+  char *path = format_text(EXPLAINED_PATH, job->output, job->token);
+  bool was_there = unlink(path) == 0;
+  free(path);
+  return was_there;
+}
 
 /* Why no run can be made in `output`, as an errno; or 0. */
 static int output_trouble(const char *output) {
@@ -29,40 +39,97 @@ static const char *static_program(const command_facts *facts) {
   return NULL;
 }
 
-void outcome_explain_nothing(const launch *job, int status) {
-  int trouble = output_trouble(job->output);
-  const char *program = job->facts->program, *is_static = static_program(job->facts);
+static bool matches(const char *word, const char *pattern) {
+  return fnmatch(pattern, word, FNM_EXTMATCH) == 0;
+}
+
+/* Whether this word of a launcher's command may be a program, rather than belong to an option. It
+ * is not known which options take a value, so any word but a path is taken for one. */
+static bool may_be_program(char **word, char **first) {
+  if (matches(*word, "@(-*|+([0-9])|*=*|*,*)")) return false;
+  if (word - first >= 2 && matches(word[-2], "-?(-)@(*mca|?(g)env)") && !strchr(word[-1], '='))
+    return false;
+  bool is_last = !word[1] || !strcmp(word[1], ":");
+  return is_last || !matches(word[-1], "-!(-|*=*)") || (strchr(*word, '/') && access(*word, F_OK));
+}
+
+/* The program that a launcher was to start, if it does not exist; or NULL. */
+static const char *missing_program(char **command) {
+  if (!matches(base_name(command[0]), "@(mpiexec*|mpirun*|orterun|prterun|srun|aprun)"))
+    return NULL;
+  const char *missing = NULL;
+  bool found = false;
+  for (char **word = command + 1; *word; word++) {
+    if (!strcmp(*word, ":") && missing) break;
+    char *path = find_executable(*word);
+    if (!strcmp(*word, ":")) {
+      found = false;
+    } else if (!found && path && !matches(base_name(path), "@(env|mpitap)")) {
+      found = true;
+      missing = NULL;
+    } else if (!found && !path && !missing && may_be_program(word, command) &&
+               strcmp(*word, "exec") != 0 && access(*word, F_OK) != 0) {
+      missing = *word;
+    }
+    free(path);
+  }
+  return missing;
+}
+
+static void explain_failure(const launched_job *job, int status) {
+  const char *missing = missing_program(job->command);
+  if (missing)
+    message("nothing was recorded: the program %s was not found", missing);
+  else
+    message("nothing was recorded: the job ended with status %d%s, and no rank left a run in %s",
+            status, status == STATUS_NOT_FOUND ? ", which says that a command was not found" : "",
+            job->output);
+}
+
+static void explain_static(const char *program) {
+  text_list builds = builds_installed();
+  const char *build = builds.count ? builds.items[0] : "";
+  message(
+      "nothing was recorded: %s has MPI linked in statically, so no library can be put in "
+      "between; relink it with the archive for its MPI after its objects and before MPI, such as: "
+      "%.*slibmpitap.a -pthread -ldl",
+      program, (int)(base_name(build) - build), build);
+  text_list_free(&builds);
+}
+
+static void explain_silence(const launched_job *job) {
+  if (job->facts->program)
+    message(
+        "nothing was recorded: %s did not call MPI_Init, lost LD_PRELOAD or MPITAP_OUTPUT on "
+        "its way, or ran on nodes that do not share %s",
+        job->facts->program, job->output);
+  else
+    message(
+        "nothing was recorded: the command started no program that calls MPI_Init from a "
+        "shared MPI library, or it cleared LD_PRELOAD");
   char *flags = relink_flags(job->library);
-  if (trouble) {
+  message("to record without preloading, relink with this after the objects: %s", flags);
+  free(flags);
+}
+
+void unrecorded_explain(const launched_job *job, int status) {
+  if (!settings_enable_mpitap()) {
+    message("nothing was recorded, as " ENABLE_VARIABLE " is off");
+    return;
+  }
+  int trouble = output_trouble(job->output);
+  const char *is_static = static_program(job->facts);
+  if (trouble)
     message("nothing was recorded: cannot write %s (%s); choose a writable directory with -o",
             job->output, strerror(trouble));
-  } else if (!strcmp(base_name(job->command[0]), "sbatch")) {
+  else if (status == 0 && !strcmp(base_name(job->command[0]), "sbatch"))
     message(
         "nothing was recorded yet, as sbatch only queues the job; use 'mpitap report' when it "
         "has run, or put 'mpitap run' inside its script");
-  } else if (is_static) {
-    char *directory =
-        format_text("%.*s", (int)(base_name(job->library) - job->library), job->library);
-    message(
-        "nothing was recorded: %s has MPI linked in statically, so no library can be put in "
-        "between; relink it with this after its objects and before MPI: %slibmpitap.a "
-        "-pthread -ldl",
-        is_static, directory);
-    free(directory);
-  } else if (program && status != 0) {
-    message("nothing was recorded: the job ended with status %d, and no rank left a run in %s",
-            status, job->output);
-  } else {
-    if (program)
-      message(
-          "nothing was recorded: %s did not call MPI_Init, lost LD_PRELOAD or MPITAP_OUTPUT on "
-          "its way, or ran on nodes that do not share %s",
-          program, job->output);
-    else
-      message(
-          "nothing was recorded: the command started no program that calls MPI_Init from a "
-          "shared MPI library, or it cleared LD_PRELOAD");
-    message("to record without preloading, relink with this after the objects: %s", flags);
-  }
-  free(flags);
+  else if (is_static)
+    explain_static(is_static);
+  else if (status != 0)
+    explain_failure(job, status);
+  else
+    explain_silence(job);
 }

@@ -58,7 +58,12 @@ ${builds}. Build mpitap with the project's MPI, and install it in the same prefi
 endfunction()
 
 function(_mpitap_add_targets prefix build)
-  set(shared "${build}/libmpitap.so.0")
+  # The front picks the build as the program runs. A libmpitap.so.0 might be another MPI's by then.
+  set(shared "${prefix}/lib/libmpitap-front.so")
+  if(NOT EXISTS "${shared}")
+    set(shared "${build}/libmpitap.so.0")
+  endif()
+  get_filename_component(soname "${shared}" NAME)
   add_library(mpitap::mpitap SHARED IMPORTED)
   add_library(mpitap::mpitap_static STATIC IMPORTED)
   set_target_properties(mpitap::mpitap mpitap::mpitap_static PROPERTIES
@@ -66,7 +71,7 @@ function(_mpitap_add_targets prefix build)
   # As a link option the library comes before MPI's, in whichever order the project names them.
   # There, and for another PMPI tool behind it, --as-needed would drop it.
   set_target_properties(mpitap::mpitap PROPERTIES
-                        IMPORTED_LOCATION "${shared}" IMPORTED_SONAME libmpitap.so.0
+                        IMPORTED_LOCATION "${shared}" IMPORTED_SONAME "${soname}"
                         INTERFACE_LINK_OPTIONS "LINKER:--no-as-needed;${shared}")
   set_target_properties(mpitap::mpitap_static PROPERTIES
                         IMPORTED_LOCATION "${build}/libmpitap.a"

@@ -7,13 +7,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "core/base/loaded_objects.h"
 #include "core/base/message.h"
 #include "core/base/proc_files.h"
 #include "core/profile/regions.h"
 #include "core/profile/thread_pool.h"
 #include "core/profile/window.h"
 #include "core/store/heartbeat.h"
-#include "core/store/modules.h"
 
 static const double poll_gap_seconds = 2e-6;
 
@@ -43,7 +43,7 @@ void recorder_disable(void) {
 
 static void describe_program(void) {
   char text[4096];
-  process_text(TEXT_PROGRAM, modules_program());
+  process_text(TEXT_PROGRAM, program_path());
   unsigned length = read_small_file("/proc/self/cmdline", text, sizeof text);
   for (unsigned at = 0; at + 1 < length; at++) {
     if (!text[at]) text[at] = ' ';

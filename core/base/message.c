@@ -32,7 +32,7 @@ void say(const char *format, ...) {
 
 /* The run directory may be the very thing that failed. An abstract socket name needs no file, has
  * one holder on a node, and goes away with it. Nothing listens or connects. */
-static bool claim_topic(const char *topic) {
+bool claim_topic(const char *topic) {
   const launch *found = launch_find();
   struct sockaddr_un name = {.sun_family = AF_UNIX};
   snprintf(name.sun_path + 1, sizeof name.sun_path - 1, "mpitap-%" PRIx64,

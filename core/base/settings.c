@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -146,13 +147,20 @@ setting_id setting_nearest(const char *variable) {
   return (setting_id)nearest;
 }
 
+bool settings_enable_mpitap(void) {
+  const char *text = getenv(ENABLE_VARIABLE);
+  double on;
+  return !text || !setting_parse(SETTING_RECORD, text, &on) || on != 0; /* as any other switch */
+}
+
 static bool entry_sets(const char *entry, const char *variable) {
   size_t length = strlen(variable);
   return strncmp(entry, variable, length) == 0 && entry[length] == '=';
 }
 
 bool setting_is_stray(const char *entry) {
-  if (strncmp(entry, PREFIX, strlen(PREFIX)) != 0 || entry_sets(entry, TOKEN_VARIABLE))
+  if (strncmp(entry, PREFIX, strlen(PREFIX)) != 0 || entry_sets(entry, TOKEN_VARIABLE) ||
+      entry_sets(entry, ENABLE_VARIABLE))
     return false;
   /* Module systems and EasyBuild set these for any package. */
   if (entry_sets(entry, PREFIX "ROOT") || entry_sets(entry, PREFIX "DIR") ||

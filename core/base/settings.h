@@ -74,6 +74,10 @@ setting_id setting_find(const char *name);
 /* The setting whose variable is spelt most like `variable`. */
 setting_id setting_nearest(const char *variable);
 
+/* MPITAP_ENABLE=off turns mpitap off altogether. It is read before any setting, and has no flag. */
+#define ENABLE_VARIABLE "MPITAP_ENABLE"
+bool settings_enable_mpitap(void);
+
 /* Whether an entry of `environ` starts with MPITAP_ but is not one of mpitap's variables. */
 bool setting_is_stray(const char *entry);
 

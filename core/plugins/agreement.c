@@ -133,8 +133,8 @@ void plugins_agree(int rank, int size) {
   parcels_prepare();
   hooks_learn_rank(rank);
   if (!*ours.terms) return;
-  rival front;
-  if (piggyback_size && rival_find(RIVAL_OF_MESSAGES, &front))
+  other_tool front;
+  if (piggyback_size && other_tool_find(MESSAGE_FUNCTIONS, &front))
     mpi_stop_job(
         "%s cannot piggyback: %s defines %s in front of mpitap, so some messages would lack the "
         "extra bytes; put that tool behind mpitap, or leave it out",

@@ -21,19 +21,23 @@ static int refuse(const char *what, const char *why) {
   return 1;
 }
 
-/* `address` is in a libmpitap.so, which may have been reached through links. */
-static bool find_beside(const void *address, const char *name, char path[PATH_MAX]) {
+/* `address` is in a library of mpitap, which may have been reached through links. `build` leads
+ * from its directory to that of a build. */
+static bool find_beside(const void *address, const char *build, const char *name,
+                        char path[PATH_MAX]) {
   Dl_info where;
   if (!address || !dladdr(address, &where) || !realpath(where.dli_fname, path)) return false;
   size_t length = (size_t)(strrchr(path, '/') - path);
-  snprintf(path + length, PATH_MAX - length, "/plugins/%s.so", name);
+  snprintf(path + length, PATH_MAX - length, "%s/plugins/%s.so", build, name);
   return access(path, F_OK) == 0;
 }
 
-/* A copy that was linked statically has no directory, but one may be preloaded behind it. */
+/* A copy that was linked statically has no directory, but a shared one or the front may be
+ * preloaded behind it. */
 static bool find_shipped(const char *name, char path[PATH_MAX]) {
-  return find_beside(&plugin_count, name, path) ||
-         find_beside(dlsym(RTLD_NEXT, "mpitap_plugin_load"), name, path);
+  const void *behind = dlsym(RTLD_NEXT, "mpitap_plugin_load");
+  return find_beside(&plugin_count, "", name, path) || find_beside(behind, "", name, path) ||
+         find_beside(behind, "/mpitap/" MPITAP_MPI_SONAME, name, path);
 }
 
 /* "dir/libcount.so.1" is "count". */

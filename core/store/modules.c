@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/base/loaded_objects.h"
 #include "core/base/map.h"
 #include "core/store/epoch.h"
 #include "core/store/store.h"
@@ -26,38 +27,9 @@ void modules_note_unload(void) {
 
 uint64_t modules_unload_count(void) { return PEEK(unloads); }
 
-const char *modules_program(void) {
-  static char path[PATH_MAX];
-  if (!*path && readlink("/proc/self/exe", path, sizeof path - 1) < 0)
-    return program_invocation_name;
-  return path;
-}
-
-const void *modules_note(const struct dl_phdr_info *object, const char *owner, uint32_t type,
-                         size_t *size) {
-  for (const ElfW(Phdr) *segment = object->dlpi_phdr;
-       segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
-    if (segment->p_type != PT_NOTE) continue;
-    const char *start = (const char *)(object->dlpi_addr + segment->p_vaddr);
-    size_t pad = segment->p_align == 8 ? 7 : 3;
-    for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= segment->p_memsz;) {
-      const ElfW(Nhdr) *note = (const ElfW(Nhdr) *)(start + at);
-      size_t contents = (at + sizeof *note + note->n_namesz + pad) & ~pad;
-      if (contents + note->n_descsz > segment->p_memsz) break;
-      if (note->n_type == type && note->n_namesz == strlen(owner) + 1 &&
-          memcmp(note + 1, owner, note->n_namesz) == 0) {
-        *size = note->n_descsz;
-        return start + contents;
-      }
-      at = (contents + note->n_descsz + pad) & ~pad;
-    }
-  }
-  return NULL;
-}
-
 static module_record *add_module(const struct dl_phdr_info *object, uint32_t id) {
   char resolved[PATH_MAX];
-  const char *path = *object->dlpi_name ? object->dlpi_name : modules_program();
+  const char *path = *object->dlpi_name ? object->dlpi_name : program_path();
   if (*path != '/' && realpath(path, resolved)) path = resolved;
   size_t length = strlen(path), id_size = 0;
   module_record *record = store_record(&process_arena, RECORD_MODULE, sizeof *record + length + 1);
@@ -65,7 +37,7 @@ static module_record *add_module(const struct dl_phdr_info *object, uint32_t id)
   record->id = id;
   record->load_bias = object->dlpi_addr;
   memcpy(record->path, path, length + 1);
-  const void *build_id = modules_note(object, "GNU", NT_GNU_BUILD_ID, &id_size);
+  const void *build_id = object_note(object, "GNU", NT_GNU_BUILD_ID, &id_size);
   if (build_id && id_size <= sizeof record->build_id) {
     memcpy(record->build_id, build_id, id_size);
     record->build_id_size = (uint32_t)id_size;

@@ -47,6 +47,7 @@ bool process_start(void) {
   static bool tried;
   if (tried) return this_process != NULL;
   tried = true;
+  if (!settings_enable_mpitap()) return false;
   config_load();
   process_record *record = store_record(&process_arena, RECORD_PROCESS, sizeof *record);
   if (!record) return false;

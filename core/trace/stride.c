@@ -11,13 +11,13 @@
 #include <unistd.h>
 
 #include "core/base/config.h"
+#include "core/base/loaded_objects.h"
 #include "core/base/map.h"
-#include "core/store/modules.h"
 #include "core/store/store.h"
 
 static uint64_t program_key(void) {
   STORE_LOCKED;
-  const char *path = modules_program(), *component = config_text(SETTING_COMPONENT);
+  const char *path = program_path(), *component = config_text(SETTING_COMPONENT);
   return hash_bytes(hash_bytes(0, path, strlen(path)), component, strlen(component));
 }
 

@@ -9,14 +9,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from recorder import jobs, space, timing
+from recorder import front, jobs, space, timing
 from recorder.builds import BINDINGS, Build, Failure, build_for_debians_mpis
 from recorder.plan import MODES, Plan, Tool
 
 SECTIONS = {
     "calls": timing.calls, "timers": timing.timers, "messages": timing.messages,
     "piggyback": timing.piggyback, "trace": space.trace, "memory": space.memory,
-    "startup": jobs.startup, "applications": jobs.applications,
+    "front": front.costs, "startup": jobs.startup, "applications": jobs.applications,
 }
 CASES = [*timing.CALLS, *timing.TIMERS, *timing.MESSAGES, *timing.PIGGYBACKS, *jobs.APPLICATIONS]
 EXAMPLE = """a quick look at one build:

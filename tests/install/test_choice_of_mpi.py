@@ -5,7 +5,7 @@ import re
 import pytest
 
 from harness import ROOT
-from users import CMAKE, SONAMES
+from users import CMAKE, SONAMES, needed_libraries
 
 
 def run_cmake(box, directory, *options):
@@ -33,6 +33,24 @@ def test_the_default_says_how_to_get_the_mpi_of_plain_mpicc(box):
     assert (box.path / f"default/package/mpitap-{SONAMES['mpich']}.pc").exists()
     assert "building for MPICH" not in run_cmake(box, "plain", option).stdout
     assert (box.path / f"plain/package/mpitap-{SONAMES['openmpi']}.pc").exists()
+
+
+@pytest.mark.parametrize("wrapper", ["absent", "refuses"])
+def test_an_mpi_without_fortran_is_built_for_and_borrows_no_other_mpis(box, wrapper):
+    tools = box.path / "mpi/bin"
+    tools.mkdir(parents=True)
+    scripts = {"mpicc": 'exec mpicc.mpich "$@"'}
+    if wrapper == "refuses":
+        scripts["mpif90"] = "echo no Fortran support >&2; exit 1"
+    for name, text in scripts.items():
+        (tools / name).write_text(f"#!/bin/sh\n{text}\n")
+        (tools / name).chmod(0o755)
+    job = run_cmake(box, "build", f"-DMPI_C_COMPILER={tools}/mpicc", "-DCMAKE_BUILD_TYPE=None")
+    assert "Fortran calls will not be wrapped" in job.stdout
+    if wrapper == "absent":
+        box.run(["ninja", "-C", "build"], timeout=600)
+        needed = needed_libraries(box.path / "build/lib/libmpitap.so")
+        assert {name for name in needed if "mpi" in name} == {SONAMES["mpich"]}
 
 
 def test_the_compilers_may_be_the_mpis_wrappers(box):

@@ -23,6 +23,7 @@ def mpich_only(box):
 
 def test_the_documented_files_are_there(prefix):
     names = ["bin/mpitap", "lib/libmpitap.so", "lib/libmpitap.so.0", "lib/libmpitap.a",
+             "lib/libmpitap-front.so",
              "lib/pkgconfig/mpitap.pc", "share/man/man1/mpitap.1", "include/mpitap.h",
              "include/mpitap.hpp", "include/mpitap_plugin.h", "include/mpitapf.h",
              "include/mpitap.mod", "include/mpitap.f90"]
@@ -63,26 +64,36 @@ def test_exec_takes_the_build_that_fits_the_program(box, prefix, mpi):
     assert box.report().calls("MPI_Barrier") == 6
 
 
-def test_a_missing_build_is_named(box):
+def test_a_missing_build_is_named_and_the_job_runs(box):
     box.run(["mpif90.openmpi", PROJECT / "unchanged.f90"])
-    job = box.run([mpich_only(box) / "bin/mpitap", "run", *launch("openmpi", "./a.out")], status=1)
-    assert SONAMES["openmpi"] in job.stderr and SONAMES["mpich"] in job.stderr
+    job = box.run([mpich_only(box) / "bin/mpitap", "run", *launch("openmpi", "./a.out")])
+    assert SONAMES["openmpi"] in job.messages[0] and "mpicc.openmpi" in job.messages[0]
 
 
-@pytest.mark.parametrize("mpi, module", [("mpich", "mpitap"), ("openmpi", "mpitap-libmpi.so.40")])
-def test_pkg_config_links_c_and_fortran(box, prefix, mpi, module):
+@pytest.mark.parametrize("mpi, module", [("mpich", "mpitap"), ("openmpi", "mpitap"),
+                                         ("openmpi", "mpitap-libmpi.so.40")])
+def test_pkg_config_links_c_and_fortran_with_the_build_for_their_mpi(box, prefix, mpi, module):
     flags = pkg_config(box, prefix, "--cflags", "--libs", module)
+    default_first = {"LD_LIBRARY_PATH": prefix / "lib"}
     box.run([f"mpicc.{mpi}", PROJECT / "steps.c", *flags])
-    check_relinked(box, mpi, "./a.out", "c")
+    check_relinked(box, mpi, "./a.out", "c", env=default_first)
     box.run([f"mpif90.{mpi}", PROJECT / "steps.f90", *flags])
     check_relinked(box, mpi, "./a.out", "fortran")
+
+
+def test_pkg_config_links_a_program_that_has_timers_and_no_mpi(box, prefix):
+    (box.path / "serial.c").write_text(
+        '#include <mpitap.h>\nint main(void) { mpitap_start("all"); mpitap_stop("all"); }\n')
+    box.run(["cc", "serial.c", *pkg_config(box, prefix, "--cflags", "--libs", "mpitap")])
+    box.run(["./a.out"])
+    assert box.report().region_calls() == {"all": 1}
 
 
 def test_pkg_config_links_the_archive(box, prefix):
     box.run(["mpif90.mpich", PROJECT / "steps.f90", *pkg_config(box, prefix, "--cflags", "mpitap"),
              "-Wl,-Bstatic", *pkg_config(box, prefix, "--static", "--libs", "mpitap"),
              "-Wl,-Bdynamic"])
-    assert "libmpitap.so.0" not in needed_libraries(box.path / "a.out")
+    assert not [name for name in needed_libraries(box.path / "a.out") if "mpitap" in name]
     check_relinked(box, "mpich", "./a.out", "fortran")
 
 
@@ -101,7 +112,7 @@ def test_the_flags_work_before_the_objects_and_keep_a_tool_behind(box, prefix, s
 def test_find_package_takes_the_build_for_the_projects_mpi(box, prefix, mpi):
     configure_project(box, mpi, "C;Fortran", f"-DCMAKE_PREFIX_PATH={prefix}")
     box.run([CMAKE, "--build", "user"])
-    check_relinked(box, mpi, "user/from_c", "c")
+    check_relinked(box, mpi, "user/from_c", "c", env={"LD_LIBRARY_PATH": prefix / "lib"})
     check_relinked(box, mpi, "user/static_from_c", "c")
     check_relinked(box, mpi, "user/from_fortran", "fortran")
 

@@ -10,7 +10,8 @@ import subprocess
 
 import pytest
 
-from harness import (BUILD, LIBRARY, MPIEXEC, MPITAP, PREFIX, PROGRAMS, ROOT, has, mpiexec, program,
+from front_tools import FRONT
+from harness import (BUILD, MPIEXEC, MPITAP, PREFIX, PROGRAMS, ROOT, has, mpiexec, program,
                      wait_until)
 
 REMOTE_SHELL = PROGRAMS / "status/remote_shell"
@@ -185,7 +186,7 @@ def test_exec_records_the_chosen_program_only(box, where):
 def test_exec_inside_run_counts_once(box, where):
     report = box.profile(mpiexec(2, MPITAP, "exec", "--component", "sea", where, "LD_PRELOAD"))
     assert report.calls("MPI_Barrier") == 2
-    assert [value.count("libmpitap.so") for value in printed(report.job, "LD_PRELOAD")] == [1, 1]
+    assert [value.count("libmpitap") for value in printed(report.job, "LD_PRELOAD")] == [1, 1]
 
 
 # ---- Nothing recorded ----
@@ -202,6 +203,24 @@ def test_a_command_without_mpi_is_explained_and_the_relink_line_works(box):
 def test_a_script_that_drops_the_library_is_explained(box, where):
     job = box.mpitap("run", script(box, words(*mpiexec(1, "env", "-u", "LD_PRELOAD", where))))
     assert "lost LD_PRELOAD" in job.messages[0] and "-lmpitap" in job.messages[1]
+
+
+@pytest.mark.parametrize("arguments, missing", [
+    (["-n", 2, "./modle", "input"], "./modle"), (["-n", 1, "modle"], "modle"),
+    (["-wdir", ".", "-n", 1, "true", ":", "-n", 1, "modle", "-v"], "modle")])
+def test_a_misspelt_program_is_not_found(box, arguments, missing):
+    job = box.mpitap("run", MPIEXEC, *arguments, status=None)
+    assert job.returncode != 0
+    assert job.messages == [f"mpitap: nothing was recorded: the program {missing} was not found"]
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("command, cause", [
+    (["sh", "-c", "./modle"], "status 127, which says that a command was not found"),
+    (mpiexec(1, "false", "input"), "the job ended with status 1,")])
+def test_a_job_that_fails_gets_no_advice_on_relinking(box, command, cause):
+    [message] = box.mpitap("run", *command, status=None).messages
+    assert cause in message
 
 
 @pytest.mark.once
@@ -224,7 +243,7 @@ def copy_install(destination):
 
 def test_the_command_works_in_the_build_tree(box, where):
     job = box.run([BUILD / "bin/mpitap", "run", *mpiexec(1, where, "LD_PRELOAD")])
-    assert printed(job, "LD_PRELOAD") == [f"{BUILD}/lib/libmpitap.so"] and box.runs()
+    assert printed(job, "LD_PRELOAD") == [f"{BUILD}/lib/{FRONT.name}"] and box.runs()
 
 
 @pytest.mark.once
@@ -235,30 +254,22 @@ def test_a_command_without_its_library_says_so(box):
 
 
 @pytest.mark.once
-def test_the_build_is_chosen_by_the_mpi_that_the_program_loads(box):
-    """The program reaches a stand-in MPI only through another library, as Fortran programs do."""
-    (box.path / "empty.c").write_text("int main(void) { return 0; }\n")
-    link = ["cc", "empty.c", f"-Wl,--no-as-needed,-rpath,{box.path}"]
-    box.run([*link, "-shared", "-Wl,-soname,libmpi.so.77", "-o", "libmpi.so.77"])
-    box.run([*link, "-shared", "libmpi.so.77", "-Wl,-soname,libbinding.so", "-o", "libbinding.so"])
-    box.run([*link, "libbinding.so", "-o", "model"])
+def test_a_build_is_preloaded_itself_if_it_is_named_or_there_is_no_front(box, where):
     command = copy_install(box.path / "prefix")
-    for how in ("run", "exec"):
-        job = box.run([command, how, "env", "./model"], status=1)
-        assert "no build for libmpi.so.77, which ./model uses" in job.stderr
-    library = box.path / "prefix/lib/mpitap/libmpi.so.77/libmpitap.so"
-    library.parent.mkdir(parents=True)
-    box.run([*link, "-shared", "-o", library])
-    for arguments in (["env", "./model"], [script(box, "./model")], ["--mpi=libmpi.so.77", "true"]):
-        assert f"preloading {library}" in box.run([command, "run", "--verbose", *arguments]).stderr
-    default = re.search("preloading (.*)", box.run([command, "run", "--verbose", "true"]).stderr)[1]
-    assert os.path.samefile(default, box.path / "prefix/lib/libmpitap.so")
+    build = (box.path / "prefix/lib/libmpitap.so").resolve().parent
 
+    def preloaded(*flags):
+        job = box.run([command, "run", *flags, *mpiexec(1, where, "LD_PRELOAD")])
+        assert box.report().calls("MPI_Barrier") == 1
+        shutil.rmtree(box.runs()[0])
+        return printed(job, "LD_PRELOAD")
 
-def test_a_program_with_address_sanitizer_still_starts(box):
-    sanitized = program("status/where.c", flags=["-fsanitize=address"])
-    report = box.profile(mpiexec(1, sanitized), env={"ASAN_OPTIONS": "detect_leaks=0"})
-    assert report.calls("MPI_Barrier") == 1
+    assert preloaded("--mpi", build.name) == [f"{build}/libmpitap.so"]
+    job = box.run([command, "run", "--mpi=libmpi.so.77", "true"], status=1)
+    assert f"no build for libmpi.so.77, only for {build.name}" in job.stderr
+    (box.path / "prefix/lib/libmpitap-front.so").unlink()
+    assert preloaded() == [f"{build}/libmpitap.so"]
+    assert "has no front" in box.run([command, "info", "--preload"], status=1).stderr
 
 
 # ---- Other nodes ----
@@ -290,7 +301,7 @@ def test_the_library_and_settings_reach_other_nodes_and_other_preloads_stay(box,
     check_remote(report)
     for value in printed(report.job, "LD_PRELOAD"):
         ours, theirs = value.split(":")
-        assert LIBRARY.samefile(ours) and theirs == "libm.so.6"
+        assert FRONT.samefile(ours) and theirs == "libm.so.6"
 
 
 def test_a_moved_install_with_blanks_reaches_other_nodes_from_a_script(box, where):

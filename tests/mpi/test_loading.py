@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from front_tools import barriers_of_each_run
 from harness import LIBRARY, MPITAP, mpiexec, program
 from toolchain import other_compiler
 
@@ -15,10 +16,6 @@ CALL_BARRIERS = "import ctypes, sys; sys.exit(ctypes.CDLL(sys.argv[1]).barriers(
 
 def barriers(count, **options):
     return [program("loading/barriers.c", **options), count]
-
-
-def barriers_of_each_run(box):
-    return sorted(box.report(run).calls("MPI_Barrier") for run in box.runs())
 
 
 @pytest.mark.parametrize("command", [["ls"], ["bash", "-c", "ls | cat"], mpiexec(2, "true")],

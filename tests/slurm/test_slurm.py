@@ -1,10 +1,12 @@
 """mpitap under sbatch and srun. .ci/checks/slurm runs these inside tests/slurm/cluster."""
 
+import getpass
 import os
 import shlex
 
 import pytest
 
+from front_tools import FRONT, host, serial_work, work_program
 from harness import MPITAP, PREFIX, ROOT, has, line_of, program, wait_until
 from status_json import status
 
@@ -101,6 +103,47 @@ def test_mpitap_run_sbatch_says_that_the_job_is_only_queued(box, where):
     assert "sbatch only queues the job" in job.stderr
     wait_until((box.path / "done").exists)
     assert box.report().calls("MPI_Barrier") == 2
+
+
+def site_file(box, name):
+    """One of the examples for administrators, with its two paths set."""
+    text = (ROOT / "examples/site" / name).read_text()
+    path = box.path / name
+    path.write_text(text.replace("/opt/mpitap/lib/libmpitap-front.so", str(FRONT))
+                    .replace("/scratch/mpitap", str(box.path / "site")))
+    path.chmod(0o755)
+    return path
+
+
+def site_job(box, before=""):
+    """Runs a script of serial and MPI steps, and returns its output, less the pointer to a run."""
+    job = submit(box, f"""exec bash -ec '{before}
+        trap "echo hangup" HUP; kill -HUP $$
+        python3 -c "print(6 * 7)"
+        srun -n 1 {host()} local {serial_work()} call 0
+        srun {work_program()}
+        MPITAP_ENABLE=off srun {work_program()}'""").reaches("COMPLETED")
+    text = job.output
+    (box.path / "output").unlink()
+    return sorted(line for line in text.splitlines() if "to see this run" not in line)
+
+
+@pytest.mark.parametrize("way", ["prolog", "module"])
+def test_a_site_records_the_mpi_steps_of_a_script_and_changes_nothing(box, way):
+    before = ""
+    if way == "prolog":
+        box.environment["TEST_TASK_PROLOG"] = site_file(box, "task-prolog.sh")
+    else:
+        before = f". /usr/share/modules/init/bash; module load {site_file(box, 'modulefile')}"
+    assert site_job(box, before) == ["42", "hangup", "worked on 1", *["worked on 2"] * 4]
+    [run] = (box.path / "site" / getpass.getuser()).iterdir()
+    assert box.report(run).calls("MPI_Barrier") == 10 and box.runs() == []
+
+
+@pytest.mark.once
+def test_a_misspelt_program_is_not_found(box):
+    job = box.mpitap("run", "srun", "-n", 2, "--time", 5, "modle", env=SRUN_SETTINGS, status=None)
+    assert job.messages == ["mpitap: nothing was recorded: the program modle was not found"]
 
 
 @pytest.mark.once

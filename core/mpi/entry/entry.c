@@ -1,12 +1,16 @@
 #include "core/mpi/entry/entry.h"
 
 #include <ctype.h>
-#include <dlfcn.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/api/recorder.h"
+#include "core/base/copies.h"
+#include "core/base/linkage.h"
 #include "core/base/message.h"
+#include "core/base/settings.h"
 #include "core/mpi/entry/mpi_mismatch.h"
 #include "core/mpi/entry/other_tools.h"
 #include "core/plugins/loading.h"
@@ -20,29 +24,36 @@ static void *next_fortran(const char *symbol) {
   for (; *symbol; symbol++) twin[length++] = (char)tolower((unsigned char)*symbol);
   while (twin[length - 1] == '_') twin[--length] = '\0';
   twin[length] = '_';
-  void *next = dlsym(RTLD_NEXT, twin + 1);
-  return next ? next : dlsym(RTLD_DEFAULT, twin);
+  void *next = linkage_next(twin + 1);
+  return next ? next : linkage_find(twin);
 }
 
 static void *next_definition(const entry_point *entry) {
-  void *next = dlsym(RTLD_NEXT, entry->symbol);
+  void *next = linkage_next(entry->symbol);
   if (next) return next;
   if (entry->binding == BINDING_C) {
     char twin[sizeof entry->symbol + 1];
     snprintf(twin, sizeof twin, "P%s", entry->symbol);
-    next = dlsym(RTLD_DEFAULT, twin);
+    next = linkage_find(twin);
   } else {
     next = next_fortran(entry->symbol);
   }
-  dlerror();
   return next;
+}
+
+/* The front has made both checks for a recorder that it loads. */
+static void check_what_is_loaded(void) {
+  if (linkage_is_behind_front()) return;
+  if (!this_copy_is_first() || !settings_enable_mpitap()) recorder_disable();
+  exit_on_mpi_mismatch();
 }
 
 void *entry_resolve(entry_point *entry, const twin_table *twins) {
   KEEP_ERRNO;
-  check_company();
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, check_what_is_loaded);
   plugins_load_configured();
-  rivals_check_start();
+  other_tools_check_start();
   void *next = twins->routines ? twins->routines[entry->twin] : next_definition(entry);
   if (!next) {
     /* Without mpitap, the dynamic loader would have ended the program here, with this status. */

@@ -64,7 +64,7 @@ static void introduce(thread *self, int rank, int size, bool threads_compete) {
         process_is_tracing() ? "a profile and a trace" : "a profile", store_directory(),
         store_is_buffered() ? "buffered" : "instant",
         clock_is_counter ? "cycle counter" : "system clock");
-  rivals_note();
+  other_tools_warn();
   plugins_agree(rank, size);
 }
 

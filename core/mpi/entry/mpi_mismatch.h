@@ -1,14 +1,10 @@
-/* Looks at what else is loaded in the process, before the first MPI call goes anywhere. */
+/* A recorder that was linked or preloaded brings its own MPI along, which may not be the program's.
+ */
 #ifndef MPITAP_CORE_MPI_ENTRY_MPI_MISMATCH_H
 #define MPITAP_CORE_MPI_ENTRY_MPI_MISMATCH_H
 
-#include <stdbool.h>
-
-/* Exits with a message if the program uses an MPI other than the one that this library was built
- * for and has brought along. Disables this copy of mpitap if another comes before it. */
-void check_company(void);
-
-/* Whether a loaded library holds a copy of the recorder. */
-bool company_is_copy(const char *file);
+/* Exits with a message if the process holds another MPI beside that one. Its calls would otherwise
+ * be shared out between the two. */
+void exit_on_mpi_mismatch(void);
 
 #endif

@@ -4,19 +4,19 @@
 
 #include <stdbool.h>
 
-typedef struct rival {
+typedef struct other_tool {
   const char *file, *function; /* valid for good */
-} rival;
+} other_tool;
 
-typedef enum rival_scope { RIVAL_OF_ANY, RIVAL_OF_START, RIVAL_OF_MESSAGES } rival_scope;
+typedef enum function_set { ALL_FUNCTIONS, START_FUNCTIONS, MESSAGE_FUNCTIONS } function_set;
 
-/* Whether another object is the first to define such a function, in C or for mpif.h. */
-bool rival_find(rival_scope scope, rival *found);
+/* Whether another object is the first to define one of these functions, in C or for mpif.h. */
+bool other_tool_find(function_set among, other_tool *found);
 
 /* Once MPI has started: warns in the report that calls may be missing. */
-void rivals_note(void);
+void other_tools_warn(void);
 
 /* For any call: says so, once, if MPI is running though mpitap did not see it start. */
-void rivals_check_start(void);
+void other_tools_check_start(void);
 
 #endif

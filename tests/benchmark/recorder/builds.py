@@ -60,6 +60,7 @@ class Build:
     def __init__(self, directory: Path, scratch: Path) -> None:
         self.directory = directory.resolve()
         self.library = self.directory / "lib" / "libmpitap.so"
+        self.front = self.library.with_name("libmpitap-front.so")
         if not self.library.exists():
             raise Failure(f"there is no {self.library}; --build takes a finished CMake build")
         cache = (self.directory / "CMakeCache.txt").read_text()

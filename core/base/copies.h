@@ -1,0 +1,13 @@
+/* A process may hold mpitap several times: linked in, preloaded by hand, and as the front. The copy
+ * that was loaded first records, and the others pass calls on. */
+#ifndef MPITAP_CORE_BASE_COPIES_H
+#define MPITAP_CORE_BASE_COPIES_H
+
+#include "core/base/loaded_objects.h"
+
+bool object_holds_mpitap(const loaded_object *object);
+
+/* Whether no object before the one that holds this code is a copy. */
+bool this_copy_is_first(void);
+
+#endif

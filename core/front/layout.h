@@ -1,0 +1,21 @@
+/* The numbers that the assembly and the C of the front share. */
+#ifndef MPITAP_CORE_FRONT_LAYOUT_H
+#define MPITAP_CORE_FRONT_LAYOUT_H
+
+/* Each exported name is a stub of this many bytes, whose last byte is its kind. */
+#define STUB_SIZE 32
+
+#define KIND_MPI 0    /* goes to the recorder if it would have reached an MPI */
+#define KIND_TIMER 1  /* goes to the recorder if an MPI is loaded, and needs no other definition */
+#define KIND_HOOK 2   /* like a timer call, unless another tool defines it */
+#define KIND_DLOPEN 3 /* these two are watched, and always passed on */
+#define KIND_DLSYM 4
+
+/* The size of a slot and the offsets of the members that assembly reads; see slots.h. */
+#define SLOT_SIZE 16
+#define SLOT_ROUTES 8
+#define ROUTE_START 8
+#define ROUTE_SIZE 16
+#define ROUTE_TARGET 24
+
+#endif

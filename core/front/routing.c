@@ -1,0 +1,147 @@
+#include "core/front/routing.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/base/copies.h"
+#include "core/base/message.h"
+#include "core/base/settings.h"
+#include "core/front/definitions.h"
+#include "core/front/loader.h"
+#include "core/front/recorders.h"
+#include "core/front/unseen.h"
+
+/* Being referred to, it is exported by a program that defines it and is linked with the front. */
+extern char mpitap_plugin_init[] __attribute__((weak, visibility("default")));
+__attribute__((used)) static const void *const plugin_of_the_program = mpitap_plugin_init;
+
+bool routing_is_on(void) { return settings_enable_mpitap() && this_copy_is_first(); }
+
+/* ---- Targets for names that nothing defines ---- */
+
+/* Returned, this fills the registers of both an integer and a floating result with 0. */
+#if defined(__x86_64__)
+typedef struct any_zero {
+  long integer;
+  double floating;
+} any_zero;
+
+static any_zero do_nothing(void) { return (any_zero){0, 0}; }
+#else
+static long do_nothing(void) {
+  __asm__ volatile("movi d0, #0" : : : "v0");
+  return 0;
+}
+#endif
+
+static int answer_no(int *flag) { return *flag = false; }
+
+static void answer_no_in_fortran(int *flag, int *error) {
+  *flag = false;
+  if (error) *error = 0;
+}
+
+/* A program that finds MPI_Initialized through a weak symbol asks it whether to use MPI. */
+static void *answer_without_mpi(const char *name) {
+  if (strncasecmp(name, "MPI_Initialized", strlen("MPI_Initialized")) != 0 &&
+      strncasecmp(name, "MPI_Finalized", strlen("MPI_Finalized")) != 0)
+    return NULL;
+  bool is_c = strcmp(name, "MPI_Initialized") == 0 || strcmp(name, "MPI_Finalized") == 0;
+  return is_c ? (void *)answer_no : (void *)answer_no_in_fortran;
+}
+
+/* ---- MPI's functions ---- */
+
+/* An MPI, its bindings and PMPI tools all name profiling functions, unless a tool asks dlsym for
+ * the next definition. Serial stubs do neither, and may stand in front of a real MPI. */
+static bool leads_to_mpi(const void *address) {
+  loaded_object definer;
+  return object_at(address, &definer) &&
+         (object_mentions(&definer, "PMPI_") || object_mentions(&definer, "pmpi") ||
+          object_mentions(&definer, "dlsym"));
+}
+
+static void warn_of_missing_wrapper(const char *name) {
+  char text[256];
+  snprintf(text, sizeof text,
+           "calls of %s may be missing, as the recorder was built for an MPI without it; build "
+           "mpitap with this program's mpicc",
+           name);
+  recorder_loaded()->warn(text);
+}
+
+static definition route_mpi_call(const char *name, const void *caller) {
+  definition next = definition_called_by(caller, name);
+  if (!next.address && answer_without_mpi(name))
+    return (definition){answer_without_mpi(name), FOR_THIS_CALLER};
+  loaded_object mpi;
+  if ((next.address && !leads_to_mpi(next.address)) || !routing_is_on() ||
+      !(definition_find_mpi(caller, &mpi) || definition_find_mpi(next.address, &mpi)) ||
+      !recorder_load_for(&mpi))
+    return next;
+  unseen_tell();
+  /* The recorder also serves the Fortran spellings that the MPI lacks. */
+  void *wrapper = recorder_function(name);
+  if (!wrapper && next.address) warn_of_missing_wrapper(name);
+  return wrapper ? (definition){wrapper, next.valid} : next;
+}
+
+/* ---- Timers and hooks ---- */
+
+/* libc has hooks that do nothing, and a copy of mpitap behind the front stands back. */
+static bool is_another_tool(const void *address) {
+  loaded_object definer;
+  return object_at(address, &definer) && !object_holds_mpitap(&definer) &&
+         strcmp(object_soname(&definer), "libc.so.6") != 0;
+}
+
+static bool is_linked_with_front(const void *caller) {
+  loaded_object from;
+  return object_at(caller, &from) && object_mentions(&from, FRONT_SONAME);
+}
+
+static definition route_timer_call(int kind, const char *name, const void *caller) {
+  definition next = definition_visible_to(caller, name);
+  bool is_taken = is_another_tool(next.address);
+  if (is_taken && kind == KIND_HOOK) return next;
+  if (!recorder_loaded() && routing_is_on()) {
+    loaded_object mpi;
+    if (definition_find_mpi(caller, &mpi))
+      recorder_load_for(&mpi);
+    else if (is_linked_with_front(caller))
+      recorder_load_default();
+  }
+  void *function = recorder_function(name);
+  if (function) return (definition){function, FOR_ALL_CALLERS};
+  return (definition){is_taken ? next.address : (void *)do_nothing, FOR_THIS_CALLER};
+}
+
+/* ---- Any call ---- */
+
+void *routing_decide(slot *which, const void *caller) {
+  /* The loader allocates, and the program's own malloc may be instrumented. */
+  static THREAD_LOCAL bool deciding;
+  int kind = slot_kind(which);
+  if (deciding && kind != KIND_MPI) return (void *)do_nothing;
+  bool was_deciding = deciding;
+  deciding = true;
+  const char *name = slot_name(which);
+  definition found =
+      kind == KIND_MPI ? route_mpi_call(name, caller) : route_timer_call(kind, name, caller);
+  if (!found.address) {
+    /* Without mpitap, the dynamic loader would have ended the program here, with this status. */
+    say("the program calls %s, which none of its libraries has", name);
+    _exit(127);
+  }
+  if (found.valid == FOR_ALL_CALLERS) slot_set_target(which, found.address);
+  if (found.valid == FOR_THIS_CALLER) slot_add_route(which, caller, found.address);
+  deciding = was_deciding;
+  return found.address;
+}
+
+bool routing_can_serve(const slot *which, const char *name, const void *caller) {
+  if (slot_kind(which) >= KIND_DLOPEN || definition_visible_to(caller, name).address) return true;
+  if (slot_kind(which) == KIND_MPI) return answer_without_mpi(name) != NULL;
+  return strncasecmp(name, "mpitap_", strlen("mpitap_")) == 0;
+}

@@ -1,0 +1,77 @@
+"""One front, and jobs of both MPIs."""
+
+import shlex
+import shutil
+
+import pytest
+
+from bindings import fortran_program
+from front_tools import WORKED_ON_2, barriers_of_each_run, host, lines, work
+from harness import PROGRAMS
+from users import BUILDS, CMAKE, SONAMES, launch
+
+
+def work_on(mpi):
+    return [*launch(mpi, host()), "local", work(compilers={"c": f"mpicc.{mpi}"}), "call", 0]
+
+
+def functions(box, library):
+    listing = box.run(["nm", "-DP", "--defined-only", library]).stdout
+    return {line.split()[0] for line in listing.splitlines()}
+
+
+def test_exec_finds_the_mpi_that_a_host_opens(box, prefix):
+    command = work_on("openmpi")
+    job = box.run([*command[:3], prefix / "bin/mpitap", "exec", *command[3:]])
+    assert lines(job) == WORKED_ON_2 and barriers_of_each_run(box) == [10]
+
+
+def test_a_script_with_both_mpis_makes_a_run_for_each(box, prefix):
+    script = " && ".join(shlex.join(map(str, work_on(mpi))) for mpi in BUILDS)
+    job = box.run([prefix / "bin/mpitap", "run", "sh", "-c", script])
+    assert lines(job) == WORKED_ON_2 * 2 and barriers_of_each_run(box) == [10, 10]
+
+
+def test_a_second_mpi_in_a_process_keeps_its_calls_and_is_named(box, prefix):
+    first, second = (work(compilers={"c": f"mpicc.{mpi}"}) for mpi in BUILDS)
+    job = box.run([prefix / "bin/mpitap", "exec", "--summary=off", host(),
+                   "local", first, "call", 0, "local", second, "call", 1])
+    [message] = job.messages
+    assert lines(job) == ["worked on 1"] * 2 and barriers_of_each_run(box) == [5]
+    assert f"{SONAMES['openmpi']} are not recorded" in message
+
+
+@pytest.mark.parametrize("order", [list(BUILDS), list(BUILDS)[::-1]], ids="-".join)
+def test_the_front_has_every_builds_names_in_either_order(box, order):
+    """A third build has a function that no list knows."""
+    lib = box.path / "prefix/lib"
+    unknown = lib / "mpitap/libmpi.so.77/libmpitap-recorder.so"
+    unknown.parent.mkdir(parents=True)
+    (box.path / "unknown.c").write_text("void MPIX_Unheard_of(void) {}\n")
+    box.run(["cc", "-shared", "unknown.c", "-o", unknown])
+    for mpi in order:
+        box.run([CMAKE, "--install", BUILDS[mpi], "--prefix", lib.parent])
+    front = lib / "libmpitap-front.so"
+    assert "MPIX_Unheard_of" in functions(box, front)
+    for mpi in order:
+        assert functions(box, lib / "mpitap" / SONAMES[mpi] / "libmpitap.so") <= functions(box, front)
+        exchange = fortran_program("mpi_f08", "counting/exchange.F90",
+                                   compilers={"fortran": f"mpif90.{mpi}"})
+        box.run(launch(mpi, exchange), env={"LD_PRELOAD": front})
+        assert box.report().calls("MPI_Init", binding="f08") == 2
+        shutil.rmtree(box.runs()[0])
+
+
+def test_a_package_of_one_build_has_a_front_for_the_other(box):
+    for mpi, other in zip(BUILDS, reversed(BUILDS)):
+        front = functions(box, BUILDS[mpi] / "lib/libmpitap-front.so")
+        assert functions(box, BUILDS[other] / "lib/libmpitap.so") - front == set()
+
+
+def test_a_plugin_for_the_second_mpi_is_not_refused_and_a_bad_one_is(box, prefix):
+    box.run(["mpicc.openmpi", "-shared", "-fPIC", f"-I{prefix}/include",
+             PROGRAMS / "plugins/count.c", "-o", "count.so"])
+    run = [prefix / "bin/mpitap", "run", "--plugin"]
+    assert "cannot load" not in box.run([*run, "./count.so", *work_on("openmpi")]).stderr
+    job = box.run([*run, "./absent.so", *work_on("openmpi")], status=1)
+    assert job.stdout == "" and job.stderr.count("cannot load the plugin") == 1
