@@ -2,8 +2,11 @@
 #ifndef MPITAP_CORE_FRONT_LAYOUT_H
 #define MPITAP_CORE_FRONT_LAYOUT_H
 
-/* Each exported name is a stub of this many bytes, whose last byte is its kind. */
+/* Each exported name is a stub of this many bytes. After its code come the distance to the text of
+ * its name, in four bytes, and its kind, in one. */
 #define STUB_SIZE 32
+#define STUB_NAME 27
+#define STUB_KIND 31
 
 #define KIND_MPI 0    /* goes to the recorder if it would have reached an MPI */
 #define KIND_TIMER 1  /* goes to the recorder if an MPI is loaded, and needs no other definition */

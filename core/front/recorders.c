@@ -13,7 +13,6 @@
 #include "core/front/advice.h"
 #include "core/front/definitions.h"
 #include "core/front/loader.h"
-#include "core/front/slots.h"
 
 /* The recorder needs no MPI library, so that it brings none along. The second file is empty, and
  * needs the recorder and the C library of the build's MPI. Opening it binds the one to the other,
@@ -77,7 +76,6 @@ static bool load_build(const char *directory, attempt *state) {
   POKE(handle, library);
   POKE(recorded_mpi, state->mpi->start);
   PUBLISH(services, attach(&definitions_for_recorder));
-  slots_forget_routes(); /* of timer calls that went nowhere */
   return true;
 }
 

@@ -1,5 +1,6 @@
 #include "core/front/routing.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -117,18 +118,24 @@ static definition route_timer_call(int kind, const char *name, const void *calle
   return (definition){is_taken ? next.address : (void *)do_nothing, FOR_THIS_CALLER};
 }
 
+/* A signal handler may make the first call of a timer, and could not safely ask the loader. */
+static void fill_timer_slots(void) {
+  slot *each;
+  for (size_t number = 0; (each = slot_numbered(number)); number++) {
+    if (slot_kind(each) != KIND_TIMER && slot_kind(each) != KIND_HOOK) continue;
+    definition found = route_timer_call(slot_kind(each), slot_name(each), NULL);
+    if (found.valid == FOR_ALL_CALLERS) slot_set_target(each, found.address);
+  }
+}
+
 /* ---- Any call ---- */
 
-void *routing_decide(slot *which, const void *caller) {
-  /* The loader allocates, and the program's own malloc may be instrumented. */
-  static THREAD_LOCAL bool deciding;
-  int kind = slot_kind(which);
-  if (deciding && kind != KIND_MPI) return (void *)do_nothing;
-  bool was_deciding = deciding;
-  deciding = true;
+static void *fill_slot(slot *which, const void *caller) {
   const char *name = slot_name(which);
-  definition found =
-      kind == KIND_MPI ? route_mpi_call(name, caller) : route_timer_call(kind, name, caller);
+  bool had_recorder = recorder_loaded();
+  definition found = slot_kind(which) == KIND_MPI
+                         ? route_mpi_call(name, caller)
+                         : route_timer_call(slot_kind(which), name, caller);
   if (!found.address) {
     /* Without mpitap, the dynamic loader would have ended the program here, with this status. */
     say("the program calls %s, which none of its libraries has", name);
@@ -136,8 +143,23 @@ void *routing_decide(slot *which, const void *caller) {
   }
   if (found.valid == FOR_ALL_CALLERS) slot_set_target(which, found.address);
   if (found.valid == FOR_THIS_CALLER) slot_add_route(which, caller, found.address);
-  deciding = was_deciding;
+  if (!had_recorder && recorder_loaded()) fill_timer_slots();
   return found.address;
+}
+
+/* The loader must not be entered twice. Signals wait, and the hooks of a malloc that the program
+ * has instrumented are dropped. */
+void *routing_decide(slot *which, const void *caller) {
+  static THREAD_LOCAL int depth;
+  if (depth > 0 && slot_kind(which) != KIND_MPI) return (void *)do_nothing;
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &before);
+  depth++;
+  void *target = fill_slot(which, caller);
+  depth--;
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  return target;
 }
 
 bool routing_can_serve(const slot *which, const char *name, const void *caller) {

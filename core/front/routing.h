@@ -2,6 +2,8 @@
 #ifndef MPITAP_CORE_FRONT_ROUTING_H
 #define MPITAP_CORE_FRONT_ROUTING_H
 
+#include <stdbool.h>
+
 #include "core/front/slots.h"
 
 /* Returns the target of this call, and fills the slot for later ones. */

@@ -1,7 +1,6 @@
 #include "core/front/slots.h"
 
-#include <dlfcn.h>
-#include <stddef.h>
+#include <string.h>
 
 #include "core/base/compiler.h"
 #include "core/base/loaded_objects.h"
@@ -22,12 +21,17 @@ static route routes[MOST_ROUTES];
 static size_t routes_taken;
 static bool any_slot_has_routes;
 
-int slot_kind(const slot *which) { return front_stubs[which - front_slots][STUB_SIZE - 1]; }
+slot *slot_numbered(size_t number) {
+  return slot_of_stub((const void *)((uintptr_t)front_stubs + number * STUB_SIZE));
+}
+
+int slot_kind(const slot *which) { return front_stubs[which - front_slots][STUB_KIND]; }
 
 const char *slot_name(const slot *which) {
-  Dl_info where;
-  dladdr(front_stubs[which - front_slots], &where);
-  return where.dli_sname;
+  const unsigned char *place = &front_stubs[which - front_slots][STUB_NAME];
+  int32_t distance;
+  memcpy(&distance, place, sizeof distance);
+  return (const char *)((intptr_t)place + distance);
 }
 
 slot *slot_of_stub(const void *address) {
@@ -51,8 +55,8 @@ void slot_add_route(slot *which, const void *caller, void *target) {
 
 void slots_forget_routes(void) {
   if (!__atomic_exchange_n(&any_slot_has_routes, false, __ATOMIC_ACQ_REL)) return;
-  size_t count = ((uintptr_t)front_stubs_end - (uintptr_t)front_stubs) / STUB_SIZE;
-  for (slot *each = front_slots; each < front_slots + count; each++) {
+  slot *each;
+  for (size_t number = 0; (each = slot_numbered(number)); number++) {
     if (PEEK(each->routes)) POKE(each->routes, NULL);
   }
 }

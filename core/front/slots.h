@@ -2,7 +2,7 @@
 #ifndef MPITAP_CORE_FRONT_SLOTS_H
 #define MPITAP_CORE_FRONT_SLOTS_H
 
-#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "core/front/layout.h"
@@ -20,6 +20,9 @@ typedef struct slot {
   void *target;
   const route *routes;
 } slot;
+
+/* Null after the last. */
+slot *slot_numbered(size_t number);
 
 int slot_kind(const slot *which);
 const char *slot_name(const slot *which);

@@ -18,8 +18,13 @@
   .type \name, %function
 \name:
   JUMP_THROUGH front_slots+SLOT_SIZE*count
-  .org \name + STUB_SIZE - 1
+  .org \name + STUB_NAME
+  .4byte .Lname\@ - .
   .byte \kind
+  .pushsection .rodata
+.Lname\@:
+  .asciz "\name"
+  .popsection
   .size \name, STUB_SIZE
   .set count, count + 1
 .endm
