@@ -7,7 +7,7 @@
 
 extern HIDDEN const twin_table c_twins;
 
-EXPORT int MPI_Pcontrol(const int level, ...) {
+WRAPPER int MPI_Pcontrol(const int level, ...) {
   static entry_point entry = {.binding = BINDING_C, .symbol = "MPI_Pcontrol"};
   __typeof__(MPI_Pcontrol) *next = entry_next(&entry, &c_twins);
   /* These come from registers, so they can be read whether or not they were passed. Tools behind
@@ -17,17 +17,14 @@ EXPORT int MPI_Pcontrol(const int level, ...) {
   const char *second = va_arg(list, const char *);
   void *third = va_arg(list, void *), *fourth = va_arg(list, void *);
   va_end(list);
-  if (call_is_nested(STACK_ADDRESS)) return next(level, second, third, fourth);
+  if (call_is_nested(&entry, CALLER, STACK_ADDRESS)) return next(level, second, third, fourth);
 
   const char *name = second;
   const void *caller = CALLER;
   if (pcontrol_unwrap) pcontrol_unwrap(&name, &caller, STACK_ADDRESS);
-  call_release();
-  pcontrol(level, name, PCONTROL_C_STRING, caller);
-  this_thread.inside = STACK_ADDRESS;
-  if (HOOKED) hooks_before_pcontrol(caller == CALLER ? BINDING_C : BINDING_CXX, caller, level);
+  hook_site *hooks = call_open_pcontrol(caller == CALLER ? BINDING_C : BINDING_CXX, level, name,
+                                        PCONTROL_C_STRING, caller, STACK_ADDRESS);
   int error = mpi_is_up() ? next(level, second, third, fourth) : MPI_SUCCESS;
-  if (HOOKED) hooks_after_slowly(error);
-  call_release();
+  call_close_pcontrol(hooks, error);
   return error;
 }

@@ -1,6 +1,4 @@
 /* MPI_PCONTROL from Fortran. It has no IERROR, so nothing is ever written to an argument. */
-#include "core/api/pcontrol.h"
-
 #include "core/mpi/entry/wrapper.h"
 
 extern HIDDEN const twin_table mpif_twins, f08_twins;
@@ -8,18 +6,17 @@ extern HIDDEN const twin_table mpif_twins, f08_twins;
 /* `name` and `length` are whatever is in their registers. */
 typedef void pcontrol_routine(const MPI_Fint *level, const char *name, size_t length);
 
-INLINE void obey_and_forward(entry_point *entry, const twin_table *twins, const MPI_Fint *level,
-                             const char *name, size_t length, const void *caller) {
+OPENS_CALLS static void obey_and_forward(entry_point *entry, const twin_table *twins,
+                                         const MPI_Fint *level, const char *name, size_t length,
+                                         const void *caller) {
   pcontrol_routine *next = entry_next(entry, twins);
-  if (call_is_nested(STACK_ADDRESS)) return next(level, name, length);
-  call_release();
+  if (call_is_nested(entry, caller, STACK_ADDRESS)) return next(level, name, length);
   /* Older compilers pass the length as 32 bits, and leave junk above them. */
-  pcontrol(*level, entry->binding == BINDING_F08 ? NULL : name, (uint32_t)length, caller);
-  this_thread.inside = STACK_ADDRESS;
-  if (HOOKED) hooks_before_pcontrol(entry->binding, caller, *level);
+  hook_site *hooks =
+      call_open_pcontrol(entry->binding, *level, entry->binding == BINDING_F08 ? NULL : name,
+                         (uint32_t)length, caller, STACK_ADDRESS);
   if (mpi_is_up()) next(level, name, length);
-  if (HOOKED) hooks_after_slowly(MPI_SUCCESS);
-  call_release();
+  call_close_pcontrol(hooks, MPI_SUCCESS);
 }
 
 #define PCONTROL(routine, its_binding, twins)                                   \

@@ -5,14 +5,14 @@ whatever the binding; {count.raw} is the parameter as it came; {comm.key} is a h
 {fortran} says whether arrays hold Fortran handles, and {first} is the index of the first request.
 """
 
-from typing import Dict, NamedTuple, Sequence, Tuple
+from typing import Dict, NamedTuple, Sequence
 
 
 class Action(NamedTuple):
     kind: str  # a function_kind
     tracked: bool = False  # it keeps tables up to date, even while recording is off
-    always: Sequence[str] = ()  # first, even within another call
     before: Sequence[str] = ()
+    describe: str = ""  # tells plugins what the arguments say
     during: Sequence[str] = ()  # when the call is on record as open
     nested: Sequence[str] = ()  # in place of all the rest, within another call
     nothing_found: str = ""  # for a poll: the condition that it failed ...
@@ -21,251 +21,263 @@ class Action(NamedTuple):
     failure: Sequence[str] = ()
     last: Sequence[str] = ()  # when the call has closed
     operation: str = "NONE"  # a collective_operation
-    arguments: str = ""  # of a collective that moves data: its collective_arguments
-    quick_if: str = ""  # what else a quick body needs to be true ...
-    quick_steps: Sequence[Tuple[str, str]] = ()  # ... and the steps that it does another way
-    has_shortcut: bool = False  # its one step of success has a _quickly form, which may decline
+    piggyback: str = ""  # the piggyback_ function that does its work, if a job piggybacks ...
+    piggyback_flag: str = ""  # ... and one of routine_flags for it
 
 
-_SENT = "MESSAGE({count}, {type}, {peer}, {tag}, {comm})"
-_SECOND_HALF = [
-    "self->record->receive_peer = {source};",
-    "self->record->receive_tag = {receive_tag};",
-]
-_PARTITIONS = "MESSAGE({partitions} * {count}, {type}, {peer}, {tag}, {comm})"
+def _describe(what: str, *arguments: str) -> str:
+    return f"describe_{what}(&hooks->call, {', '.join(arguments)});"
 
 
-def _failed_receive(source: str, tag: str, sent: str) -> Sequence[str]:
-    wanted = "MESSAGE(0, MPI_BYTE, " + source + ", " + tag + ", {comm})"
-    return ["account_failed_receive(self, error, " + wanted + ", " + sent + ");"]
+def _message(room: str, peer: str = "{peer}, {tag}") -> str:
+    return f"MESSAGE({room}, {peer}, {{comm}})"
 
 
-def _starts(step: str, has_shortcut: bool = False) -> Action:
-    return Action("START", tracked=True, success=[step], has_shortcut=has_shortcut)
+_ROOM = "{count}, {type}"
+_GIVEN = _message(_ROOM)
+_SOURCE = "{source}, {receive_tag}"
+
+
+def _one_way(kind: str, way: str, step: str, message: str = _GIVEN) -> Action:
+    return Action(kind, tracked=kind == "START", describe=_describe(way, "self", message),
+                  success=[step], piggyback=way)
+
+
+def _persistent(way: str, role: str, message: str = _GIVEN) -> Action:
+    step = f"account_prepare(self, ROLE_{role}, {message}, {{request}});"
+    # Partitioned messages match only each other, and carry nothing.
+    return _one_way("START", way, step, message)._replace(
+        piggyback="" if "PARTITIONED" in role else way, piggyback_flag="PERSISTENT")
+
+
+def _sendrecv(room: str) -> Action:
+    wanted = _message(room, _SOURCE)
+    return Action(
+        "SENDRECV",
+        before=["call_about_receive(self, {source}, {receive_tag});"],
+        describe=_describe("sendrecv", "self", _GIVEN, wanted),
+        success=[f"account_sendrecv(self, {_GIVEN}, {{source}}, {{status}});"],
+        failure=[f"account_failed_receive(self, error, {wanted}, {{peer}}, {{tag}});"],
+        piggyback="sendrecv",
+    )
 
 
 def _isendrecv(room: str) -> Action:
-    wanted = "MESSAGE(" + room + ", {source}, {receive_tag}, {comm})"
-    return _starts("account_isendrecv(self, " + _SENT + ", " + wanted + ", {request});")
+    step = f"account_isendrecv(self, {_GIVEN}, {_message(room, _SOURCE)}, {{request}});"
+    return _sendrecv(room)._replace(
+        kind="START", tracked=True, before=(), success=[step], failure=())
 
 
+def _probe(blocks: bool, matches: bool) -> Action:
+    step = f"account_probe(self, {{comm}}, {{status}}, {str(blocks).lower()});"
+    return Action(
+        "PROBE" if blocks else "POLL",
+        tracked=matches,
+        describe=_describe("probe", "self", "{comm}, {peer}, {tag}"),
+        nothing_found="" if blocks else "!{flag}",
+        success=["account_matched_probe(self, {comm}, {status}, {message});" if matches else step],
+        piggyback="probe",
+    )
+
+
+def _matched(kind: str, success: str, failure: str) -> Action:
+    return Action(kind, tracked=True, describe=_describe("matched", "self"), piggyback="matched",
+                  before=["if ({message.raw}) completion_begin_message(self, {message});"],
+                  success=[success], failure=[failure])
+
+
+_SECOND_ROOM = "{receive_count}, {receive_type}"
+_PARTITIONS = _message("{partitions} * " + _ROOM)
 _MESSAGES = {
-    "send": Action("SEND", success=["account_send(self, " + _SENT + ");"], has_shortcut=True),
-    "receive": Action(
-        "RECEIVE",
-        has_shortcut=True,
-        success=["account_receive(self, {peer}, {comm}, {status});"],
-        failure=_failed_receive("{peer}", "{tag}", "MPI_PROC_NULL, 0"),
-    ),
-    "sendrecv": Action(
-        "SENDRECV",
-        before=_SECOND_HALF,
-        success=["account_sendrecv(self, " + _SENT + ", {source}, {status});"],
-        failure=_failed_receive("{source}", "{receive_tag}", "{peer}, {tag}"),
-    ),
-    "isend": _starts("account_isend(self, " + _SENT + ", {request});", has_shortcut=True),
-    "irecv": _starts("account_irecv(self, {peer}, {tag}, {comm}, {request});", has_shortcut=True),
-    "isendrecv": _isendrecv("{receive_count}, {receive_type}"),
-    "isendrecv_replace": _isendrecv("{count}, {type}"),
-    "send_init": _starts("account_prepare(ROLE_SEND, " + _SENT + ", {request});"),
-    "receive_init": _starts("account_prepare(ROLE_RECEIVE, " + _SENT + ", {request});"),
-    "psend_init": _starts(
-        "account_prepare(ROLE_PARTITIONED_SEND, " + _PARTITIONS + ", {request});"
-    ),
-    "precv_init": _starts(
-        "account_prepare(ROLE_PARTITIONED_RECEIVE, " + _PARTITIONS + ", {request});"
-    ),
-    "probe": Action("PROBE", success=["account_probe(self, {comm}, {status}, true);"]),
-    "iprobe": Action(
-        "POLL", nothing_found="!{flag}", success=["account_probe(self, {comm}, {status}, false);"]
-    ),
-    "mprobe": Action(
-        "PROBE", tracked=True, success=["account_matched_probe(self, {comm}, {status}, {message});"]
-    ),
-    "mrecv": Action(
-        "RECEIVE",
-        tracked=True,
-        before=["if ({message.raw}) completion_begin_message(self, {message});"],
-        success=["complete_message(self, {status});"],
-        failure=["complete_message(self, NULL);"],
-    ),
-    "imrecv": Action(
-        "START",
-        tracked=True,
-        before=["if ({message.raw}) completion_begin_message(self, {message});"],
-        success=["continue_message(self, {request});"],
-        failure=["completion_end(self);"],
-    ),
+    "send": _one_way("SEND", "send", f"account_send(self, {_GIVEN});"),
+    "receive": _one_way("RECEIVE", "receive", "account_receive(self, {peer}, {comm}, {status});")
+    ._replace(failure=[f"account_failed_receive(self, error, {_message('0, MPI_BYTE')}, "
+                       "MPI_PROC_NULL, 0);"]),
+    "isend": _one_way("START", "send", f"account_isend(self, {_GIVEN}, {{request}});"),
+    "irecv": _one_way("START", "receive", "account_irecv(self, {peer}, {tag}, {comm}, {request});"),
+    "sendrecv": _sendrecv(_SECOND_ROOM),
+    "sendrecv_replace": _sendrecv(_ROOM),
+    "isendrecv": _isendrecv(_SECOND_ROOM),
+    "isendrecv_replace": _isendrecv(_ROOM),
+    "send_init": _persistent("send", "SEND"),
+    "receive_init": _persistent("receive", "RECEIVE"),
+    "psend_init": _persistent("send", "PARTITIONED_SEND", _PARTITIONS),
+    "precv_init": _persistent("receive", "PARTITIONED_RECEIVE", _PARTITIONS),
+    "probe": _probe(blocks=True, matches=False),
+    "iprobe": _probe(blocks=False, matches=False),
+    "mprobe": _probe(blocks=True, matches=True),
+    "improbe": _probe(blocks=False, matches=True),
+    "mrecv": _matched("RECEIVE", "complete_message(self, {status});",
+                      "complete_message(self, NULL);"),
+    "imrecv": _matched("START", "continue_message(self, {request});", "completion_end(self);"),
+    "attach": Action("OTHER", piggyback="attach"),
+    "detach": Action("OTHER", piggyback="detach"),
 }
-_MESSAGES["improbe"] = _MESSAGES["mprobe"]._replace(kind="POLL", nothing_found="!{flag}")
 
-_ONE = "REQUESTS({request.raw}, 1, {fortran})"
+_ONE = "REQUESTS({request.address}, 1, {fortran})"
 _MANY = "REQUESTS({requests.raw}, {count}, {fortran})"
-_ALL_OF_ONE = "complete_all(self, {status});"
-_ALL = "complete_all(self, {statuses});"
 _ANY = "complete_some(self, 1, {index.raw}, {first}, {status});"
 _SOME = "complete_some(self, {done}, {indices.raw}, {first}, {statuses});"
 
 
-def _completes(kind: str, requests: str, success: str, nothing_found: str = "") -> Action:
-    statuses = "{statuses}" if success == _ALL else "NULL"
-    quick_steps = [("completion_begin", "completion_watch")]
-    if nothing_found:
-        quick_steps.append(("completion_end", "completion_end_failed_poll"))
-    return Action(
-        kind,
-        tracked=True,
-        before=[f"completion_begin(self, {requests}, {'false' if nothing_found else 'true'});"],
-        nothing_found=nothing_found,
-        after_nothing=["completion_end(self);"],
-        success=[success],
-        failure=["complete_failed(self, error, " + requests + ", " + statuses + ");"],
-        quick_if=f"completion_is_simple(self, {requests})",
-        quick_steps=quick_steps,
-        has_shortcut=kind == "WAIT_ALL",
-    )
+def _wait(kind: str, requests: str, success: str, statuses: str = "NULL") -> Action:
+    """`statuses` has one for each request, if the call has such an array."""
+    return Action(kind, tracked=True, before=[f"completion_begin(self, {requests}, true);"],
+                  success=[success], piggyback="completion",
+                  failure=[f"complete_failed(self, error, {requests}, {statuses});"])
 
 
-def _restarts(requests: str) -> Action:
-    return Action(
-        "START",
-        tracked=True,
-        before=["completion_begin(self, " + requests + ", false);"],
-        success=["account_start(self, " + requests + ");"],
-        failure=["completion_end(self);"],
-    )
+def _test(requests: str, success: str, nothing: str = "!{flag}", statuses: str = "NULL") -> Action:
+    return _wait("POLL", requests, success, statuses)._replace(
+        before=[f"completion_begin(self, {requests}, false);"], nothing_found=nothing,
+        after_nothing=["completion_end_failed_poll(self);"])
 
 
+def _start(requests: str) -> Action:
+    return Action("START", tracked=True, before=[f"completion_begin(self, {requests}, false);"],
+                  success=[f"account_start(self, {requests});"],
+                  failure=["completion_end(self);"], piggyback="start")
+
+
+_TESTS = {
+    "": _test(_ONE, "complete_some(self, 1, NULL, 0, {status});"),
+    "all": _test(_MANY, "complete_some(self, {count}, NULL, 0, {statuses});",
+                 statuses="{statuses}"),
+    "any": _test(_MANY, _ANY),
+    "some": _test(_MANY, _SOME, nothing="{done} == 0"),
+}
 _REQUESTS = {
-    "start": _restarts(_ONE),
-    "startall": _restarts(_MANY),
-    "wait": _completes("WAIT_ALL", _ONE, _ALL_OF_ONE),
-    "waitall": _completes("WAIT_ALL", _MANY, _ALL),
-    "waitany": _completes("WAIT_ANY", _MANY, _ANY),
-    "waitsome": _completes("WAIT_ANY", _MANY, _SOME),
-    "test": _completes("POLL", _ONE, _ALL_OF_ONE, "!{flag}"),
-    "testall": _completes("POLL", _MANY, _ALL, "!{flag}"),
-    "testany": _completes("POLL", _MANY, _ANY, "!{flag}"),
-    "testsome": _completes("POLL", _MANY, _SOME, "{done} == 0"),
+    "start": _start(_ONE),
+    "startall": _start(_MANY),
+    "wait": _wait("WAIT_ALL", _ONE, "complete_all(self, {status});"),
+    "waitall": _wait("WAIT_ALL", _MANY, "complete_all(self, {statuses});", "{statuses}"),
+    "waitany": _wait("WAIT_ANY", _MANY, _ANY),
+    "waitsome": _wait("WAIT_ANY", _MANY, _SOME),
+    **{"test" + which: test for which, test in _TESTS.items()},
+    # These count as tests do. The wait or free that follows finds nothing left to count.
+    **{"peek" + which: test._replace(piggyback_flag="PEEKS") for which, test in _TESTS.items()},
     "poll": Action("POLL", nothing_found="!{flag}"),
     "cancel": Action("OTHER", tracked=True, success=["account_cancel(self, {request});"]),
-    "request_free": _completes("OTHER", _ONE, "complete_freed(self);"),
+    "new_request": Action("OTHER", tracked=True, success=["account_request(self, {request});"]),
+    "request_free": _wait("OTHER", _ONE, "complete_freed(self, outcome);")._replace(
+        before=[f"const any_status *outcome = call_before_request_free(self, {_ONE});"],
+        piggyback="request_free"),
 }
 
 
-def collective(kind: str, operation: str, *success: str, on: str = "{comm.key}") -> Action:
-    return Action(
-        kind,
-        tracked=True,
-        before=["collective_enter(" + on + ");"],
-        success=success,
-        failure=["collective_failed(" + on + ", error);"],
-        operation=operation,
-        quick_steps=[
-            (f"{step}_collective", f"{step}_collective_quickly") for step in ("account", "describe")
-        ],
-    )
+def _collective(kind: str, operation: str, *success: str, on: str = "{comm.key}") -> Action:
+    return Action(kind, tracked=True, before=[f"collective_enter({on});"], success=success,
+                  failure=[f"collective_failed({on}, error);"], operation=operation)
+
+
+def _side(side: str, roles: Sequence[str]) -> str:
+    forms = {"count": "", "type": "", "counts": ".raw", "types": ".raw"}
+    fields = [f".{field} = {{{side}_{field}{form}}}"
+              for field, form in forms.items() if f"{side}_{field}" in roles]
+    in_place = f".in_place = {{{side}_buffer.in_place}}"
+    return f".{side} = {{{{{', '.join([*fields, in_place])}}}}}" if fields else ""
+
+
+def data_collective(blocking_name: str, roles: Sequence[str], large: bool, init: bool) -> Action:
+    """The action of MPI_Bcast, MPI_Ibcast, MPI_Bcast_init and the like."""
+    _, among_neighbors, operation = blocking_name.upper().rpartition("NEIGHBOR_")
+    fields = [f".operation = OPERATION_{operation}", ".comm = {comm}", ".fortran = {fortran}",
+              ".root = {root}" if "root" in roles else "",
+              ".among_neighbors = true" if among_neighbors else "",
+              ".large_counts = true" if large else "",
+              _side("send", roles), _side("receive", roles)]
+    given = "&(collective_arguments){{" + ", ".join(filter(None, fields)) + "}}"
+    kind, step = "COLLECTIVE", f"account_collective(self, {given});"
+    if "request" in roles:
+        kind, step = "START", f"account_icollective(self, {given}, {{request}}, {int(init)});"
+    return _collective(kind, "NEIGHBOR" if among_neighbors else operation, step)._replace(
+        describe=_describe("collective", given, "{op}" if "op" in roles else "MPI_OP_NULL"))
 
 
 _CREATION = "&(collective_arguments){{.operation = OPERATION_CREATE, .comm = {comm}}}"
+_COPIED = "communicator_copied({comm}, {made.key}, COMMUNICATOR_PLAIN);"
 
 
 def _creates(step: str) -> Action:
-    return collective("COLLECTIVE", "CREATE", "account_collective(self, " + _CREATION + ");", step)
+    return _collective("COLLECTIVE", "CREATE", f"account_collective(self, {_CREATION});", step)
 
 
-def _copy(kind: str) -> str:
-    return "communicator_copied({comm}, {made.key}, COMMUNICATOR_" + kind + ");"
+def _tracks(step: str) -> Action:
+    return Action("OTHER", tracked=True, success=[step])
 
 
 _HANDLES = {
-    "comm_copy": _creates(_copy("PLAIN")),
-    "comm_icopy": collective(
-        "START",
-        "CREATE",
-        "account_icollective(self, " + _CREATION + ", {request});",
-        _copy("PLAIN"),
-    ),
+    "comm_copy": _creates(_COPIED),
+    "comm_icopy": _collective(
+        "START", "CREATE", f"account_icollective(self, {_CREATION}, {{request}}, 0);", _COPIED),
     "comm_derive": _creates("communicator_derived({comm}, {made});"),
     "comm_bridge": _creates("communicator_assembled({made}, 0);"),
-    "comm_assemble": Action("OTHER", tracked=True, success=["communicator_assembled({made}, 0);"]),
-    "comm_assemble_tagged": Action(
-        "OTHER", tracked=True, success=["communicator_assembled({made}, 1 + (uint64_t){tag});"]
-    ),
-    "comm_name": Action("OTHER", tracked=True, success=["communicator_renamed({comm});"]),
-    "handle_free": Action("OTHER", always=["if ({handle.raw}) communicator_forget({handle.key});"]),
-    "type_free": Action("LOCAL", always=["if ({type.raw}) datatype_forget({type});"]),
-    "win_create": _creates(_copy("WINDOW")),
-    "file_open": _creates(_copy("FILE")),
-    "win_fence": collective(
-        "COLLECTIVE", "OTHER", "account_synchronisation(self, {handle.key});", on="{handle.key}"
-    ),
+    "comm_assemble": _tracks("communicator_assembled({made}, 0);"),
+    "comm_assemble_tagged": _tracks("communicator_assembled({made}, 1 + (uint64_t){tag});"),
+    "comm_name": _tracks("communicator_renamed({comm});"),
+    "win_create": _creates("window_created({comm}, {made});"),
+    "win_fence": _collective(
+        "COLLECTIVE", "OTHER", "account_synchronisation(self, {handle.key});", on="{handle.key}"),
+    "file_open": _creates("communicator_copied({comm}, {made.key}, COMMUNICATOR_FILE);"),
+    "file_close": Action(
+        "OTHER", tracked=True, before=["if ({handle.raw}) communicator_forget({handle.key});"]),
 }
 
 _BYTES = "datatype_bytes({count}, {type})"
 _ONE_ITEM = "datatype_bytes(1, {type})"
+_UNLESS_NO_OP = "{op} == MPI_NO_OP ? 0 : "
 
 
 def _one_sided(sent: str, received: str) -> Action:
-    step = "if ({peer} != MPI_PROC_NULL) account_transfer(self, " + sent + ", " + received + ");"
-    return Action("ONE_SIDED", success=[step])
+    step = f"if ({{peer}} != MPI_PROC_NULL) account_transfer(self, {sent}, {received});"
+    return Action("ONE_SIDED", success=[step],
+                  describe=_describe("one_sided", "{handle.key}, {peer}", sent, received))
+
+
+def _file(step: str, sent: str) -> Action:
+    return Action("IO", success=[step], describe=_describe("volume", "MPITAP_NO_PEER", sent, "0"))
+
+
+def with_request(action: Action, target: str) -> Action:
+    """The form of a put, a get or a write that returns a request."""
+    step = f"account_transfer_request(self, ROLE_OTHER, {{handle.key}}, {target}, {{request}});"
+    return action._replace(success=[*action.success, step])
 
 
 _TRANSFERS = {
     "put": _one_sided(_BYTES, "0"),
     "get": _one_sided("0", _BYTES),
     "get_accumulate": _one_sided(
-        "{op} == MPI_NO_OP ? 0 : " + _BYTES, "datatype_bytes({result_count}, {result_type})"
-    ),
-    "fetch_and_op": _one_sided("{op} == MPI_NO_OP ? 0 : " + _ONE_ITEM, _ONE_ITEM),
+        _UNLESS_NO_OP + _BYTES, "datatype_bytes({result_count}, {result_type})"),
+    "fetch_and_op": _one_sided(_UNLESS_NO_OP + _ONE_ITEM, _ONE_ITEM),
     "compare_and_swap": _one_sided("2 * " + _ONE_ITEM, _ONE_ITEM),
-    "win_target": Action("ONE_SIDED"),
+    "win_target": _one_sided("0", "0")._replace(success=()),
     "one_sided": Action("ONE_SIDED"),
-    "read": Action("IO", success=["account_transfer(self, 0, status_bytes({status}));"]),
-    "iread": Action(
-        "IO",
-        success=[
-            "account_transfer_request(self, ROLE_READ, {handle.key}, MPI_PROC_NULL, {request});"
-        ],
-    ),
-    "write": Action("IO", success=["account_transfer(self, " + _BYTES + ", 0);"]),
+    "read": _file("account_transfer(self, 0, status_bytes({status}));", "0"),
+    "iread": Action("IO", success=[
+        "account_transfer_request(self, ROLE_READ, {handle.key}, MPI_PROC_NULL, {request});"]),
+    "write": _file(f"account_transfer(self, {_BYTES}, 0);", _BYTES),
     "file": Action("IO"),
 }
 
-_LIFE = {
-    "init": Action(
-        "INIT",
-        tracked=True,
-        before=["mpi_starting(self);"],
-        success=["world_started(self);"],
-        last=["if (error == MPI_SUCCESS) mpi_running();"],
-    ),
-    "finalize": Action(
-        "FINALIZE",
-        tracked=True,
-        before=["world_ending();"],
-        during=["mpi_save();"],
-        last=["world_ended(error);"],
-    ),
-    "session_finalize": Action(
-        "FINALIZE",
-        tracked=True,
-        before=["if ({session.raw}) session_ending({session});"],
-        during=["mpi_save();"],
-        last=["session_ended(error);"],
-    ),
-    "abort": Action(
-        "OTHER", tracked=True, during=["mpi_aborting({code});"], nested=["mpi_aborting({code});"]
-    ),
-}
-_LIFE["session_init"] = _LIFE["init"]._replace(success=["session_started(self, {session});"])
 
-ACTIONS: Dict[str, Action] = {
-    "timed": Action("OTHER"),
-    "local": Action("LOCAL"),
-    **_MESSAGES,
-    **_REQUESTS,
-    **_HANDLES,
-    **_TRANSFERS,
-    **_LIFE,
+def _begins(step: str) -> Action:
+    return Action("INIT", tracked=True, before=["mpi_starting(self);"], success=[step],
+                  last=["if (error == MPI_SUCCESS) mpi_running();"])
+
+
+def _ends(before: str, last: str) -> Action:
+    return Action("FINALIZE", tracked=True, before=[before], during=["mpi_save();"], last=[last])
+
+
+_ABORTING = ["mpi_aborting({code});"]
+_LIFE = {
+    "init": _begins("world_started(self);"),
+    "session_init": _begins("session_started(self, {session});"),
+    "finalize": _ends("world_ending();", "world_ended(error);"),
+    "session_finalize": _ends("if ({session.raw}) session_ending({session});", "mpi_ended(error);"),
+    "abort": Action("OTHER", tracked=True, during=_ABORTING, nested=_ABORTING),
 }
+
+ACTIONS: Dict[str, Action] = {"timed": Action("OTHER"), "local": Action("LOCAL"),
+                              **_MESSAGES, **_REQUESTS, **_HANDLES, **_TRANSFERS, **_LIFE}

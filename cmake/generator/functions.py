@@ -2,26 +2,22 @@
 
 import fnmatch
 import re
-from typing import Dict, List, NamedTuple, Optional, Sequence, Tuple
+from typing import Dict, List, NamedTuple, Optional, Tuple
 
-from actions import ACTIONS, Action, collective
+from actions import ACTIONS, Action, data_collective, with_request
 from exports import table_lines
 from prototypes import Parameter, Prototype
 
-# Names that a wrapper or the recorder's headers use themselves.
-_TAKEN = {"self", "entry", "error", "caller", "twins", "counted", "ierror", "result",
-          "stack", "slot", "hooks", "next"}
 _WAITED_ON = ("MPI_Comm", "MPI_Win", "MPI_File")
 
 
 class Function(NamedTuple):
     name: str
     result: str
-    parameters: Optional[List[Parameter]]  # None if mpi.h does not declare it
+    parameters: Optional[List[Parameter]]  # named by role or position; None if mpi.h lacks it
     roles: Dict[str, Parameter]
     action: Action
     hot: bool
-    action_name: str = ""  # as in functions.txt
 
     def about(self) -> Tuple[Optional[str], Optional[str], Optional[str]]:
         """The roles of the handle, the peer and the tag that show in an open call."""
@@ -48,14 +44,14 @@ def _read_row(line: str) -> Row:
     return Row(names.split(), action.strip(), roles.split(), line.startswith("+"))
 
 
-_ROWS = [_read_row(line) for line in table_lines("functions.txt")]
+ROWS = [_read_row(line) for line in table_lines("functions.txt")]
 
 
 def _find_row(name: str) -> Tuple[Row, str]:
     """The row, and the name under which it was found."""
     short = re.sub(r"^MPIX?_|_c$", "", name)
     blocking = re.sub(r"^I|_init$", "", short).capitalize()
-    for row in _ROWS:
+    for row in ROWS:
         if row.action == "collective" and blocking in row.patterns:
             return row._replace(hot=row.hot and blocking == short), blocking
         if any(fnmatch.fnmatchcase(short, pattern) for pattern in row.patterns):
@@ -63,56 +59,11 @@ def _find_row(name: str) -> Tuple[Row, str]:
     return Row([], "timed", [], False), short
 
 
-def _side(side: str, roles: Sequence[str]) -> str:
-    fields = [f".{field} = {{{side}_{field}}}" for field in ("count", "type")]
-    fields += [f".{field} = {{{side}_{field}.raw}}" for field in ("counts", "types")]
-    fields = [field for field in fields if re.split(r"[{.}]", field)[2] in roles]
-    if fields:
-        fields.append(f".in_place = {{{side}_buffer.in_place}}")
-    return f",\n    .{side} = {{{{{', '.join(fields)}}}}}" if fields else ""
-
-
-def _collective_action(name: str, base: str, roles: Sequence[str]) -> Action:
-    among_neighbors = base.startswith("Neighbor_")
-    operation = base.replace("Neighbor_", "").upper()
-    arguments = (
-        f"&(collective_arguments){{{{\n    .operation = OPERATION_{operation}, .comm = {{comm}}"
-        + (", .root = {root}" if "root" in roles else "")
-        + (", .among_neighbors = true" if among_neighbors else "")
-        + (", .large_counts = true" if name.endswith("_c") else "")
-        + (", .fortran = {fortran}" if "send_types" in roles else "")
-        + _side("send", roles)
-        + _side("receive", roles)
-        + "}}"
-    )
-    if "request" not in roles:
-        kind, step = "COLLECTIVE", f"account_collective(self, {arguments});"
-    elif re.search(r"_init(_c)?$", name):
-        kind, step = "START", f"account_collective_init({arguments}, {{request}});"
-    else:
-        kind, step = "START", f"account_icollective(self, {arguments}, {{request}});"
-    action = collective(kind, "NEIGHBOR" if among_neighbors else operation, step)
-    return action._replace(arguments=arguments)
-
-
-def _with_request(action: Action, roles: Sequence[str]) -> Action:
-    """A put or a write that returns a request can be waited for."""
-    if (
-        action.kind not in ("ONE_SIDED", "IO")
-        or "request" not in roles
-        or action is ACTIONS["iread"]
-    ):
-        return action
-    target = "{peer}" if "peer" in roles else "MPI_PROC_NULL"
-    step = f"account_transfer_request(self, ROLE_OTHER, {{handle.key}}, {target}, {{request}});"
-    return action._replace(success=[*action.success, step])
-
-
 def _roles_by_position(row: Row, parameters: List[Parameter]) -> List[str]:
     roles = row.roles + ["_"] * (len(parameters) - len(row.roles))
     if row.roles and roles[-1] == "_" and parameters[-1].base == "MPI_Request":
         roles[-1] = "request"
-    if "comm" not in roles and "handle" not in roles and "made" not in roles:
+    if not {"comm", "handle", "made"} & set(roles):
         for index, parameter in enumerate(parameters):
             if parameter.base in _WAITED_ON and not parameter.is_pointer:
                 roles[index] = "handle"
@@ -120,23 +71,35 @@ def _roles_by_position(row: Row, parameters: List[Parameter]) -> List[str]:
     return roles
 
 
+def _describe_communicator(roles: Dict[str, Parameter]) -> str:
+    """All that plugins learn from the arguments of a function whose action describes none."""
+    role = "comm" if "comm" in roles else "handle"
+    if role not in roles or roles[role].base != "MPI_Comm":
+        return ""
+    if roles[role].is_pointer:
+        return f"hooks->call.comm = {{{role}.raw}} ? {{{role}}} : MPI_COMM_NULL;"
+    return f"hooks->call.comm = {{{role}}};"
+
+
+def _action(name: str, row: Row, base: str, roles: Dict[str, Parameter]) -> Action:
+    if row.action == "collective":
+        return data_collective(base, list(roles), name.endswith("_c"), "_init" in name)
+    action = ACTIONS[row.action]
+    if action.kind in ("ONE_SIDED", "IO") and "request" in roles and row.action != "iread":
+        action = with_request(action, "{peer}" if "peer" in roles else "MPI_PROC_NULL")
+    return action._replace(describe=action.describe or _describe_communicator(roles))
+
+
 def describe(name: str, prototype: Optional[Prototype]) -> Function:
     row, base = _find_row(name)
     if prototype is None or len(prototype.parameters) < len(row.roles):
-        action = ACTIONS["local" if row.action == "local" else "timed"]
+        row = Row([], "local" if row.action == "local" else "timed", [], False)
+    if prototype is None:
         # Whatever it returns, as Open MPI's Fortran MPI_Aint_add does, comes back as a word.
-        result, given = prototype if prototype else ("intptr_t", None)
-        return Function(name, result, given, {}, action, False)
+        return Function(name, "intptr_t", None, {}, ACTIONS[row.action], False)
     roles = _roles_by_position(row, prototype.parameters)
-    parameters = []
-    for role, parameter in zip(roles, prototype.parameters):
-        clashes = parameter.name in _TAKEN or parameter.name in roles or parameter.name == "thread"
-        kept = parameter.name + "_given" if clashes else parameter.name
-        parameters.append(parameter._replace(name=kept if role == "_" else role))
-    if row.action == "collective":
-        action = _collective_action(name, base, roles)
-    else:
-        action = _with_request(ACTIONS[row.action], roles)
+    parameters = [parameter._replace(name=f"argument{at}" if role == "_" else role)
+                  for at, (role, parameter) in enumerate(zip(roles, prototype.parameters))]
     named = {role: parameter for role, parameter in zip(roles, parameters) if role != "_"}
-    hot = row.hot and not name.endswith("_c")
-    return Function(name, prototype.result, parameters, named, action, hot, row.action)
+    return Function(name, prototype.result, parameters, named, _action(name, row, base, named),
+                    row.hot and not name.endswith("_c"))

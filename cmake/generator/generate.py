@@ -52,16 +52,13 @@ def main() -> None:
     ids = {function.name: number for number, function in enumerate(functions.values())}
     _write(options.output, "function_table.c", function_table_source(list(functions.values())))
     for name, binding, routines, emit in layers:
-        # MPI_Pcontrol is wrapped by hand, and counts on having the first twin.
         by_hand = [routine.twin or "" for routine in routines if routine.key == "mpi_pcontrol"]
-        layer = Layer(name, binding, ids, by_hand or [""])
+        layer = Layer(name, binding, ids, by_hand[0] if by_hand else "")
         for routine in routines:
             if routine.key != "mpi_pcontrol":
                 emit(layer, routine, functions[routine.key])
-        headers = ["core/mpi/entry/wrapper.h"] + ([] if name == "c" else ["fortran/constants.h"])
-        _write(options.output, f"{name}_wrappers.c", layer.wrappers_source(headers))
-        _write(options.output, f"{name}_twins.c", layer.twins_source())
-        _write(options.output, f"{name}_carriers.c", layer.carriers_source())
+        for file, text in layer.sources().items():
+            _write(options.output, file, text)
 
 
 if __name__ == "__main__":

@@ -1,82 +1,87 @@
-"""The parts of a binding layer's two files that all bindings share."""
+"""Collects one binding's wrappers, and writes its source files."""
 
-from typing import Dict, List, Sequence
+from typing import Dict, List, Sequence, Tuple
 
-from carriers import Carriers
+from body import FORMS, Call, body, choice_of_body, forms_of, indent
 from exports import Routine
 from functions import Function
+from piggyback import PiggybackTable
+from prototypes import Parameter
 
-NOTICE = "/* Generated from the installed MPI by cmake/generator. */"
+# A routine without a prototype is passed on with more words than any has.
+UNKNOWN_PARAMETERS = [Parameter("void *", f"word{number}", "") for number in range(24)]
 
-# A routine without a prototype is passed on with this many words, which is more than any has.
-UNKNOWN_WORDS = 24
+
+def _source(*lines: str) -> str:
+    return "\n".join(["/* Generated from the installed MPI by cmake/generator. */", *lines, ""])
 
 
 class Layer:
-    def __init__(
-        self, name: str, binding: str, function_ids: Dict[str, int], first_twins: List[str]
-    ) -> None:
+    def __init__(self, name: str, binding: str, function_ids: Dict[str, int], pcontrol: str):
+        """MPI_Pcontrol is wrapped by hand, and counts on `pcontrol` being the first twin."""
         self._name = name
         self._binding = binding
         self._function_ids = function_ids
-        self._twins = first_twins
-        self._carriers = Carriers(name)
-        self.lines: List[str] = []
+        self._twins = [pcontrol]
+        self._piggyback = PiggybackTable(name)
+        self._body_names: Dict[Tuple[str, ...], str] = {}
+        self._lines: Dict[str, List[str]] = {part: [] for part in ("wrappers", *FORMS)}
 
-    def add_routine(self, routine: Routine, function: Function) -> None:
-        """Call it for each routine before asking for its entry points."""
-        self._carriers.add(routine, function, self._function_ids[function.name], len(self._twins))
+    def _body(self, call: Call, form: str) -> str:
+        """Functions share a body if they can, which saves most of the time to compile them."""
+        lines = body(call, form)
+        key = (form, *lines)
+        if key not in self._body_names:
+            name = f"{self._name}_{form}_{len(self._body_names)}_like_{call.function.name}"
+            self._body_names[key] = name
+            head = f"BODY {call.result} {name}({call.parameters})"
+            self._lines["wrappers"].append(head + ";")
+            self._lines[form] += ["", head + " {", *indent(lines), "}"]
+        return self._body_names[key]
+
+    def add(self, routine: Routine, call: Call, symbols: Sequence[str], parameters: str) -> None:
+        """Exports a routine under each of `symbols`."""
+        function_id, number = self._function_ids[call.function.name], len(self._twins)
         self._twins.append(routine.twin or "")
+        self._piggyback.add(routine, call, function_id, number)
+        bodies = {form: self._body(call, form) for form in forms_of(call.function)}
+        for symbol in symbols:
+            fields = f'.function = {function_id}, .twin = {number}, .binding = {self._binding}'
+            self._lines["wrappers"] += [
+                f"#undef {symbol}",
+                f'static entry_point {symbol}_entry = {{{fields}, .symbol = "{symbol}"}};',
+                f"WRAPPER {call.result} {symbol}({parameters}) {{",
+                *indent(choice_of_body(call, symbol, bodies)), "}", ""]
 
-    def entry_point(self, function: Function, symbol: str) -> str:
-        fields = f"{self._function_ids[function.name]}, {len(self._twins) - 1}, {self._binding}"
-        return f'static entry_point {symbol}_entry = {{NULL, {fields}, "{symbol}"}};'
-
-    def wrappers_source(self, headers: Sequence[str]) -> str:
-        top = [NOTICE, *(f'#include "{header}"' for header in headers), ""]
-        top += [
-            f"#define TWINS {self._name}_twins",
-            "#define NEXT(routine) ((__typeof__(routine) *)entry_next(entry, &TWINS))",
-            "#define RESOLVED(routine) ((__typeof__(routine) *)PEEK(entry->next))",
-            "",
-            "extern HIDDEN const twin_table TWINS;",
-        ]
-        return "\n".join(top + self.lines) + "\n"
-
-    def twins_source(self) -> str:
+    def _twins_source(self) -> str:
         """Compiled once for each kind of library, so the wrappers are compiled only once."""
-        lines = [NOTICE, '#include "core/mpi/abi/pmpi_routines.h"', "#ifdef MPITAP_STATIC"]
-        lines += [f"void {twin}(void);" for twin in self._twins if twin]
-        lines.append("static void *const twins[] = {")
-        lines += [f"  (void *){twin or 0}," for twin in self._twins]
-        lines += ["  0};", "#else", "#define twins 0", "#endif"]
-        lines.append(f"extern struct carrier *const {self._name}_carrier_table;")
-        fields = f"twins, &{self._name}_carrier_table"
-        lines.append(f"const twin_table {self._name}_twins = {{{fields}}};")
-        return "\n".join(lines) + "\n"
+        return _source(
+            '#include "core/mpi/abi/pmpi_routines.h"', "#ifdef MPITAP_STATIC",
+            *(f"void {twin}(void);" for twin in self._twins if twin),
+            "static void *const twins[] = {", *(f"  (void *){twin or 0}," for twin in self._twins),
+            "};", "#else", "#define twins 0", "#endif",
+            f"extern struct carrier *const {self._name}_carrier_table;",
+            f"const twin_table {self._name}_twins = {{twins, &{self._name}_carrier_table}};")
 
-    def carriers_source(self) -> str:
-        return "\n".join([NOTICE, *self._carriers.lines()]) + "\n"
+    def sources(self) -> Dict[str, str]:
+        """By the name of the file."""
+        top = ['#include "core/mpi/entry/wrapper.h"', f"#define LAYER {self._name}_twins",
+               "extern HIDDEN const twin_table LAYER;"]
+        top += [] if self._name == "c" else ['#include "fortran/constants.h"']
+        parts = {part: _source(f"#define COMPILING_{part.upper()}", *top, *lines)
+                 for part, lines in self._lines.items()}
+        parts.update(twins=self._twins_source(), carriers=_source(*self._piggyback.lines()))
+        return {f"{self._name}_{part}.c": text for part, text in parts.items()}
 
 
 def function_table_source(functions: Sequence[Function]) -> str:
-    lines = [
-        NOTICE,
-        '#include "core/mpi/entry/wrapper.h"',
-        "",
-        "const function_info function_table[] = {",
-    ]
+    rows = []
     for number, function in enumerate(functions):
-        flags = [
-            "SITE_HAS_" + name
-            for name, role in zip(("HANDLE", "PEER", "TAG"), function.about())
-            if role
-        ]
-        action = function.action
-        lines.append(
-            f"  {{{number}, FUNCTION_{action.kind}, OPERATION_{action.operation}, "
-            f'{" | ".join(flags) or 0}, "{function.name}"}},'
-        )
-    lines += ["};", f'_Static_assert({len(functions)} < MOST_FUNCTIONS, "too many functions");']
-    lines.append(f"const uint16_t function_count = {len(functions)};")
-    return "\n".join(lines) + "\n"
+        shown = zip(("HANDLE", "PEER", "TAG"), function.about())
+        flags = " | ".join("SITE_HAS_" + name for name, role in shown if role) or "0"
+        kinds = f"FUNCTION_{function.action.kind}, OPERATION_{function.action.operation}"
+        rows.append(f'  {{{number}, {kinds}, {flags}, "{function.name}"}},')
+    return _source('#include "core/mpi/abi/functions.h"',
+                   "const function_info function_table[] = {", *rows, "};",
+                   f'_Static_assert({len(functions)} < MOST_FUNCTIONS, "too many functions");',
+                   f"const uint16_t function_count = {len(functions)};")

@@ -13,16 +13,15 @@
 
 #include "core/base/config.h"
 #include "core/base/proc_files.h"
-#include "core/mpi/entry/lifecycle.h"
-#include "core/mpi/entry/other_tools.h"
-#include "core/plugins/hooks.h"
-#include "core/plugins/piggyback/parcels.h"
+#include "core/mpi/account/aborts.h"
+#include "core/mpi/tables/world.h"
+#include "core/plugins/registry.h"
 
 enum { CHILDREN = 32, TERMS_SIZE = MOST_PLUGINS * 128, LONGEST_NAP_US = 100000 };
 
 typedef struct meeting {
   int rank, size;
-  char terms[TERMS_SIZE];
+  const char *terms;
   char directory[PATH_MAX];
   double began, patience;
 } meeting;
@@ -33,8 +32,8 @@ static double seconds_now(void) {
   return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-/* Such as "lamport (8 bytes), check". */
-static void list_terms(char terms[TERMS_SIZE]) {
+const char *plugins_needing_all_ranks(void) {
+  static char terms[TERMS_SIZE];
   int length = 0;
   for (const mpitap_plugin *plugin = plugins; plugin < plugins + plugin_count; plugin++) {
     if (!plugin->piggyback_size && !plugin->communicates) continue;
@@ -42,6 +41,7 @@ static void list_terms(char terms[TERMS_SIZE]) {
     if (plugin->piggyback_size)
       length += sprintf(terms + length, " (%zu bytes)", plugin->piggyback_size);
   }
+  return terms;
 }
 
 /* A file appears whole, by a rename. */
@@ -67,7 +67,9 @@ static bool await(const meeting *ours, int rank, const char *suffix, int rounds,
     bool late = seconds_now() - ours->began > rounds * ours->patience;
     if (read_small_file(path, terms, TERMS_SIZE)) return true;
     if (late) return false;
-    mpi_keep_progress();
+    int found; /* MPI may have to finish what other ranks are waiting for */
+    if (world_is_up())
+      PMPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
     usleep(nap);
     /* NFS remembers that a name was missing until the directory is opened again. */
     int directory = open(ours->directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -123,21 +125,10 @@ static void meet(meeting *ours) {
 }
 
 void plugins_agree(int rank, int size) {
-  plugins_close();
-  if (!plugin_count) return;
   meeting ours = {.rank = rank,
                   .size = size,
+                  .terms = plugins_needing_all_ranks(),
                   .began = seconds_now(),
                   .patience = config_number(SETTING_PIGGYBACK_WAIT)};
-  list_terms(ours.terms);
-  parcels_prepare();
-  hooks_learn_rank(rank);
-  if (!*ours.terms) return;
-  other_tool front;
-  if (piggyback_size && other_tool_find(MESSAGE_FUNCTIONS, &front))
-    mpi_stop_job(
-        "%s cannot piggyback: %s defines %s in front of mpitap, so some messages would lack the "
-        "extra bytes; put that tool behind mpitap, or leave it out",
-        ours.terms, front.file, front.function);
-  if (size > 1) meet(&ours);
+  if (*ours.terms && size > 1) meet(&ours);
 }

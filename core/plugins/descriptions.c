@@ -11,21 +11,23 @@ int describe_peer_slowly(MPI_Comm comm, int rank) {
   return group_world_rank(known ? known->peers : &unknown_group, rank);
 }
 
-void describe_matched(mpitap_call *call, const thread *self) {
-  const request *matched = self->scratch_used ? watched_of(self)->entry : NULL;
+void describe_sendrecv(mpitap_call *call, thread *self, message_arguments sent,
+                       message_arguments wanted) {
+  call->kind = MPITAP_SENDRECV;
+  describe_sent(call, self, sent);
+  describe_wanted(call, self, wanted, false);
+}
+
+void describe_matched(mpitap_call *call, thread *self) {
+  const request *matched = completion_entry(self);
   envelope message = {NO_ID, MPITAP_NO_PEER, MPITAP_NO_TAG, 0};
   if (matched) message = request_envelope(matched);
   call->kind = MPITAP_RECEIVE;
   describe_source(call, message.peer, message.tag, message.bytes, true);
 }
 
-void describe_collective(mpitap_call *call, const collective_arguments *given, MPI_Op op) {
-  describe_collective_quickly(call, given, op);
-}
-
-void describe_transfer(mpitap_call *call, uint64_t handle, int peer, uint64_t sent,
-                       uint64_t received) {
-  if (call->kind != MPITAP_ONE_SIDED) return describe_volume(call, MPITAP_NO_PEER, sent, received);
+void describe_one_sided(mpitap_call *call, uint64_t handle, int peer, uint64_t sent,
+                        uint64_t received) {
   if (peer == MPI_PROC_NULL) return describe_volume(call, MPITAP_NO_PEER, 0, 0);
   const communicator *window = communicator_find(handle);
   describe_volume(call, group_world_rank(window ? window->peers : &unknown_group, peer), sent,
@@ -41,10 +43,4 @@ void describe_status(mpitap_call *call, const any_status *status) {
     describe_source(call, source, status->MPI_TAG, status_bytes(status),
                     call->kind != MPITAP_SENDRECV);
   }
-}
-
-void hooks_after_status(int error, const any_status *status) {
-  hook_site *hooks = this_hooks.open;
-  if (hooks && hooks->wanted && error == MPI_SUCCESS) describe_status(&hooks->call, status);
-  hooks_after_slowly(error);
 }

@@ -16,17 +16,12 @@ INLINE int describe_peer(thread *self, MPI_Comm comm, int rank) {
   return route_leads_to(way, comm, rank) ? way->world_rank : describe_peer_slowly(comm, rank);
 }
 
-/* datatype_bytes for a count and a type that may be wrong. */
-INLINE uint64_t describe_bytes(int64_t count, MPI_Datatype type) {
-  return likely(count > 0) ? datatype_bytes(count, type) : 0;
-}
-
 INLINE void describe_sent(mpitap_call *call, thread *self, message_arguments given) {
   bool real = given.peer != MPI_PROC_NULL;
   call->comm = given.comm;
   call->tag = given.tag;
   call->peer = real ? describe_peer(self, given.comm, given.peer) : MPITAP_NO_PEER;
-  call->bytes = call->bytes_sent = real ? describe_bytes(given.count, given.type) : 0;
+  call->bytes = call->bytes_sent = real ? datatype_bytes(given.count, given.type) : 0;
 }
 
 INLINE void describe_source(mpitap_call *call, int source, int tag, uint64_t bytes, bool leads) {
@@ -40,34 +35,27 @@ INLINE void describe_source(mpitap_call *call, int source, int tag, uint64_t byt
 }
 
 INLINE void describe_wanted(mpitap_call *call, thread *self, message_arguments given, bool leads) {
-  int tag = given.tag == MPI_ANY_TAG ? MPITAP_ANY_TAG : given.tag;
+  int tag = wanted_tag(given.tag);
   call->comm = given.comm;
   if (given.peer == MPI_PROC_NULL) return describe_source(call, MPITAP_NO_PEER, tag, 0, leads);
   int source =
       given.peer == MPI_ANY_SOURCE ? MPITAP_ANY_PEER : describe_peer(self, given.comm, given.peer);
-  describe_source(call, source, tag, describe_bytes(given.count, given.type), leads);
+  describe_source(call, source, tag, datatype_bytes(given.count, given.type), leads);
 }
 
-INLINE void describe_send(mpitap_call *call, thread *self, message_arguments given) {
+STEP void describe_send(mpitap_call *call, thread *self, message_arguments given) {
   call->kind = MPITAP_SEND;
   describe_sent(call, self, given);
 }
 
-INLINE void describe_receive(mpitap_call *call, thread *self, message_arguments given) {
+STEP void describe_receive(mpitap_call *call, thread *self, message_arguments given) {
   call->kind = MPITAP_RECEIVE;
   describe_wanted(call, self, given, true);
 }
 
-INLINE void describe_probe(mpitap_call *call, thread *self, MPI_Comm comm, int source, int tag) {
+STEP void describe_probe(mpitap_call *call, thread *self, MPI_Comm comm, int source, int tag) {
   call->kind = MPITAP_PROBE;
   describe_wanted(call, self, MESSAGE(0, MPI_BYTE, source, tag, comm), true);
-}
-
-INLINE void describe_sendrecv(mpitap_call *call, thread *self, message_arguments sent,
-                              message_arguments wanted) {
-  call->kind = MPITAP_SENDRECV;
-  describe_sent(call, self, sent);
-  describe_wanted(call, self, wanted, false);
 }
 
 INLINE void describe_volume(mpitap_call *call, int peer, uint64_t sent, uint64_t received) {
@@ -77,8 +65,7 @@ INLINE void describe_volume(mpitap_call *call, int peer, uint64_t sent, uint64_t
   call->bytes = sent > received ? sent : received;
 }
 
-INLINE void describe_collective_quickly(mpitap_call *call, const collective_arguments *given,
-                                        MPI_Op op) {
+STEP void describe_collective(mpitap_call *call, const collective_arguments *given, MPI_Op op) {
   communicator *known = communicator_if_any(given->comm);
   call->comm = given->comm;
   call->op = op;
@@ -87,15 +74,13 @@ INLINE void describe_collective_quickly(mpitap_call *call, const collective_argu
   describe_volume(call, collective_envelope(given, known, bytes).peer, bytes.sent, bytes.received);
 }
 
-void describe_matched(mpitap_call *call, const thread *self); /* after completion_begin_message */
-void describe_collective(mpitap_call *call, const collective_arguments *given, MPI_Op op);
-void describe_transfer(mpitap_call *call, uint64_t handle, int peer, uint64_t sent,
-                       uint64_t received);
+void describe_sendrecv(mpitap_call *call, thread *self, message_arguments sent,
+                       message_arguments wanted);
+void describe_matched(mpitap_call *call, thread *self); /* after completion_begin_message */
+void describe_one_sided(mpitap_call *call, uint64_t handle, int peer, uint64_t sent,
+                        uint64_t received);
 
 /* After a call whose status says what it found, received or read. */
 void describe_status(mpitap_call *call, const any_status *status);
-
-/* A general body's `after` for such a call. */
-void hooks_after_status(int error, const any_status *status);
 
 #endif

@@ -5,31 +5,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/mpi/entry/wrapper.h"
+#include "core/profile/call.h"
 
 mpitap_plugin plugins[MOST_PLUGINS];
 int plugin_count;
 bool plugins_hooked;
-function_hooks hooks_of[MOST_FUNCTIONS];
-uint16_t pcontrol_function;
+plugin_interest interest_in[MOST_FUNCTIONS];
+const function_info *pcontrol_function;
 
 /* A plugin's init may add another. */
 static pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static plugin_init *inits[MOST_PLUGINS];
 static bool closed;
-
-static mpitap_kind kind_of(const function_info *function) {
-  if (function->operation != OPERATION_NONE) return MPITAP_COLLECTIVE;
-  switch (function->kind) {
-    case FUNCTION_LOCAL: return MPITAP_LOCAL;
-    case FUNCTION_WAIT_ALL:
-    case FUNCTION_WAIT_ANY:
-    case FUNCTION_POLL: return MPITAP_COMPLETION;
-    case FUNCTION_ONE_SIDED: return MPITAP_ONE_SIDED;
-    case FUNCTION_IO: return MPITAP_FILE;
-    default: return MPITAP_OTHER; /* or point-to-point, which its wrapper says */
-  }
-}
 
 static bool wants(const mpitap_plugin *plugin, const char *function) {
   if (!plugin->before && !plugin->after) return false;
@@ -38,22 +25,13 @@ static bool wants(const mpitap_plugin *plugin, const char *function) {
   return !pattern || *pattern;
 }
 
-static void classify_functions(void) {
-  for (uint16_t id = 0; id < function_count; id++) {
-    hooks_of[id].name = function_table[id].name;
-    hooks_of[id].kind = kind_of(&function_table[id]);
-    hooks_of[id].starts = function_table[id].kind == FUNCTION_START;
-    if (strcmp(function_table[id].name, "MPI_Pcontrol") == 0) pcontrol_function = id;
-  }
-  hooks_of[pcontrol_function].kind = MPITAP_PCONTROL;
-}
-
 static void switch_on(int number) {
-  if (number == 0) classify_functions();
   for (uint16_t id = 0; id < function_count; id++) {
+    if (strcmp(function_table[id].name, "MPI_Pcontrol") == 0)
+      pcontrol_function = &function_table[id];
     if (!wants(&plugins[number], function_table[id].name)) continue;
-    if (plugins[number].communicates) POKE(hooks_of[id].waits, true);
-    PUBLISH(hooks_of[id].wanted, hooks_of[id].wanted | 1 << number);
+    if (plugins[number].communicates) POKE(interest_in[id].waits, true);
+    PUBLISH(interest_in[id].wanted, interest_in[id].wanted | 1 << number);
   }
   PUBLISH(plugin_count, number + 1);
   STORE_LOCKED;
@@ -72,7 +50,7 @@ static const char *fault_of(const mpitap_plugin *plugin) {
   return plugin_count == MOST_PLUGINS ? "there are 8 plugins already" : NULL;
 }
 
-static const char *add(const char *name, plugin_init *init) {
+OPENS_CALLS static const char *add(const char *name, plugin_init *init) {
   for (int number = 0; number < plugin_count; number++) {
     if (inits[number] == init) return NULL;
   }
@@ -107,17 +85,6 @@ const char *plugins_add(const char *name, plugin_init *init) {
 void plugins_close(void) {
   pthread_mutex_lock(&mutex);
   closed = true;
+  if (plugin_count) epoch_advance(); /* sites get their hooks anew, with the rank */
   pthread_mutex_unlock(&mutex);
-}
-
-void plugins_finalize(void) {
-  static bool done;
-  if (!PEEK(plugins_hooked) || __atomic_exchange_n(&done, true, __ATOMIC_RELAXED)) return;
-  KEEP_ERRNO;
-  bool was_plain = this_hooks.plain;
-  this_hooks.plain = true;
-  for (int number = ACQUIRE(plugin_count); number-- > 0;) {
-    if (plugins[number].finalize) plugins[number].finalize();
-  }
-  this_hooks.plain = was_plain;
 }

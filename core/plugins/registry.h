@@ -3,8 +3,8 @@
 #ifndef MPITAP_CORE_PLUGINS_REGISTRY_H
 #define MPITAP_CORE_PLUGINS_REGISTRY_H
 
+#include "core/mpi/abi/functions.h"
 #include "core/mpi/abi/vendor.h"
-#include "core/profile/thread.h"
 
 #define MPITAP_LIBRARY
 #include "core/plugins/mpitap_plugin.h"
@@ -17,24 +17,18 @@ extern HIDDEN mpitap_plugin plugins[MOST_PLUGINS];
 extern HIDDEN int plugin_count;
 extern HIDDEN bool plugins_hooked; /* a plugin wants calls */
 
-/* What hooks need to know of a function, by its id. */
-typedef struct function_hooks {
-  const char *name;
-  int kind, starts; /* as in mpitap_call */
-  uint8_t wanted;   /* a bit for each plugin */
-  bool waits;       /* one of those plugins communicates */
-} function_hooks;
+typedef struct plugin_interest {
+  uint8_t wanted; /* a bit for each plugin that has hooks for the function */
+  bool waits;     /* one of those plugins communicates */
+} plugin_interest;
 
-extern HIDDEN function_hooks hooks_of[MOST_FUNCTIONS];
-extern HIDDEN uint16_t pcontrol_function;
+extern HIDDEN plugin_interest interest_in[MOST_FUNCTIONS]; /* by the function's id */
+extern HIDDEN const function_info *pcontrol_function;
 
 /* Runs `init` and adds the plugin. Null on success, else why not. */
 const char *plugins_add(const char *name, plugin_init *init);
 
 /* Refuses from now on the plugins that all ranks must have. */
 void plugins_close(void);
-
-/* Runs each `finalize`, the first time. */
-void plugins_finalize(void);
 
 #endif

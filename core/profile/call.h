@@ -1,29 +1,43 @@
 /* The hot path: the steps of one recorded call, once its site is known.
  *
- *   call_open, [call_about], call_start, the call itself, call_stop, [accounts], call_close */
+ *   call_open, [call_about], call_start, the call itself, call_stop, [accounts], call_close
+ *
+ * Each step, here and in core/mpi, is written once and compiled in three ways. A generated file
+ * says which by a macro; core/mpi/entry/wrapper.h tells when each is used. */
 #ifndef MPITAP_CORE_PROFILE_CALL_H
 #define MPITAP_CORE_PROFILE_CALL_H
 
-#include "core/profile/thread_pool.h"
+#include "core/profile/thread.h"
 
-/* Whether a function at this STACK_ADDRESS runs within a call that is already open. */
-INLINE bool call_is_nested(uintptr_t stack) { return unlikely(stack < this_thread.inside); }
+#ifdef COMPILING_GENERAL
+#define STEP static NOINLINE __attribute__((unused))
+#else
+#define STEP INLINE
+#endif
 
-/* The same, or recording is off and nothing else wants calls. */
-INLINE bool call_is_idle(uintptr_t stack) {
-  return unlikely(stack < (this_thread.inside | PEEK(calls_unwanted)));
-}
+#if defined(COMPILING_PLAIN)
+enum { IS_QUICK = true, IS_PLAIN = true };
+#elif defined(COMPILING_FULL)
+enum { IS_QUICK = true, IS_PLAIN = false };
+#else
+enum { IS_QUICK = false, IS_PLAIN = false };
+#endif
+
+INLINE bool is_recording(const thread *self) { return IS_PLAIN || likely(self->recording); }
+INLINE bool is_tracing(const thread *self) { return !IS_PLAIN && self->tracing; }
+INLINE bool is_counting(const thread *self) { return !IS_PLAIN && self->counting; }
+
+/* A function that sets `this_thread.inside` to its STACK_ADDRESS is marked OPENS_CALLS, so that a
+ * walk up the stack can tell whether it is still there. */
+#define OPENS_CALLS __attribute__((section("mpitap_wrappers"), noinline))
 
 /* All that a local call needs. End it with call_release. */
-INLINE void call_count(site *where, uintptr_t stack) {
-  this_thread.inside = stack;
-  where->record->calls++;
-}
+INLINE void call_count(const site *where) { where->record->calls++; }
 
 INLINE void call_release(void) { this_thread.inside = 0; }
 
-INLINE void call_open(thread *self, site *where, uintptr_t stack) {
-  call_count(where, stack);
+STEP void call_open(thread *self, site *where) {
+  call_count(where);
   self->site = where;
   self->record->site = where->id;
 }
@@ -36,46 +50,50 @@ INLINE void call_about(thread *self, uint64_t handle, int peer, int tag) {
   record->tag = tag;
 }
 
-INLINE void call_start(thread *self, uint64_t now) {
-  thread_record *record = self->record;
-  PUBLISH(record->entered_at, now);
+INLINE void call_about_receive(thread *self, int source, int tag) {
+  self->record->receive_peer = source;
+  self->record->receive_tag = tag;
 }
 
-INLINE void call_stop(thread *self, uint64_t now) {
+INLINE uint64_t call_clock(void) { return IS_QUICK ? clock_counter_ticks() : clock_ticks(); }
+
+STEP void call_start(thread *self) { PUBLISH(self->record->entered_at, call_clock()); }
+
+/* While nothing wants its time, a call keeps only its start, which shows where a rank hangs. */
+STEP void call_stop(thread *self) {
+  bool unwanted = IS_QUICK && !is_recording(self) && PEEK(calls_unwanted);
+  uint64_t now = unwanted ? self->record->entered_at : call_clock();
   self->left_at = now;
   self->ticks = ticks_between(self->record->entered_at, now);
 }
 
 INLINE void call_end(thread_record *record) {
   PUBLISH(record->entered_at, 0);
-  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  SIGNAL_FENCE();
   call_release();
 }
 
-/* Only while the thread is recording. */
-INLINE void call_add_mpi_ticks(thread *self, uint64_t ticks) {
+INLINE void call_add_ticks(thread *self, uint64_t ticks) {
+  if (!is_recording(self)) return;
+  self->site->record->ticks += ticks;
   self->regions.record->mpi_ticks += ticks;
   self->mpi_ticks += ticks;
 }
 
-INLINE void call_keep_longest(site_record *counts, uint64_t ticks) {
-  if (unlikely(ticks > counts->longest_ticks)) counts->longest_ticks = ticks;
+INLINE void call_keep_longest(const thread *self) {
+  site_record *counts = self->site->record;
+  if (unlikely(self->ticks > counts->longest_ticks)) counts->longest_ticks = self->ticks;
 }
 
-/* The switches are parameters, for a caller that knows them. */
-INLINE void call_close_as(thread *self, bool recording, bool tracing) {
+STEP void call_close(thread *self) {
   thread_record *record = self->record;
-  site_record *counts = self->site->record;
-  uint64_t ticks = self->ticks, left = self->left_at;
+  uint64_t left = self->left_at;
+  call_keep_longest(self);
+  call_add_ticks(self, self->ticks);
   record->left_at = left;
-  if (likely(recording)) call_add_mpi_ticks(self, ticks);
-  counts->ticks += ticks;
-  call_keep_longest(counts, ticks);
-  if (tracing) trace_call(&self->trace, self->site->id, record->entered_at, left);
+  if (is_tracing(self)) trace_call(&self->trace, self->site->id, record->entered_at, left);
   call_end(record);
 }
-
-INLINE void call_close(thread *self) { call_close_as(self, self->recording, self->tracing); }
 
 INLINE bool call_follows_poll(const thread *self) {
   return self->record->polled_at > self->record->left_at;
@@ -83,9 +101,8 @@ INLINE bool call_follows_poll(const thread *self) {
 
 /* In place of call_close, for a poll that found nothing. Polling back to back is waiting, so the
  * short gap since the last such poll counts with this one. */
-INLINE void call_close_failed_poll(thread *self) {
+STEP void call_close_failed_poll(thread *self) {
   thread_record *record = self->record;
-  const site *where = self->site;
   uint64_t ticks = self->ticks, entered = record->entered_at, left = self->left_at;
   if (likely(call_follows_poll(self))) {
     uint64_t gap = entered - self->gap_from;
@@ -95,20 +112,20 @@ INLINE void call_close_failed_poll(thread *self) {
     self->polled_ticks = 0;
   }
   record->polled_at = self->gap_from = left;
-  if (likely(self->recording)) {
-    where->record->ticks += ticks;
-    where->record->failed_polls++;
-    call_keep_longest(where->record, self->ticks);
-    call_add_mpi_ticks(self, ticks);
+  call_add_ticks(self, ticks);
+  if (is_recording(self)) {
+    call_keep_longest(self);
+    self->site->record->failed_polls++;
     self->polled_ticks += ticks;
   }
-  if (self->tracing) trace_failed_poll(&self->trace, where->id, entered, left, ticks);
+  if (is_tracing(self)) trace_failed_poll(&self->trace, self->site->id, entered, left, ticks);
   call_end(record);
 }
 
 /* The time to share among the partners of the open call: its own, and that of the run of failed
  * polls that it ends. */
 INLINE uint64_t call_waited(const thread *self) {
+  if (!is_recording(self)) return 0;
   return self->ticks + (unlikely(call_follows_poll(self)) ? self->polled_ticks : 0);
 }
 

@@ -22,24 +22,16 @@ INLINE unsigned size_class_of(uint64_t bytes) {
   return likely(bytes) ? 1 + (63 ^ (unsigned)__builtin_clzll(2 * bytes - 1)) : 0;
 }
 
-/* Null before the first of its size. */
-INLINE size_record *size_tally_cached(const site *where, uint64_t bytes) {
-  return where->sizes[size_class_of(bytes)];
-}
-
 INLINE size_record *size_tally(tally_table *table, const site *where, uint64_t bytes) {
   unsigned size_class = size_class_of(bytes);
   size_record *record = where->sizes[size_class];
   return likely(record) ? record : size_tally_add(table, where, size_class);
 }
 
-INLINE void count_size(size_record *record, uint64_t ticks) {
+INLINE void tally_size(tally_table *table, const site *where, uint64_t bytes, uint64_t ticks) {
+  size_record *record = size_tally(table, where, bytes);
   record->calls++;
   record->ticks += ticks;
-}
-
-INLINE void tally_size(tally_table *table, const site *where, uint64_t bytes, uint64_t ticks) {
-  count_size(size_tally(table, where, bytes), ticks);
 }
 
 INLINE peer_record *peer_tally(tally_table *table, int32_t rank) {

@@ -7,19 +7,9 @@
 #include "core/profile/tallies.h"
 #include "core/trace/trace.h"
 
-/* Where a rank of a communicator leads. No communicator has the handle 0. */
-typedef struct route {
-  uint64_t handle;
-  int32_t rank, world_rank;
-  uint32_t communicator;
-  peer_record *peer;
-} route;
-
 typedef struct thread {
   /* What the process was doing as of `epoch`. It holds still for the length of a call. */
   uint64_t epoch;
-  /* The same if it records, by the cycle counter, and no trace is waiting to start; else 0. */
-  uint64_t quick_epoch;
   bool recording;
   bool tracing;  /* calls go into the trace */
   bool counting; /* messages are traced, or else counted so that the trace stays in step */
@@ -42,13 +32,8 @@ typedef struct thread {
   /* Room for modules of later folders, whose types only they know: see THREAD_PART. */
   struct {
     _Alignas(16) char names[2080], routines[4128], pcontrol[560];
+    _Alignas(16) char wrappers[48], watches[48], routes[4112], hooks[272];
   } parts;
-
-  void *scratch, *scratch_statuses;
-  size_t scratch_capacity, scratch_used, scratch_owned;
-  struct hook_site *hook_sites;
-  route routes[CACHE_SLOTS / 2]; /* emptied with each epoch */
-  bool has_routes;
 
   struct thread *next_spare;
 } thread;
@@ -64,8 +49,12 @@ typedef struct thread_anchor {
   /* The stack address of the open call's wrapper, or 0. Deeper calls are MPI's own. A flag would
    * stay set for ever after an error handler's longjmp. */
   uintptr_t inside;
-  uintptr_t in_api;   /* the same for an open call of mpitap's own functions */
-  const void *caller; /* a return address on its way from a wrapper to its body */
+  uintptr_t in_api; /* the same for an open call of mpitap's own functions */
+  /* On their way from a wrapper to its body: the slot, or else the other three. */
+  const site_slot *slot;
+  struct entry_point *entry;
+  const void *caller;
+  uintptr_t stack;
 } thread_anchor;
 
 extern HIDDEN THREAD_LOCAL thread_anchor this_thread;
@@ -76,12 +65,5 @@ extern HIDDEN uint64_t poll_gap_ticks;
 INLINE bool thread_is_current(const thread *self) { return self->epoch == PEEK(process_epoch); }
 
 INLINE uint32_t thread_number(const thread *self) { return self->records.thread; }
-
-/* The site of a call, or null if it is not cached. */
-INLINE site *site_cached(thread *self, const void *entry, const void *caller) {
-  const site_slot *slot = site_slot_of(&self->sites, caller);
-  return likely(thread_is_current(self)) && site_slot_holds(slot, entry, caller) ? slot->site
-                                                                                 : NULL;
-}
 
 #endif

@@ -71,10 +71,6 @@ void thread_update(thread *self) {
   self->tracing = self->counting && self->recording && !trace_waits;
   /* The hot path takes a cached site as proof that the trace is in step. */
   sites_empty_cache(&self->sites);
-  if (self->has_routes) memset(self->routes, 0, sizeof self->routes);
-  self->has_routes = false;
-  bool quick = self->recording && self->counting == self->tracing && clock_is_counter;
-  self->quick_epoch = quick ? epoch : 0;
   self->epoch = epoch;
 }
 

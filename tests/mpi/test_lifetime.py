@@ -70,7 +70,8 @@ def test_calls_are_counted_after_an_error_handler_did_not_return(box, way):
     report = box.profile(mpiexec(2, executable, way))
     assert report.counts() == {
         "MPI_Init": 2, "MPI_Comm_create_errhandler": 2, "MPI_Comm_set_errhandler": 2,
-        "MPI_Send": 6, "MPI_Allreduce": 6, "MPI_Finalize": 2}
+        "MPI_Send": 6, "MPI_Allreduce": 6, "MPI_Finalize": 2,
+        **({"MPI_Error_class": 6} if way == "longjmp" else {})}
     assert report.traffic() == {"MPI_Allreduce": (24, 24)}
     check_whole(report)
 

@@ -30,8 +30,11 @@ class Setup(NamedTuple):
             return ["Win_allocate_shared"]
         return ["Win_create", "Win_allocate", "Win_allocate_shared"]
 
-    unseen = False
-    null_neighbors = False
+    unseen = True
+
+    @property
+    def null_neighbors(self):
+        return has("mpich")  # Open MPI crashes on them, without mpitap too
 
 
 def setup_of(batch):

@@ -2,8 +2,6 @@
 
 #include <limits.h>
 
-#include "core/mpi/tables/datatypes.h"
-
 #if defined(OPEN_MPI)
 
 MPI_Fint fortran_world = INT_MIN, fortran_finished_send = INT_MIN;
@@ -15,7 +13,7 @@ void fortran_handles_learn_constants(void) {
   fortran_world = PMPI_Comm_c2f(MPI_COMM_WORLD);
   for (MPI_Fint handle = 0; handle < FORTRAN_TYPES; handle++) {
     MPI_Datatype type = PMPI_Type_f2c(handle);
-    if (type_is_plausible(type) && datatype_is_predefined(type)) fortran_types[handle] = type;
+    if (type_is_plausible(type) && type_is_predefined(type)) fortran_types[handle] = type;
   }
 }
 

@@ -6,13 +6,20 @@
 
 #include "core/mpi/abi/vendor.h"
 
-#define FROM_FORTRAN(kind, handle) FROM_FORTRAN_##kind(handle)
-#define FROM_FORTRAN_File(handle) PMPI_File_f2c(handle)
-
 /* When MPI has started. */
 void fortran_handles_learn_constants(void);
 
-#if defined(OPEN_MPI)
+#if defined(MPI_ABI_VERSION)
+#define FROM_FORTRAN(kind, handle) PMPI_##kind##_fromint(handle)
+#else
+#define FROM_FORTRAN(kind, handle) FROM_FORTRAN_##kind(handle)
+#endif
+
+#if defined(MPI_ABI_VERSION)
+
+#define TO_FORTRAN(kind, handle) PMPI_##kind##_toint(handle)
+
+#elif defined(OPEN_MPI)
 
 enum { FORTRAN_TYPES = 128 };
 
@@ -35,6 +42,7 @@ INLINE MPI_Request request_from_fortran(MPI_Fint handle) {
 }
 
 #define FROM_FORTRAN_Comm(handle) communicator_from_fortran(handle)
+#define FROM_FORTRAN_File(handle) PMPI_File_f2c(handle)
 #define FROM_FORTRAN_Message(handle) PMPI_Message_f2c(handle)
 #define FROM_FORTRAN_Op(handle) PMPI_Op_f2c(handle)
 #define FROM_FORTRAN_Request(handle) request_from_fortran(handle)
@@ -46,6 +54,7 @@ INLINE MPI_Request request_from_fortran(MPI_Fint handle) {
 #else
 
 #define FROM_FORTRAN_Comm(handle) ((MPI_Comm)(handle))
+#define FROM_FORTRAN_File(handle) PMPI_File_f2c(handle)
 #define FROM_FORTRAN_Message(handle) ((MPI_Message)(handle))
 #define FROM_FORTRAN_Op(handle) ((MPI_Op)(handle))
 #define FROM_FORTRAN_Request(handle) ((MPI_Request)(handle))

@@ -21,7 +21,30 @@ typedef MPI_Status __attribute__((aligned(4))) any_status;
 INLINE uint32_t handle_hash(uint64_t key) { return (uint32_t)key * 0x9e3779b1U >> 24; }
 
 /* Each family has one handle for all sends that complete at once: request_is_finished_send. */
-#if defined(OPEN_MPI)
+#if defined(MPI_ABI_VERSION)
+
+/* The standard ABI says nothing of any inside, so all is asked. It has no Fortran layer. */
+typedef int MPI_Fint;
+enum { FORTRAN_REPORTS_FAILURES = true, ISENDRECV_FILLS_STATUS = false };
+
+INLINE bool type_is_plausible(MPI_Datatype type) { return type && type != MPI_DATATYPE_NULL; }
+INLINE bool request_is_finished_send(MPI_Request handle) { return (void)handle, false; }
+INLINE uint32_t request_hash(uint64_t key) { return (uint32_t)(key ^ key >> 14); }
+INLINE uint64_t status_bytes(const any_status *status) {
+  MPI_Count bytes = 0;
+  PMPI_Get_count_c(status, MPI_BYTE, &bytes);
+  return bytes > 0 ? (uint64_t)bytes : 0;
+}
+INLINE void status_set_bytes(any_status *status, uint64_t bytes) {
+  PMPI_Status_set_elements_c(status, MPI_BYTE, (MPI_Count)bytes);
+}
+INLINE bool status_cancelled(const any_status *status) {
+  int cancelled = false;
+  PMPI_Test_cancelled(status, &cancelled);
+  return cancelled;
+}
+
+#elif defined(OPEN_MPI)
 
 /* After an error, its Fortran layer copies back neither statuses nor requests. */
 enum { FORTRAN_REPORTS_FAILURES = false, ISENDRECV_FILLS_STATUS = true };
@@ -61,13 +84,14 @@ INLINE bool status_cancelled(const any_status *status) {
 }
 
 #else
-#error "mpitap needs an MPI of the MPICH or the Open MPI family"
+#error "mpitap needs an MPI of the MPICH or the Open MPI family, or with the standard ABI"
 #endif
 
-static inline int error_class(int error) {
-  int class = MPI_ERR_UNKNOWN;
-  PMPI_Error_class(error, &class);
-  return class;
-}
+bool type_is_predefined(MPI_Datatype type);
+
+/* That of the library that is running, such as "MPICH 4.0.2". It need not have started. */
+void mpi_library_name(char *name, size_t size);
+
+int error_class(int error);
 
 #endif

@@ -70,7 +70,7 @@ void channels_catch_up(thread *self) {
   POKE(behind, false);
   write_channels(self);
   for (request *entry = requests_newest(); entry; entry = entry->older) {
-    if (!(entry->flags & IS_UNANNOUNCED)) continue;
+    if (!request_is_active(entry) || !(entry->flags & IS_UNANNOUNCED)) continue;
     entry->flags &= ~IS_UNANNOUNCED;
     self->trace.cursor = trace_envelope(&self->trace, TRACE_POST, request_envelope(entry));
     entry->traced = trace_new_request(&self->trace);

@@ -1,28 +1,9 @@
 #include "core/mpi/account/collectives.h"
 
-static NOINLINE volume any_volume(const collective_arguments *given, communicator *comm) {
-  return volume_of(*given, comm);
-}
-
-void account_collective(thread *self, const collective_arguments *given) {
-  account_collective_quickly(self, given);
-}
-
 void account_synchronisation(thread *self, uint64_t handle) {
   const communicator *known = self->recording ? communicator_find(handle) : NULL;
   if (known)
     collective_count_blocking(self, known, (envelope){known->id, RANK_NONE, OPERATION_OTHER, 0}, 0);
-}
-
-static request *add_request(const communicator *comm, envelope call, volume bytes,
-                            MPI_Request handle) {
-  request *entry = request_add(HANDLE_KEY(handle), ROLE_COLLECTIVE, comm->peers, call);
-  if (!entry) return NULL;
-  entry->bytes_received = bytes.received;
-  entry->group = comm->members->id;
-  entry->remote_group = comm->is_inter ? comm->peers->id : NO_ID;
-  entry->record.sequence = collective_sequence(comm);
-  return entry;
 }
 
 void start_collective(thread *self, request *entry) {
@@ -33,22 +14,21 @@ void start_collective(thread *self, request *entry) {
   if (self->tracing) entry->traced = trace_new_request(&self->trace);
 }
 
-void account_icollective(thread *self, const collective_arguments *given, MPI_Request handle) {
+void account_icollective(thread *self, const collective_arguments *given, MPI_Request handle,
+                         bool persistent) {
   communicator *comm = communicator_of(given->comm);
-  volume bytes = any_volume(given, comm);
+  volume bytes = volume_of(*given, comm);
+  envelope call = collective_envelope(given, comm, bytes);
+  uint64_t sequence = collective_sequence(comm), key = HANDLE_KEY(handle);
   TABLES_LOCKED;
-  request *entry = add_request(comm, collective_envelope(given, comm, bytes), bytes, handle);
-  if (entry) start_collective(self, entry);
-}
-
-void account_collective_init(const collective_arguments *given, MPI_Request handle) {
-  communicator *comm = communicator_of(given->comm);
-  volume bytes = any_volume(given, comm);
-  TABLES_LOCKED;
-  request *entry = add_request(comm, collective_envelope(given, comm, bytes), bytes, handle);
+  request *entry = persistent ? pending_add_persistent(self, key, ROLE_COLLECTIVE, call)
+                              : pending_add(self, key, ROLE_COLLECTIVE, call);
   if (!entry) return;
-  entry->flags = IS_PERSISTENT;
-  entry->record.sequence = (entry->record.sequence + 1) * PERSISTENT_SEQUENCE;
+  entry->bytes_received = bytes.received;
+  entry->group = comm->members->id;
+  entry->remote_group = comm->is_inter ? comm->peers->id : NO_ID;
+  entry->record.sequence = persistent ? (sequence + 1) * PERSISTENT_SEQUENCE : sequence;
+  if (!persistent) start_collective(self, entry);
 }
 
 void collective_failed(uint64_t handle, int error) {

@@ -2,18 +2,17 @@
 #ifndef MPITAP_CORE_MPI_ACCOUNT_COLLECTIVES_H
 #define MPITAP_CORE_MPI_ACCOUNT_COLLECTIVES_H
 
+#include "core/mpi/account/pending.h"
 #include "core/mpi/account/volumes.h"
-#include "core/mpi/tables/requests.h"
-#include "core/profile/tallies.h"
 
 /* Before the call, also while recording is off, so that a reader can tell who has reached it. */
-INLINE void collective_enter(uint64_t handle) {
+STEP void collective_enter(uint64_t handle) {
   communicator *known = communicator_find(handle);
   if (likely(known)) known->record->collectives++;
 }
 
 /* Takes that back, if the error shows that the call never began. */
-void collective_failed(uint64_t handle, int error);
+COLD void collective_failed(uint64_t handle, int error);
 
 /* Its peer is the root, as a world rank. */
 INLINE envelope collective_envelope(const collective_arguments *given, const communicator *comm,
@@ -35,14 +34,10 @@ INLINE uint64_t collective_sequence(const communicator *comm) {
 
 INLINE void collective_count(thread *self, trace_message kind, envelope call, uint64_t received,
                              uint64_t sequence) {
-  if (!self->recording) return;
-  site_record *record = self->site->record;
-  record->bytes_sent += call.bytes;
-  record->bytes_received += received;
+  if (!is_recording(self)) return;
   if (call.tag != OPERATION_BARRIER && call.tag < OPERATION_CREATE)
-    tally_size(&self->tallies, self->site, call.bytes > received ? call.bytes : received,
-               self->ticks);
-  if (self->tracing)
+    count_transfer(self, self->site, call.bytes, received, self->ticks);
+  if (is_tracing(self))
     self->trace.cursor =
         put_number(put_number(trace_envelope(&self->trace, kind, call), received), sequence);
 }
@@ -54,16 +49,16 @@ INLINE void collective_count_blocking(thread *self, const communicator *comm, en
       self->ticks;
 }
 
-INLINE void account_collective_quickly(thread *self, const collective_arguments *given) {
-  if (!self->recording) return;
+STEP void account_collective(thread *self, const collective_arguments *given) {
+  if (!is_recording(self)) return;
   communicator *comm = communicator_of(given->comm);
   volume bytes = volume_of(*given, comm);
   collective_count_blocking(self, comm, collective_envelope(given, comm, bytes), bytes.received);
 }
 
-void account_collective(thread *self, const collective_arguments *given);
-void account_icollective(thread *self, const collective_arguments *given, MPI_Request handle);
-void account_collective_init(const collective_arguments *given, MPI_Request handle);
+/* A collective that makes a request, and starts it unless it is persistent. */
+void account_icollective(thread *self, const collective_arguments *given, MPI_Request handle,
+                         bool persistent);
 
 /* A collective without data, on a window. */
 void account_synchronisation(thread *self, uint64_t handle);

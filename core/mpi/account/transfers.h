@@ -3,15 +3,23 @@
 #ifndef MPITAP_CORE_MPI_ACCOUNT_TRANSFERS_H
 #define MPITAP_CORE_MPI_ACCOUNT_TRANSFERS_H
 
-#include "core/mpi/tables/requests.h"
+#include "core/mpi/account/pending.h"
+#include "core/mpi/tables/communicators.h"
 
-void count_transfer(thread *self, const site *where, uint64_t sent, uint64_t received,
-                    uint64_t ticks);
-void account_transfer(thread *self, uint64_t sent, uint64_t received);
+STEP void account_transfer(thread *self, uint64_t sent, uint64_t received) {
+  count_transfer(self, self->site, sent, received, self->ticks);
+  if (is_tracing(self)) TRACE_NUMBERS(&self->trace, TRACE_TRANSFER, sent, received);
+}
 
-/* The request of such a call, on the window or file `handle`. The role is ROLE_READ or ROLE_OTHER.
- */
-void account_transfer_request(thread *self, request_role role, uint64_t handle, int target,
-                              MPI_Request started);
+/* The request of such a call on the window or file `handle`, as ROLE_READ or ROLE_OTHER. */
+STEP void account_transfer_request(thread *self, request_role role, uint64_t handle, int target,
+                                   MPI_Request started) {
+  const communicator *known = communicator_find(handle);
+  const group *peers = known ? known->peers : &unknown_group;
+  envelope about = {known ? known->id : NO_ID, group_world_rank(peers, target), TAG_ANY, 0};
+  TABLES_LOCKED;
+  request *entry = pending_add(self, HANDLE_KEY(started), role, about);
+  if (entry) request_activate(self, entry, role);
+}
 
 #endif

@@ -38,35 +38,32 @@ INLINE uint64_t one_block(collective_arguments given, buffer_arguments side, int
   if (side.counts)
     count = given.large_counts ? ((const MPI_Count *)side.counts)[index]
                                : ((const int *)side.counts)[index];
-  if (count <= 0) return 0;
-  if (!side.types) return datatype_bytes(count, side.type);
+  if (!side.types || count <= 0) return datatype_bytes(count, side.type);
   return datatype_bytes(count, given.fortran
                                    ? FROM_FORTRAN(Type, ((const MPI_Fint *)side.types)[index])
                                    : ((const MPI_Datatype *)side.types)[index]);
 }
 
-INLINE uint64_t all_blocks(collective_arguments given, buffer_arguments side, int peers,
-                           uint64_t missing) {
+INLINE uint64_t real_blocks(collective_arguments given, buffer_arguments side, peer_list peers) {
   if (!side.counts)
-    return peers ? one_block(given, side, 0) * (uint64_t)(peers - __builtin_popcountll(missing))
-                 : 0;
+    return peers.real_count ? one_block(given, side, 0) * (uint64_t)peers.real_count : 0;
   uint64_t bytes = 0;
-  for (int index = 0; index < peers; index++) {
-    if (index >= 64 || !(missing >> index & 1)) bytes += one_block(given, side, index);
+  for (int index = 0; index < peers.count; index++) {
+    if (!peers.ranks || peers.ranks[index] != MPI_PROC_NULL) bytes += one_block(given, side, index);
   }
   return bytes;
+}
+
+INLINE uint64_t all_blocks(collective_arguments given, buffer_arguments side, int peers) {
+  return real_blocks(given, side, (peer_list){peers, peers, NULL});
 }
 
 INLINE volume neighbor_volume(collective_arguments given, communicator *comm) {
   const neighbors *around = communicator_neighbors(comm, given.comm);
   bool gathers = given.operation == OPERATION_ALLGATHER || given.operation == OPERATION_ALLGATHERV;
-  volume bytes = {0, all_blocks(given, given.receive, around->sources, around->missing)};
-  if (!gathers) {
-    bytes.sent = all_blocks(given, given.send, around->destinations, around->missing);
-  } else if (around->destinations > __builtin_popcountll(around->missing)) {
-    bytes.sent = one_block(given, given.send, 0);
-  }
-  return bytes;
+  uint64_t sent = gathers ? all_blocks(given, given.send, around->destinations.real_count > 0)
+                          : real_blocks(given, given.send, around->destinations);
+  return (volume){sent, real_blocks(given, given.receive, around->sources)};
 }
 
 INLINE volume rooted_volume(collective_arguments given, const communicator *comm) {
@@ -85,7 +82,7 @@ INLINE volume rooted_volume(collective_arguments given, const communicator *comm
   uint64_t own = !is_member                 ? 0
                  : is_root && part.in_place ? one_block(given, whole, comm->rank)
                                             : one_block(given, part, 0);
-  uint64_t all = is_root ? all_blocks(given, whole, comm->peers->size, 0) : 0;
+  uint64_t all = is_root ? all_blocks(given, whole, comm->peers->size) : 0;
   return gathers ? (volume){own, all} : (volume){all, own};
 }
 
@@ -110,15 +107,15 @@ INLINE volume volume_of(collective_arguments given, communicator *comm) {
     case OPERATION_ALLGATHERV:
       return (volume){
           send.in_place ? one_block(given, receive, comm->rank) : one_block(given, send, 0),
-          all_blocks(given, receive, peers, 0)};
+          all_blocks(given, receive, peers)};
     case OPERATION_ALLTOALL:
     case OPERATION_ALLTOALLV:
     case OPERATION_ALLTOALLW:
-      return (volume){all_blocks(given, send.in_place ? receive : send, peers, 0),
-                      all_blocks(given, receive, peers, 0)};
+      return (volume){all_blocks(given, send.in_place ? receive : send, peers),
+                      all_blocks(given, receive, peers)};
     case OPERATION_REDUCE_SCATTER:
     case OPERATION_REDUCE_SCATTER_BLOCK:
-      return (volume){all_blocks(given, receive, comm->members->size, 0),
+      return (volume){all_blocks(given, receive, comm->members->size),
                       one_block(given, receive, comm->rank)};
     default: return (volume){0, 0};
   }

@@ -2,21 +2,20 @@
 #ifndef MPITAP_CORE_MPI_ENTRY_ENTRY_H
 #define MPITAP_CORE_MPI_ENTRY_ENTRY_H
 
+#include "core/mpi/abi/functions.h"
 #include "core/mpi/abi/pmpi_routines.h"
 #include "core/profile/thread_pool.h"
 
 /* Its name is held in place so that it needs no relocation. */
 typedef struct entry_point {
-  void *next;        /* set at the first call */
-  uint16_t function; /* index in function_table */
-  uint16_t twin;     /* index among its layer's twins */
+  void *next;            /* set at the first call */
+  uintptr_t last_nested; /* see nesting.h */
+  uint16_t function;     /* index in function_table */
+  uint16_t twin;         /* index among its layer's twins */
   uint8_t binding;
-  char symbol[59];
+  bool is_left_alone; /* its calls are passed on, and not counted */
+  char symbol[58];
 } entry_point;
-
-/* Generated. */
-extern HIDDEN const function_info function_table[];
-extern HIDDEN const uint16_t function_count;
 
 COLD void *entry_resolve(entry_point *entry, const twin_table *twins);
 

@@ -1,10 +1,5 @@
 #include "core/mpi/entry/lifecycle.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
-
 #include "core/api/recorder.h"
 #include "core/base/config.h"
 #include "core/base/message.h"
@@ -12,47 +7,43 @@
 #include "core/mpi/entry/other_tools.h"
 #include "core/mpi/tables/communicators.h"
 #include "core/mpi/tables/table_lock.h"
+#include "core/mpi/tables/world.h"
 #include "core/plugins/agreement.h"
+#include "core/plugins/hooks.h"
 #include "core/plugins/piggyback/parcels.h"
-#include "core/plugins/registry.h"
 #include "core/profile/regions.h"
 #include "core/profile/thread_pool.h"
 #include "core/store/heartbeat.h"
 #include "core/trace/control.h"
 #include "core/trace/stride.h"
 
-enum { MOST_SESSIONS = 64 };
-
-static bool world_is_up, introduced;
-static int session_count;
-
-static void record_mpi_version(void) {
-  char text[64];
-#if defined(OPEN_MPI)
-  snprintf(text, sizeof text, "Open MPI %d.%d.%d", OMPI_MAJOR_VERSION, OMPI_MINOR_VERSION,
-           OMPI_RELEASE_VERSION);
-#else
-  snprintf(text, sizeof text, "MPICH %s", MPICH_VERSION);
-#endif
-  process_text(TEXT_MPI, text);
-}
+static bool introduced;
 
 void mpi_starting(thread *self) {
   KEEP_ERRNO;
   if (recorder_is_attached()) return;
   threads_set_mpi_constants(MPI_ANY_SOURCE, MPI_PROC_NULL, MPI_ROOT, MPI_ANY_TAG);
-  record_mpi_version();
+  char name[64];
+  mpi_library_name(name, sizeof name);
+  process_text(TEXT_MPI, name);
   recorder_attach(launch_find(), thread_number(self));
   if (config_number(SETTING_TRACE) != 0) stride_announce(this_process->rank);
 }
 
-static void introduce(thread *self, int rank, int size, bool threads_compete) {
-  if (threads_compete && !many_threads) {
-    STORE_LOCKED;
-    many_threads = true;
-    epoch_advance();
-    this_process->flags |= PROCESS_MANY_THREADS;
-  }
+static void check_plugins(int rank, int size) {
+  plugins_close();
+  parcels_prepare();
+  other_tool front;
+  if (piggyback_size && other_tool_find(MESSAGE_FUNCTIONS, &front))
+    mpi_stop_job(
+        "%s cannot piggyback: %s defines %s in front of mpitap, so some messages would lack the "
+        "extra bytes; put that tool behind mpitap, or leave it out",
+        plugins_needing_all_ranks(), front.file, front.function);
+  plugins_agree(rank, size);
+}
+
+static void introduce(thread *self, int rank, int size, bool at_once) {
+  if (at_once) tables_share();
   if (__atomic_exchange_n(&introduced, true, __ATOMIC_RELAXED)) return;
   this_process->rank = rank;
   this_process->world_size = size;
@@ -65,14 +56,14 @@ static void introduce(thread *self, int rank, int size, bool threads_compete) {
         store_is_buffered() ? "buffered" : "instant",
         clock_is_counter ? "cycle counter" : "system clock");
   other_tools_warn();
-  plugins_agree(rank, size);
+  check_plugins(rank, size);
 }
 
 void world_started(thread *self) {
   KEEP_ERRNO;
   int rank, size, provided, found = false, *appnum;
   MPI_Comm parent;
-  world_is_up = true;
+  world_set_up(true);
   PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
   PMPI_Comm_size(MPI_COMM_WORLD, &size);
   PMPI_Query_thread(&provided);
@@ -92,7 +83,7 @@ void mpi_running(void) {
 }
 
 bool mpi_is_up(void) {
-  if (world_is_up || session_count > 0) return true;
+  if (world_or_session_is_up()) return true;
   /* A tool in front of this one may have started it. */
   int started = false, ended = false;
   PMPI_Initialized(&started);
@@ -101,78 +92,35 @@ bool mpi_is_up(void) {
 }
 
 void mpi_save(void) {
-  if (!world_is_up && session_count == 0) {
-    plugins_finalize();
+  if (!world_or_session_is_up()) {
+    hooks_finalize();
     if (piggyback_size) parcels_let_go();
   }
   store_flush(FLUSH_VISIBLE);
 }
 
 void world_ending(void) {
-  if (!world_is_up) return;
-  world_is_up = false;
-  if (session_count == 0) recorder_close_window();
+  if (!world_is_up()) return;
+  world_set_up(false);
+  if (!world_or_session_is_up()) recorder_close_window();
 }
 
-static void finish_if_last(int error) {
-  if (error == MPI_SUCCESS && introduced && !world_is_up && session_count == 0)
+void mpi_ended(int error) {
+  if (error == MPI_SUCCESS && introduced && !world_or_session_is_up())
     recorder_end(PROCESS_FINISHED);
 }
 
 void world_ended(int error) {
   /* Every rank has joined by now. A program that starts after this one is another run. */
   if (error == MPI_SUCCESS) store_seal(launch_find());
-  finish_if_last(error);
-}
-
-void mpi_aborting(int code) {
-  if (process_disabled || !recorder_is_attached()) return;
-  this_process->abort_code = code;
-  recorder_end(PROCESS_ABORTED);
-}
-
-void mpi_stop_job(const char *format, ...) {
-  char text[2048];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(text, sizeof text, format, arguments);
-  va_end(arguments);
-  say_once("stop", "%s", text);
-  mpi_aborting(1);
-  usleep(200000); /* the end of the job must not cut off the rank that speaks */
-  if (world_is_up) PMPI_Abort(MPI_COMM_WORLD, 1);
-  _exit(1);
-}
-
-void mpi_keep_progress(void) {
-  int found;
-  if (world_is_up)
-    PMPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+  mpi_ended(error);
 }
 
 #ifdef MPI_SESSION_NULL
 
-static MPI_Session sessions[MOST_SESSIONS];
-static int known_sessions;
-
-static MPI_Group session_world(void) {
-  MPI_Group world = MPI_GROUP_NULL;
-  MPI_Session newest = MPI_SESSION_NULL;
-  {
-    STORE_LOCKED;
-    if (known_sessions) newest = sessions[known_sessions - 1];
-  }
-  if (newest != MPI_SESSION_NULL) PMPI_Group_from_session_pset(newest, "mpi://WORLD", &world);
-  return world;
-}
-
 void session_started(thread *self, MPI_Session session) {
   KEEP_ERRNO;
-  {
-    STORE_LOCKED;
-    session_count++;
-    if (known_sessions < MOST_SESSIONS) sessions[known_sessions++] = session;
-  }
+  world_add_session(session);
   int rank = 0, size = 1;
   MPI_Group world = world_group();
   if (world != MPI_GROUP_NULL) {
@@ -185,24 +133,9 @@ void session_started(thread *self, MPI_Session session) {
 }
 
 void session_ending(MPI_Session session) {
-  STORE_LOCKED;
-  for (int index = 0; index < known_sessions; index++) {
-    if (sessions[index] == session) sessions[index] = sessions[--known_sessions];
-  }
-  if (session_count > 0 && --session_count == 0 && !world_is_up) recorder_close_window();
+  if (!world_or_session_is_up()) return;
+  world_remove_session(session);
+  if (!world_or_session_is_up()) recorder_close_window();
 }
-
-void session_ended(int error) { finish_if_last(error); }
-
-#else
-
-static MPI_Group session_world(void) { return MPI_GROUP_NULL; }
 
 #endif
-
-MPI_Group world_group(void) {
-  MPI_Group world = MPI_GROUP_NULL;
-  if (!world_is_up) return session_world();
-  PMPI_Comm_group(MPI_COMM_WORLD, &world);
-  return world;
-}

@@ -3,6 +3,7 @@
 #define MPITAP_CORE_MPI_ENTRY_LIFECYCLE_H
 
 #include "core/mpi/abi/vendor.h"
+#include "core/mpi/account/aborts.h"
 #include "core/profile/thread.h"
 
 /* Before any call that starts MPI, so that a hang in it is on record. */
@@ -22,22 +23,12 @@ void world_ending(void);
 void mpi_save(void);
 void world_ended(int error);
 
-/* Open MPI 5 has sessions, although its MPI_VERSION is 3. */
+/* After the end of the world or of a session. */
+void mpi_ended(int error);
+
 #ifdef MPI_SESSION_NULL
 void session_started(thread *self, MPI_Session session);
 void session_ending(MPI_Session session);
-void session_ended(int error);
 #endif
-
-void mpi_aborting(int code);
-
-/* Says why, and aborts. Only what a plugin asks for may lead here. */
-_Noreturn void mpi_stop_job(const char *format, ...) PRINTF(1);
-
-/* For a wait outside MPI: lets it finish what other ranks may be waiting for. */
-void mpi_keep_progress(void);
-
-/* A new group of all world ranks, which the caller frees; MPI_GROUP_NULL if there is none. */
-MPI_Group world_group(void);
 
 #endif

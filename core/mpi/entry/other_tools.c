@@ -8,8 +8,8 @@
 #include "core/api/recorder.h"
 #include "core/base/copies.h"
 #include "core/base/message.h"
+#include "core/mpi/abi/functions.h"
 #include "core/mpi/abi/vendor.h"
-#include "core/mpi/entry/entry.h"
 
 static bool is_among(const function_info *function, function_set among) {
   if (among == ALL_FUNCTIONS) return true;

@@ -2,52 +2,91 @@
 
 #include <stdlib.h>
 
-#include "core/api/guard.h"
+#include "core/api/pcontrol.h"
+#include "core/plugins/piggyback/parcels.h"
+#include "core/profile/thread_pool.h"
 
-static NOINLINE site *find_site(entry_point *entry, const twin_table *twins, const void *caller) {
-  entry_next(entry, twins);
-  if (this_thread.inside == UINTPTR_MAX) return NULL;
-  call_release(); /* in case the last call was left by longjmp */
-  API_CALL(self); /* keeps signal handlers out */
+static void choose_bodies(thread *self) {
+  wrapper_state *state = wrappers_of(self);
+  if (state->quick_epoch == self->epoch) return;
+  state->is_plain = self->recording && !self->counting && !many_threads && !PEEK(plugins_hooked);
+  state->quick_epoch = clock_is_counter && !getenv("TEST_GENERAL_BODIES") ? self->epoch : 0;
+}
+
+static const site_slot *find_slot(entry_point *entry, const void *caller, uintptr_t stack) {
+  call_release(); /* the last call may have been left by longjmp */
+  thread *self = thread_get();
   if (!self) return NULL;
-  if (getenv("TEST_GENERAL_BODIES")) self->quick_epoch = 0;
+  this_thread.inside = stack;
+  PUBLISH(self->record->entered_at, 0);
+  choose_bodies(self);
   if (self->tracing) channels_catch_up(self);
-  site *where =
-      site_find(&self->sites, entry, &function_table[entry->function], entry->binding, caller);
-  if (HOOKED) hooks_cache(self, entry, caller);
-  return where;
+  const function_info *function = &function_table[entry->function];
+  site *where = site_find(&self->sites, entry, function, entry->binding, caller);
+  if (!where) return call_release(), NULL;
+  site_slot *slot = site_slot_of(&self->sites, caller), *uncached = &wrappers_of(self)->uncached;
+  bool cached = site_slot_holds(slot, entry, caller);
+  *uncached = (site_slot){caller, entry, where, NULL};
+  if (!PEEK(plugins_hooked)) return uncached;
+  uncached->hooks = hooks_for_site(self, function, entry->binding, caller, cached);
+  /* Hooks that hold for this call alone leave the site to come this way again. */
+  if (cached && uncached->hooks == &hooks_of(self)->uncached) slot->caller = NULL;
+  if (cached) slot->hooks = uncached->hooks;
+  return uncached;
 }
 
-INLINE site *site_of(entry_point *entry, const twin_table *twins, const void *caller) {
-  site *where = site_cached(this_thread.self, entry, caller);
-  return likely(where) ? where : find_site(entry, twins, caller);
+const site_slot *call_enter(const twin_table *twins, bool tracked) {
+  entry_point *entry = this_thread.entry;
+  const void *caller = this_thread.caller;
+  uintptr_t stack = this_thread.stack;
+  entry_next(entry, twins);
+  if ((!tracked && PEEK(calls_unwanted)) || entry->is_left_alone) return NULL;
+  if (likely(!this_thread.inside)) {
+    this_thread.inside = stack;
+    SIGNAL_FENCE();
+    thread *self = this_thread.self;
+    const site_slot *slot = site_slot_of(&self->sites, caller);
+    if (likely(thread_is_current(self)) && site_slot_holds(slot, entry, caller)) return slot;
+  } else if (call_is_nested(entry, caller, stack)) {
+    return NULL;
+  }
+  return find_slot(entry, caller, stack);
 }
 
-thread *call_enter(entry_point *entry, const twin_table *twins, const void *caller,
-                   uintptr_t stack) {
-  site *where = site_of(entry, twins, caller);
-  if (!where) return NULL;
+void call_abandon(hook_site *hooks) {
   thread *self = this_thread.self;
-  call_open(self, where, stack);
-  return self;
-}
-
-bool call_enter_local(entry_point *entry, const twin_table *twins, const void *caller,
-                      uintptr_t stack) {
-  site *where = site_of(entry, twins, caller);
-  if (where) call_count(where, stack);
-  return where != NULL;
-}
-
-void call_start_slowly(thread *self) { call_start(self, clock_ticks()); }
-void call_stop_slowly(thread *self) { call_stop(self, clock_ticks()); }
-void call_close_slowly(thread *self) { call_close(self); }
-void call_close_failed_poll_slowly(thread *self) { call_close_failed_poll(self); }
-
-void call_abandon(thread *self, hook_site *quick_hooks) {
-  call_stop_slowly(self);
+  bool was_timed = self->record->entered_at;
+  if (was_timed) call_stop(self);
   completion_end(self);
-  if (quick_hooks) hooks_after(quick_hooks, self, MPI_ERR_UNKNOWN);
-  if (HOOKED) hooks_after_slowly(MPI_ERR_UNKNOWN);
-  call_close(self);
+  if (hooks && was_timed) hooks_after(hooks, self, MPI_ERR_UNKNOWN);
+  if (hooks && !was_timed) hooks_after_local(hooks, MPI_ERR_UNKNOWN);
+  if (was_timed) call_close(self);
+  call_release();
+}
+
+const any_status *call_before_request_free(thread *self, request_list list) {
+  completion_begin(self, list, true);
+  const request *entry = completion_entry(self);
+  if (!entry || !pending_needs_status(entry)) return NULL;
+  KEEP_ERRNO;
+  any_status *status = completion_statuses(self, NULL);
+  int ended = false;
+  if (PMPI_Request_get_status((MPI_Request)(uintptr_t)entry->handle, &ended, status) || !ended)
+    return NULL;
+  if (piggyback_size && parcel_is_pending(entry->handle)) status_correct(status);
+  return status;
+}
+
+hook_site *call_open_pcontrol(call_binding binding, int level, const char *name, size_t length,
+                              const void *caller, uintptr_t stack) {
+  call_release();
+  pcontrol(level, name, length, caller);
+  thread *self = PEEK(plugins_hooked) ? thread_get() : NULL;
+  this_thread.inside = stack;
+  return self ? hooks_before_pcontrol(self, binding, caller, level) : NULL;
+}
+
+void call_close_pcontrol(hook_site *hooks, int error) {
+  if (hooks) hooks_after_local(hooks, error);
+  call_release();
 }

@@ -1,82 +1,86 @@
-/* All that a wrapper needs, in any binding: its way in, its way on to MPI, and the accounts.
+/* All that a wrapper needs, in any binding: its way in, and the steps of its body.
  *
- * Every wrapper has a general body, which calls the functions here. One whose speed matters also
- * has a quick body, with everything inlined, for the usual case: see call_quick_slot. */
+ * The exported routine chooses one of these forms of its body, and jumps to it:
+ *
+ *   general  calls each step, and works for any call. Every function has one.
+ *   full     has the steps inlined. It needs a cached site and the cycle counter.
+ *   plain    is the same, less all that only a trace, a plugin, a pause or a lock needs.
+ *
+ * The last two are the quick bodies, which only the functions marked + in functions.txt have. */
 #ifndef MPITAP_CORE_MPI_ENTRY_WRAPPER_H
 #define MPITAP_CORE_MPI_ENTRY_WRAPPER_H
 
-#include "core/mpi/account/collectives.h"
 #include "core/mpi/account/completion.h"
 #include "core/mpi/account/transfers.h"
-#include "core/mpi/entry/entry.h"
 #include "core/mpi/entry/lifecycle.h"
+#include "core/mpi/entry/nesting.h"
 #include "core/plugins/descriptions.h"
 
-/* Opens a call that is not nested, and sets `entry->next`. Null if it is to be passed on untouched.
- */
-thread *call_enter(entry_point *entry, const twin_table *twins, const void *caller,
-                   uintptr_t stack);
+#define WRAPPER EXPORT OPENS_CALLS
+#define BODY HIDDEN OPENS_CALLS
+#define LOADED __attribute__((unused)) const
 
-/* The same for a local call, which is only counted. */
-bool call_enter_local(entry_point *entry, const twin_table *twins, const void *caller,
-                      uintptr_t stack);
+typedef enum body_form { BODY_NONE, BODY_GENERAL, BODY_FULL, BODY_PLAIN } body_form;
 
-void call_start_slowly(thread *self);
-void call_stop_slowly(thread *self);
-void call_close_slowly(thread *self);
-void call_close_failed_poll_slowly(thread *self);
+typedef struct wrapper_state {
+  uint64_t quick_epoch; /* the epoch in which the thread may use quick bodies */
+  bool is_plain;
+  site_slot uncached; /* stands for a site that its return address alone does not identify */
+} wrapper_state;
 
-/* The call's site, if it is cached, the thread has a quick_epoch, and no longjmp has left its last
- * call to be tidied up. Else null. */
-INLINE const site_slot *call_quick_slot(thread *self, const entry_point *entry,
-                                        const void *caller) {
-  const site_slot *slot = site_slot_of(&self->sites, caller);
-  bool quick = likely(self->quick_epoch == PEEK(process_epoch)) && likely(!this_thread.inside);
-  return quick && site_slot_holds(slot, entry, caller) ? slot : NULL;
+THREAD_PART(wrapper_state, wrappers)
+
+/* A body gets these through the thread, since more arguments would turn the jump into a call. */
+INLINE void call_hand_over(entry_point *entry, const void *caller, uintptr_t stack) {
+  this_thread.stack = stack;
+  this_thread.entry = entry;
+  this_thread.caller = caller;
 }
 
-INLINE void call_start_quickly(thread *self) { call_start(self, clock_counter_ticks()); }
-
-INLINE void call_stop_quickly(thread *self) {
-  call_stop(self, clock_counter_ticks());
-  ASSUME(self->recording);
+/* `tracked` is true for a function that keeps tables up to date while recording is off. */
+INLINE body_form call_choose_body(entry_point *entry, const void *caller, uintptr_t stack,
+                                  bool tracked) {
+  uintptr_t unwanted = tracked ? 0 : PEEK(calls_unwanted);
+  if (unlikely(this_thread.inside | unwanted)) {
+    if (likely(unwanted || nesting_repeats(entry, caller, stack)) && likely(PEEK(entry->next)))
+      return BODY_NONE;
+  } else {
+    /* From here on, a timer in a signal handler leaves the thread's caches alone. */
+    this_thread.inside = stack;
+    SIGNAL_FENCE();
+    thread *self = this_thread.self;
+    const site_slot *slot = this_thread.slot = site_slot_of(&self->sites, caller);
+    if (site_slot_holds(slot, entry, caller) &&
+        likely(wrappers_of(self)->quick_epoch == PEEK(process_epoch)))
+      return likely(wrappers_of(self)->is_plain) ? BODY_PLAIN : BODY_FULL;
+    call_release();
+  }
+  call_hand_over(entry, caller, stack);
+  return BODY_GENERAL;
 }
 
-INLINE void call_close_quickly(thread *self) { call_close_as(self, true, self->tracing); }
+/* A general body's way in. It sets the entry's `next`, and gives the call's site; or null if the
+ * call is to be passed on untouched. */
+const site_slot *call_enter(const twin_table *twins, bool tracked);
+
+INLINE hook_site *call_hooks(const site_slot *slot) { return IS_PLAIN ? NULL : slot->hooks; }
 
 /* An error handler may throw through a wrapper. These close the call on the way out. */
-COLD void call_abandon(thread *self, hook_site *quick_hooks);
+COLD void call_abandon(hook_site *hooks);
 
-typedef struct quick_call {
-  thread *self;
-  hook_site *hooks;
-} quick_call;
-
-INLINE void call_leave_quick_scope(const quick_call *call) {
-  if (unlikely(this_thread.inside)) call_abandon(call->self, call->hooks);
+INLINE void call_leave_scope(hook_site *const *hooks) {
+  if (unlikely(this_thread.inside)) call_abandon(*hooks);
 }
 
-INLINE void call_leave_scope(thread *const *self) {
-  if (*self && unlikely(this_thread.inside)) call_abandon(*self, NULL);
-}
+#define OPEN_CALL __attribute__((cleanup(call_leave_scope))) hook_site *const
 
-INLINE void call_leave_local_scope(const bool *counted) {
-  if (*counted) call_release();
-}
+/* completion_begin for MPI_Request_free. It is the last chance to learn what a receive has got, so
+ * this gives its status if it has ended, and else null. */
+const any_status *call_before_request_free(thread *self, request_list list);
 
-typedef struct local_hooks {
-  hook_site *quick;
-  bool open;
-} local_hooks;
-
-INLINE void call_leave_local_hooks(const local_hooks *hooks) {
-  if (hooks->open && hooks->quick) hooks_after_local(hooks->quick, MPI_ERR_UNKNOWN);
-  if (hooks->open && !hooks->quick) hooks_after_slowly(MPI_ERR_UNKNOWN);
-}
-
-#define LOCAL_HOOKS __attribute__((cleanup(call_leave_local_hooks))) local_hooks
-#define QUICK_CALL __attribute__((cleanup(call_leave_quick_scope), unused)) const quick_call
-#define OPEN_CALL __attribute__((cleanup(call_leave_scope))) thread *const
-#define LOCAL_CALL __attribute__((cleanup(call_leave_local_scope), unused)) const bool
+/* Obeys MPI_Pcontrol, and opens the call that passes it on. It is not counted. */
+hook_site *call_open_pcontrol(call_binding binding, int level, const char *name, size_t length,
+                              const void *caller, uintptr_t stack);
+void call_close_pcontrol(hook_site *hooks, int error);
 
 #endif

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/mpi/entry/lifecycle.h"
+#include "core/mpi/tables/routes.h"
+#include "core/mpi/tables/world.h"
 #include "core/profile/timers.h"
 
 enum { WORLD_IDENTITY = 1, SELF_IDENTITY = 2 };
@@ -31,11 +32,13 @@ communicator *communicator_find_slowly(uint64_t handle) {
 }
 
 static void forget(uint64_t handle) {
+  routes_forget(handle);
   communicator *gone = map_remove(&by_handle, handle);
   if (!gone) return;
   POKE(gone->handle, NO_HANDLE);
   gone->record->handle = 0;
-  epoch_advance(); /* threads drop their routes */
+  free(gone->neighbors);
+  gone->neighbors = NULL;
   /* A trace names communicators by id, and needs their records for good. */
   if (this_process->flags & PROCESS_TRACED) gone->record = NULL;
   gone->next_spare = spares;
@@ -48,6 +51,32 @@ void communicator_forget(uint64_t handle) {
     return;
   STORE_LOCKED;
   forget(handle);
+}
+
+static int on_comm_copied(MPI_Comm comm, int key, void *state, void *in, void *out, int *keep) {
+  (void)comm, (void)key, (void)state;
+  *(void **)out = in;
+  *keep = true;
+  return MPI_SUCCESS;
+}
+
+static int on_comm_freed(MPI_Comm comm, int key, void *value, void *state) {
+  communicator_forget(HANDLE_KEY(comm));
+  return (void)key, (void)value, (void)state, MPI_SUCCESS;
+}
+
+static int on_window_freed(MPI_Win window, int key, void *value, void *state) {
+  communicator_forget(HANDLE_KEY(window));
+  return (void)key, (void)value, (void)state, MPI_SUCCESS;
+}
+
+/* Duplicates inherit the attribute. Its key lives on for as long as it does. */
+static void watch(MPI_Comm comm) {
+  KEEP_ERRNO;
+  int key;
+  if (PMPI_Comm_create_keyval(on_comm_copied, on_comm_freed, &key, NULL) != MPI_SUCCESS) return;
+  PMPI_Comm_set_attr(comm, key, NULL);
+  PMPI_Comm_free_keyval(&key);
 }
 
 static communicator *take_spare(void) {
@@ -82,7 +111,6 @@ static communicator *add(uint64_t handle, const communicator *shape, uint64_t id
   made->peers = shape->peers;
   made->is_inter = shape->is_inter;
   made->rank = record->own_rank = shape->rank;
-  made->neighbors.known = false;
   record->kind = kind;
   record->identity = identity;
   record->group = shape->members->id;
@@ -102,6 +130,8 @@ void communicators_add_predefined(int world_rank, int world_size) {
   const group *all = group_of_run(0, world_size), *alone = group_of_run(world_rank, 1);
   communicator world = {.members = all, .peers = all, .rank = world_rank};
   communicator self = {.members = alone, .peers = alone};
+  watch(MPI_COMM_WORLD);
+  watch(MPI_COMM_SELF);
   set_name(add(HANDLE_KEY(MPI_COMM_WORLD), &world, WORLD_IDENTITY, COMMUNICATOR_PLAIN),
            "MPI_COMM_WORLD");
   set_name(add(HANDLE_KEY(MPI_COMM_SELF), &self, hash_add(SELF_IDENTITY, (uint64_t)world_rank),
@@ -117,7 +147,7 @@ static const group *translate(int (*get)(MPI_Comm, MPI_Group *), MPI_Comm comm, 
   return found;
 }
 
-static communicator shape_of(MPI_Comm comm) {
+communicator communicator_shape(MPI_Comm comm) {
   KEEP_ERRNO;
   communicator shape = {0};
   int is_inter = false;
@@ -131,9 +161,14 @@ static communicator shape_of(MPI_Comm comm) {
   return shape;
 }
 
+static communicator watched_shape(MPI_Comm comm) {
+  watch(comm);
+  return communicator_shape(comm);
+}
+
 communicator *communicator_adopt(MPI_Comm comm) {
   if (comm == MPI_COMM_NULL) return &unknown;
-  communicator shape = shape_of(comm);
+  communicator shape = watched_shape(comm);
   STORE_LOCKED;
   communicator *found = map_get(&by_handle, HANDLE_KEY(comm));
   return found ? found : add(HANDLE_KEY(comm), &shape, 0, COMMUNICATOR_PLAIN);
@@ -152,20 +187,32 @@ static uint64_t child_identity(const communicator *parent, const communicator *s
 
 void communicator_derived(MPI_Comm parent, MPI_Comm made) {
   if (made == MPI_COMM_NULL) return;
-  communicator shape = shape_of(made);
+  communicator shape = watched_shape(made);
   add(HANDLE_KEY(made), &shape, child_identity(communicator_of(parent), &shape),
       COMMUNICATOR_PLAIN);
 }
 
 void communicator_copied(MPI_Comm parent, uint64_t handle, communicator_kind kind) {
   const communicator *original = communicator_of(parent);
+  /* A parent that was only just seen had no attribute to pass on, so its copy is adopted too. */
+  if (kind == COMMUNICATOR_PLAIN && !original->record->identity) return;
   add(handle, original, child_identity(original, original), kind);
+}
+
+void window_created(MPI_Comm parent, MPI_Win made) {
+  KEEP_ERRNO;
+  int key;
+  communicator_copied(parent, HANDLE_KEY(made), COMMUNICATOR_WINDOW);
+  if (PMPI_Win_create_keyval(MPI_WIN_NULL_COPY_FN, on_window_freed, &key, NULL) != MPI_SUCCESS)
+    return;
+  PMPI_Win_set_attr(made, key, NULL);
+  PMPI_Win_free_keyval(&key);
 }
 
 void communicator_assembled(MPI_Comm made, uint64_t salt) {
   static map counts; /* its values are numbers */
   if (made == MPI_COMM_NULL) return;
-  communicator shape = shape_of(made);
+  communicator shape = watched_shape(made);
   STORE_LOCKED;
   uint64_t key = hash_add(hash_of_groups(&shape), salt);
   uintptr_t count = (uintptr_t)map_get(&counts, key) + 1;
@@ -181,27 +228,36 @@ void communicator_renamed(MPI_Comm comm) {
   set_name(communicator_of(comm), name);
 }
 
-const neighbors *communicator_neighbors(communicator *known, MPI_Comm comm) {
-  neighbors *found = &known->neighbors;
-  if (found->known && known != &unknown) return found;
+static peer_list peer_list_of(const int *ranks, int count) {
+  peer_list list = {count, count, ranks};
+  for (int index = 0; index < count; index++) list.real_count -= ranks[index] == MPI_PROC_NULL;
+  return list;
+}
+
+static neighbors *ask_neighbors(MPI_Comm comm, int rank) {
   KEEP_ERRNO;
-  int topology = MPI_UNDEFINED, number = 0;
-  *found = (neighbors){.known = true};
+  int topology = MPI_UNDEFINED, in = 0, out = 0, weighted = false, dimensions = 0;
   PMPI_Topo_test(comm, &topology);
-  if (topology == MPI_DIST_GRAPH) {
-    PMPI_Dist_graph_neighbors_count(comm, &found->sources, &found->destinations, &number);
-  } else if (topology == MPI_GRAPH) {
-    PMPI_Graph_neighbors_count(comm, known->rank, &number);
-    found->sources = found->destinations = number;
-  } else if (topology == MPI_CART) {
-    PMPI_Cartdim_get(comm, &number);
-    found->sources = found->destinations = 2 * number;
-    for (int dimension = 0; dimension < number && dimension < 32; dimension++) {
-      int below, above;
-      PMPI_Cart_shift(comm, dimension, 1, &below, &above);
-      found->missing |= (uint64_t)((below == MPI_PROC_NULL) | (above == MPI_PROC_NULL) << 1)
-                        << 2 * dimension;
-    }
-  }
-  return found;
+  if (topology == MPI_CART) PMPI_Cartdim_get(comm, &dimensions), in = 2 * dimensions;
+  if (topology == MPI_GRAPH) PMPI_Graph_neighbors_count(comm, rank, &in);
+  if (topology == MPI_DIST_GRAPH) PMPI_Dist_graph_neighbors_count(comm, &in, &out, &weighted);
+  /* The second half takes the weights. */
+  neighbors *made = store_allocate(sizeof *made + 2 * sizeof(int) * (size_t)(in + out));
+  if (!made) return NULL;
+  int *ranks = made->ranks, *weights = ranks + in + out;
+  for (int axis = 0, *pair = ranks; axis < dimensions; axis++, pair += 2)
+    PMPI_Cart_shift(comm, axis, 1, pair, pair + 1);
+  if (topology == MPI_GRAPH) PMPI_Graph_neighbors(comm, rank, in, ranks);
+  if (topology == MPI_DIST_GRAPH)
+    PMPI_Dist_graph_neighbors(comm, in, ranks, weighted ? weights : MPI_UNWEIGHTED, out, ranks + in,
+                              weighted ? weights + in : MPI_UNWEIGHTED);
+  made->sources = peer_list_of(ranks, in);
+  made->destinations = topology == MPI_DIST_GRAPH ? peer_list_of(ranks + in, out) : made->sources;
+  return made;
+}
+
+const neighbors *communicator_neighbors(communicator *known, MPI_Comm comm) {
+  static const neighbors none;
+  if (!known->neighbors && known != &unknown) known->neighbors = ask_neighbors(comm, known->rank);
+  return known->neighbors ? known->neighbors : &none;
 }

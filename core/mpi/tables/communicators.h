@@ -1,14 +1,20 @@
 /* What is known of each communicator, window and file, by handle. Safe to use from any thread. An
- * entry is valid until the program frees its handle. */
+ * entry is valid until its handle is freed. That may happen through PMPI, unseen, so communicators
+ * and windows get an attribute, whose callback tells. */
 #ifndef MPITAP_CORE_MPI_TABLES_COMMUNICATORS_H
 #define MPITAP_CORE_MPI_TABLES_COMMUNICATORS_H
 
 #include "core/mpi/tables/groups.h"
 
+/* The peers on one side of a collective. Neighbours may be MPI_PROC_NULL. */
+typedef struct peer_list {
+  int count, real_count;
+  const int *ranks; /* null if all are real */
+} peer_list;
+
 typedef struct neighbors {
-  bool known;
-  int sources, destinations;
-  uint64_t missing; /* a bit for each that is MPI_PROC_NULL, at the edge of a grid */
+  peer_list sources, destinations;
+  int ranks[];
 } neighbors;
 
 typedef struct communicator {
@@ -19,7 +25,7 @@ typedef struct communicator {
   bool is_inter;
   const group *members;
   communicator_record *record;
-  neighbors neighbors;
+  neighbors *neighbors; /* null until they are needed */
   struct communicator *next_spare;
 } communicator;
 
@@ -49,14 +55,18 @@ INLINE communicator *communicator_if_any(MPI_Comm comm) {
   return comm == MPI_COMM_NULL || !HANDLE_KEY(comm) ? NULL : communicator_adopt(comm);
 }
 
+/* Its members and peers alone. This adds no entry, so it is safe while MPI frees the handle. */
+communicator communicator_shape(MPI_Comm comm);
+
 void communicators_add_predefined(int world_rank, int world_size);
 
 /* After a call that was collective over `parent`, whose count of collectives then tells this
  * creation from others. `made` may be MPI_COMM_NULL. */
 void communicator_derived(MPI_Comm parent, MPI_Comm made);
 
-/* The same for a handle with its parent's members, which need not be usable yet. */
+/* The same for a duplicate, which need not be usable yet, for a file, and for a window. */
 void communicator_copied(MPI_Comm parent, uint64_t handle, communicator_kind kind);
+void window_created(MPI_Comm parent, MPI_Win made);
 
 /* After a call that was collective only over the new communicator's members. `salt` is any argument
  * that they all gave alike. */
@@ -64,7 +74,7 @@ void communicator_assembled(MPI_Comm made, uint64_t salt);
 
 void communicator_renamed(MPI_Comm comm);
 
-/* Call it before MPI frees the handle, and may give it to another. */
+/* For a file, which can have no attribute. Call it before MPI frees the handle. */
 void communicator_forget(uint64_t handle);
 
 const neighbors *communicator_neighbors(communicator *known, MPI_Comm comm);

@@ -8,7 +8,7 @@ request *spare_requests;
 
 static request *newest;
 
-static request *create(void) {
+request *request_create(void) {
   STORE_LOCKED;
   static uint32_t count;
   if (count == MOST_REQUESTS)
@@ -30,14 +30,6 @@ static request *create(void) {
   store_publish(&process_arena);
   entry->older = newest;
   return newest = entry;
-}
-
-request *request_add(uint64_t handle, request_role role, const group *peers, envelope message) {
-  request *entry = spare_requests ? spare_requests : create();
-  if (!entry) return NULL;
-  entry->owner = NULL;
-  entry->peers = peers;
-  return request_fill(entry, handle, role, message);
 }
 
 request *requests_newest(void) { return newest; }

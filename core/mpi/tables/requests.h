@@ -1,12 +1,11 @@
-/* Maps pending and persistent requests, and matched messages, to what started them. Safe to use
- * from any thread. Several entries may have one handle, since MPI may give the same one to all
- * operations that complete at once. */
+/* Maps pending and persistent requests, and matched messages, to what started them. Several entries
+ * may have one handle, since MPI may give the same one to all operations that complete at once.
+ * The caller holds the tables' lock. */
 #ifndef MPITAP_CORE_MPI_TABLES_REQUESTS_H
 #define MPITAP_CORE_MPI_TABLES_REQUESTS_H
 
 #include "core/mpi/tables/groups.h"
 #include "core/mpi/tables/table_lock.h"
-#include "core/profile/call.h"
 
 typedef enum request_role {
   ROLE_SEND = REQUEST_SEND,
@@ -32,15 +31,15 @@ typedef struct request {
   uint64_t handle;
   struct request *next;
   site *site;
-  /* The thread that may complete it the short way, if it is a plain, recorded send or receive with
-   * one peer; else null. */
+  /* The thread that started it, if it is an ordinary send or receive with one peer; else null. */
   const thread *owner;
-  peer_record *peer;  /* the owner's */
-  const group *peers; /* null if the peer is known already */
+  peer_record *peer; /* the owner's */
   uint16_t role, flags;
+  int32_t source; /* of a receive from any, once it has ended */
   traced_request traced;
   uint64_t ticks; /* of the call that started it */
   uint64_t bytes_sent, bytes_received;
+  const group *peers;           /* of a receive from any source */
   uint32_t group, remote_group; /* of a collective */
   struct request *older;
 } request;
@@ -49,14 +48,12 @@ enum { REQUEST_BUCKETS = 1 << 14 };
 extern HIDDEN request *request_buckets[REQUEST_BUCKETS];
 extern HIDDEN request *spare_requests;
 
-/* Every entry that was ever made, through `older`. Hold the tables' lock. */
+/* Every entry that was ever made, through `older`. */
 request *requests_newest(void);
 
 INLINE request **request_bucket(uint64_t handle) {
   return &request_buckets[request_hash(handle) % REQUEST_BUCKETS];
 }
-
-/* The caller of these holds the tables' lock. */
 
 INLINE void request_insert(request *entry) {
   request **bucket = request_bucket(entry->handle);
@@ -70,36 +67,31 @@ INLINE request **request_link(uint64_t handle) {
   return link;
 }
 
-/* Removes an entry and gives it to the caller, who inserts or releases it. Null if there is none.
- */
+/* Removes an entry, for the caller to insert or retire. Null if there is none. */
 INLINE request *request_take(uint64_t handle) {
   request **link = request_link(handle), *entry = *link;
   if (entry) *link = entry->next;
   return entry;
 }
 
-/* Its flags must be clear. */
-INLINE void request_release(request *entry) {
-  entry->next = spare_requests;
-  spare_requests = entry;
-}
+COLD request *request_create(void);
 
-/* Makes the first spare, or a new one, an inactive entry, and inserts it. */
-INLINE request *request_fill(request *entry, uint64_t handle, request_role role, envelope message) {
-  request_record *record = &entry->record;
+/* Makes an inactive entry without an owner, and inserts it. Null if there is no room. */
+INLINE request *request_add(uint64_t handle, request_role role, envelope message) {
+  request *entry = spare_requests;
+  if (unlikely(!entry) && !(entry = request_create())) return NULL;
   spare_requests = entry->next;
   entry->handle = handle;
   request_insert(entry);
+  entry->owner = NULL;
   entry->role = (uint16_t)role;
+  entry->flags = 0;
   entry->bytes_sent = message.bytes;
-  record->communicator = message.communicator;
-  record->peer = message.peer;
-  record->tag = message.tag;
+  entry->record.communicator = message.communicator;
+  entry->record.peer = message.peer;
+  entry->record.tag = message.tag;
   return entry;
 }
-
-/* Makes an inactive entry and inserts it. Null if there is no room. */
-request *request_add(uint64_t handle, request_role role, const group *peers, envelope message);
 
 INLINE envelope request_envelope(const request *entry) {
   const request_record *record = &entry->record;
@@ -108,16 +100,28 @@ INLINE envelope request_envelope(const request *entry) {
 
 /* Marks it as started by the open call. */
 INLINE void request_activate(thread *self, request *entry, request_role role) {
-  request_record *record = &entry->record;
-  site *where = self->site;
-  entry->site = where;
+  site *where = entry->site = self->site;
   entry->ticks = self->ticks;
   entry->traced.thread = NO_ID;
-  record->thread = where->thread;
-  record->site = where->id;
-  PUBLISH(record->kind, role < ROLE_OTHER ? (uint32_t)role : REQUEST_OTHER);
+  entry->record.thread = where->thread;
+  entry->record.site = where->id;
+  PUBLISH(entry->record.kind, role < ROLE_OTHER ? (uint32_t)role : REQUEST_OTHER);
 }
 
 INLINE bool request_is_active(const request *entry) { return entry->record.kind != REQUEST_NONE; }
+
+/* For an entry that was taken and has ended. A persistent one goes back, inactive. */
+INLINE void request_retire(request *entry) {
+  POKE(entry->record.kind, REQUEST_NONE);
+  entry->record.waiter = 0;
+  if (unlikely(entry->flags & IS_PERSISTENT)) {
+    entry->flags = IS_PERSISTENT;
+    entry->owner = NULL;
+    request_insert(entry);
+  } else {
+    entry->next = spare_requests;
+    spare_requests = entry;
+  }
+}
 
 #endif

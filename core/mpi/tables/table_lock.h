@@ -6,13 +6,18 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-#include "core/store/process.h"
+#include "core/profile/call.h"
 
 extern HIDDEN pthread_mutex_t tables_mutex;
 extern HIDDEN bool many_threads; /* MPI lets threads call at once */
 
+/* Takes the lock into use, for good. */
+void tables_share(void);
+
+INLINE bool threads_compete(void) { return !IS_PLAIN && unlikely(many_threads); }
+
 INLINE bool tables_lock(void) {
-  if (likely(!many_threads)) return false;
+  if (!threads_compete()) return false;
   pthread_mutex_lock(&tables_mutex);
   return true;
 }

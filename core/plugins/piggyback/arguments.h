@@ -3,7 +3,7 @@
 #define MPITAP_CORE_PLUGINS_PIGGYBACK_ARGUMENTS_H
 
 #include "core/mpi/abi/fortran_handles.h"
-#include "core/plugins/hooks.h"
+#include "core/plugins/context.h"
 #include "core/plugins/piggyback/carriers.h"
 #include "core/plugins/piggyback/parcels.h"
 
@@ -87,7 +87,7 @@ INLINE int forward(const carried_call *call) {
 }
 
 INLINE void carry_end(const int *saved_errno) {
-  this_hooks.plain = false;
+  this_context.plain = false;
   errno = *saved_errno;
 }
 
@@ -98,11 +98,11 @@ INLINE int carry_by(int (*work)(carried_call *call), const carriage *how, const 
   carried_call call = {how, by, words, function_table[how->function].name, how->dialect->fortran,
                        &own};
   if (call.fortran && !pointer_at(&call, AT_IERROR)) *place_of(&call, AT_IERROR) = (word)&own.error;
-  if (this_hooks.plain) return forward(&call);
+  if (this_context.plain) return forward(&call);
   /* From here on, a call that comes back through the wrappers is part of this one. */
   __attribute__((cleanup(carry_end), unused)) const int saved_errno = errno;
-  this_hooks.plain = true;
-  this_hooks.awaits_c = false;
+  this_context.plain = true;
+  this_context.awaits_c = false;
   return work(&call);
 }
 

@@ -17,9 +17,9 @@ static MPI_Request request_at(const carried_call *call, int index) {
                    index);
 }
 
-static parcel *find(MPI_Request request, parcel *(*look)(uint64_t handle)) {
+static parcel *take(MPI_Request request) {
   TABLES_LOCKED;
-  return look(HANDLE_KEY(request));
+  return parcel_take(HANDLE_KEY(request));
 }
 
 /* Open MPI replaces a persistent request whose last message it is still sending. */
@@ -27,7 +27,7 @@ int carry_start(carried_call *call) {
   int count = request_count(call);
   parcel *few[FEW], **taken = count > FEW ? piggyback_allocate((size_t)count * sizeof *few) : few;
   for (int index = 0; index < count; index++) {
-    parcel *found = taken[index] = find(request_at(call, index), parcel_take);
+    parcel *found = taken[index] = take(request_at(call, index));
     if (found && !(found->flags & PARCEL_ACTIVE)) parcel_start(found, call->function);
   }
   int error = forward(call);
@@ -43,7 +43,7 @@ int carry_start(carried_call *call) {
 
 int carry_request_free(carried_call *call) {
   MPI_Request request = request_count(call) ? request_at(call, 0) : MPI_REQUEST_NULL;
-  parcel *found = find(request, parcel_take);
+  parcel *found = take(request);
   if (!found) return forward(call);
   MPI_Status status;
   int done = !(found->flags & PARCEL_ACTIVE);
@@ -151,8 +151,7 @@ int carry_completion(carried_call *call) {
         piggyback_allocate((size_t)count * (sizeof *few + sizeof *few_statuses));
     open.statuses = (any_status *)(open.taken + count);
   }
-  for (int index = 0; index < count; index++)
-    open.taken[index] = find(request_at(call, index), parcel_take);
+  for (int index = 0; index < count; index++) open.taken[index] = take(request_at(call, index));
   if (has(call, AT_STATUS)) {
     open.statuses = status_of(call);
   } else if (call->how->dialect->ignores_statuses(pointer_at(call, AT_STATUSES))) {

@@ -4,9 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/mpi/entry/lifecycle.h"
+#include "core/mpi/account/aborts.h"
 #include "core/mpi/tables/datatypes.h"
-#include "core/plugins/hooks.h"
+#include "core/plugins/context.h"
+#include "core/profile/thread.h"
 
 /* Up to this size, two more copies cost less than a datatype that is not contiguous. MPICH takes
  * microseconds to make one, which a small message in a large buffer should not pay. */
@@ -46,18 +47,11 @@ static bool is_plain(MPI_Datatype type) {
   uint64_t *slot = plain_type_slot(type);
   if (likely(PEEK(*slot) == HANDLE_KEY(type))) return true;
   MPI_Aint lower, extent;
-  if (!datatype_is_predefined(type) || PMPI_Type_get_extent(type, &lower, &extent) != MPI_SUCCESS ||
+  if (!type_is_predefined(type) || PMPI_Type_get_extent(type, &lower, &extent) != MPI_SUCCESS ||
       (uint64_t)extent != datatype_bytes(1, type))
     return false;
   POKE(*slot, HANDLE_KEY(type));
   return true;
-}
-
-/* Not through the cache of sizes: a binding may have made the type, and will free it unseen. */
-static uint64_t derived_bytes(int64_t count, MPI_Datatype type) {
-  MPI_Count size = 0;
-  PMPI_Type_size_x(type, &size);
-  return (uint64_t)count * (uint64_t)size;
 }
 
 /* The type counts from `wire`, so no binding's MPI_BOTTOM is needed. */
@@ -84,7 +78,7 @@ static bool type_is_unsafe(const parcel *which) {
 bool parcel_wrap_slowly(parcel *made, void *buffer, int64_t count, MPI_Datatype type) {
   if (unlikely(count < 0 || (count > 0 && !type_is_plausible(type)))) return false;
   bool plain = !count || is_plain(type);
-  uint64_t bytes = !count ? 0 : plain ? datatype_bytes(count, type) : derived_bytes(count, type);
+  uint64_t bytes = datatype_bytes(count, type);
   if (unlikely(plain && bytes && !buffer)) return false;
   bool copied = plain && bytes <= (type_is_unsafe(made) ? INT_MAX - piggyback_size : LARGEST_COPY);
   size_t size = piggyback_size + (copied ? bytes : 0);
@@ -109,7 +103,7 @@ void parcel_destroy(parcel *which) {
 /* Where the program is, and in which binding, comes from the call that is open. */
 INLINE mpitap_call describe(const parcel *which, const char *function, mpitap_kind kind,
                             address other, uint64_t bytes) {
-  const mpitap_call *open = this_hooks.open ? &this_hooks.open->call : NULL;
+  const mpitap_call *open = this_context.open;
   const thread *self = this_thread.self;
   const site *where = self->site;
   int peer = group_world_rank(which->peers, other.rank);
@@ -154,11 +148,6 @@ void parcel_pack(parcel *which, const char *function) {
 bool parcel_has_arrived(const parcel *which) {
   return which->flags & PARCEL_RECEIVES &&
          memcmp(&which->untouched, which->wire, sizeof which->untouched) != 0;
-}
-
-void status_correct(any_status *status) {
-  uint64_t bytes = status_bytes(status);
-  if (bytes >= piggyback_size) status_set_bytes(status, bytes - piggyback_size);
 }
 
 void parcel_unpack(parcel *which, const char *function, address from, uint64_t bytes, int error) {

@@ -104,6 +104,12 @@ INLINE void parcel_start(parcel *which, const char *function) {
   if (flags & PARCEL_RECEIVES) memcpy(&which->untouched, which->wire, sizeof which->untouched);
 }
 
+/* Takes the plugins' bytes out of the count. */
+INLINE void status_correct(any_status *status) {
+  uint64_t bytes = status_bytes(status);
+  if (bytes >= piggyback_size) status_set_bytes(status, bytes - piggyback_size);
+}
+
 void parcel_deliver_slowly(parcel *which, const char *function, any_status *status, int error);
 
 /* When its receive has ended, well or not: corrects the status, which may be null, and the first
@@ -113,9 +119,9 @@ INLINE void parcel_deliver(parcel *which, const char *function, any_status *stat
   if (unlikely(error != MPI_SUCCESS || state != PARCEL_RECEIVES || !status ||
                status_cancelled(status) || status_bytes(status) < piggyback_size))
     return parcel_deliver_slowly(which, function, status, error);
-  uint64_t bytes = status_bytes(status) - piggyback_size;
-  status_set_bytes(status, bytes);
-  parcel_unpack(which, function, (address){status->MPI_SOURCE, status->MPI_TAG}, bytes, error);
+  status_correct(status);
+  parcel_unpack(which, function, (address){status->MPI_SOURCE, status->MPI_TAG},
+                status_bytes(status), error);
 }
 
 bool parcel_has_arrived(const parcel *which);
@@ -130,13 +136,11 @@ INLINE void parcel_unwrap(parcel *which) {
 void *piggyback_allocate(size_t size);
 void parcel_destroy(parcel *which);
 
-/* Takes the plugins' bytes out of the count. */
-void status_correct(any_status *status);
-
 /* The parcels of pending requests and of matched messages, by handle. Hold the tables' lock. */
 void parcel_put(parcel *which);
-parcel *parcel_find(uint64_t handle);
 parcel *parcel_take(uint64_t handle);
+
+bool parcel_is_pending(uint64_t handle); /* takes the lock itself */
 
 /* Takes over an active request that the program has freed, since its parcel must stay until it
  * ends. Sweep after each call while there are receives among those. */

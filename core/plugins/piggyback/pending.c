@@ -1,6 +1,6 @@
 /* The parcels that outlive the call that made them. */
 #include "core/mpi/tables/table_lock.h"
-#include "core/plugins/hooks.h"
+#include "core/plugins/context.h"
 #include "core/plugins/piggyback/parcels.h"
 
 enum { BUCKETS = 1 << 12 };
@@ -26,7 +26,10 @@ static void push(parcel **list, parcel *which) {
 
 void parcel_put(parcel *which) { push(&buckets[request_hash(which->handle) % BUCKETS], which); }
 
-parcel *parcel_find(uint64_t handle) { return *link_to(handle); }
+bool parcel_is_pending(uint64_t handle) {
+  TABLES_LOCKED;
+  return *link_to(handle);
+}
 
 parcel *parcel_take(uint64_t handle) {
   parcel **link = link_to(handle), *found = *link;
@@ -44,8 +47,8 @@ static parcel *take_list(parcel **list) {
 /* Gives how many are still pending. */
 static size_t sweep(parcel **list, bool last_time) {
   KEEP_ERRNO;
-  bool was_plain = this_hooks.plain;
-  this_hooks.plain = true;
+  bool was_plain = this_context.plain;
+  this_context.plain = true;
   size_t pending = 0;
   for (parcel *each = take_list(list), *next; each; each = next) {
     next = each->next;
@@ -64,7 +67,7 @@ static size_t sweep(parcel **list, bool last_time) {
     push(last_time ? &left_to_mpi : list, each);
     pending++;
   }
-  this_hooks.plain = was_plain;
+  this_context.plain = was_plain;
   return pending;
 }
 

@@ -11,9 +11,14 @@
 /* Null if messages on it carry nothing. Processes of another launch took no part in the agreement,
  * and all members can tell alike whether there are any. */
 INLINE const group *peers_of(MPI_Comm comm) {
-  const communicator *known = communicator_if_any(comm);
-  if (!known || known->peers->has_strangers || known->members->has_strangers) return NULL;
-  return known->peers;
+  const communicator *known = communicator_find(HANDLE_KEY(comm));
+  communicator unseen;
+  if (unlikely(!known)) {
+    if (comm == MPI_COMM_NULL || !HANDLE_KEY(comm)) return NULL;
+    unseen = communicator_shape(comm);
+    known = &unseen;
+  }
+  return known->peers->has_strangers || known->members->has_strangers ? NULL : known->peers;
 }
 
 /* Sets what the parcel is for. False if that leaves it nothing to carry. */

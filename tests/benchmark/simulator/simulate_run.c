@@ -166,11 +166,10 @@ static void postdate(const simulated_rank *me, double seconds) {
 
 __attribute__((noinline)) static void get_stuck(const simulated_rank *me,
                                                 communicator_record *world) {
-  call_open(me->self, site_find(&me->self->sites, functions, functions, BINDING_C, CALLER),
-            STACK_ADDRESS);
+  call_open(me->self, site_find(&me->self->sites, functions, functions, BINDING_C, CALLER));
   call_about(me->self, WORLD_HANDLE, 0, 0);
   world->collectives++;
-  call_start(me->self, clock_ticks());
+  call_start(me->self);
   me->self->record->entered_at += ticks_of(me, run_seconds);
 }
 

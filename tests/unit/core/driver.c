@@ -26,20 +26,23 @@ void drive_finish(void) {
 
 static thread *enter(const function_info *function, int place) {
   const void *caller = (const void *)((uintptr_t)drive_start + (uintptr_t)place);
-  if (call_is_idle(STACK_ADDRESS)) return NULL;
+  if (PEEK(calls_unwanted)) return NULL;
   thread *self = thread_get();
   if (!self) return NULL;
-  site *where = site_cached(self, function, caller);
-  if (!where) where = site_find(&self->sites, function, function, BINDING_C, caller);
-  call_open(self, where, STACK_ADDRESS);
+  const site_slot *slot = site_slot_of(&self->sites, caller);
+  site *where = site_slot_holds(slot, function, caller)
+                    ? slot->site
+                    : site_find(&self->sites, function, function, BINDING_C, caller);
+  this_thread.inside = STACK_ADDRESS;
+  call_open(self, where);
   return self;
 }
 
 void drive_send(int place, int peer, uint64_t bytes) {
   thread *self = enter(&send, place);
   if (!self) return;
-  call_start(self, clock_ticks());
-  call_stop(self, clock_ticks());
+  call_start(self);
+  call_stop(self);
   self->site->record->bytes_sent += bytes;
   peer_tally(&self->tallies, peer)->messages_sent++;
   tally_size(&self->tallies, self->site, bytes, self->ticks);
@@ -48,13 +51,13 @@ void drive_send(int place, int peer, uint64_t bytes) {
 
 void drive_failed_poll(int place) {
   thread *self = enter(&test, place);
-  call_start(self, clock_ticks());
-  call_stop(self, clock_ticks());
+  call_start(self);
+  call_stop(self);
   call_close_failed_poll(self);
 }
 
 void drive_call_that_hangs(int peer, int tag) {
   thread *self = enter(&send, 0);
   call_about(self, 1, peer, tag);
-  call_start(self, clock_ticks());
+  call_start(self);
 }

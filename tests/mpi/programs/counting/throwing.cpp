@@ -1,6 +1,6 @@
 // An error handler leaves MPI and the wrapper by "throw" or "longjmp", three times. The call that
-// follows a throw comes from deeper in the stack than the one that failed. With "local", a
-// local call throws too. A static object ends MPI.
+// follows comes from deeper in the stack than the one that failed, and one site is called both by
+// the handler and by the program. With "local", a local call throws too. A static object ends MPI.
 #include <mpi.h>
 
 #include <csetjmp>
@@ -15,9 +15,13 @@ static struct Environment {
 static bool jumps;
 static std::jmp_buf escape;
 
+static int class_of(int error) {
+  MPI_Error_class(error, &error);
+  return error;
+}
+
 static void throw_class(MPI_Comm *, int *error, ...) {
-  int error_class;
-  MPI_Error_class(*error, &error_class);
+  int error_class = class_of(*error);
   if (jumps) std::longjmp(escape, error_class);
   throw error_class;
 }
@@ -45,7 +49,9 @@ static bool local_call_fails() {
 }
 
 static void reduce_from_a_deep_frame() {
-  int data[4096] = {0};
+  int data[4096]; // it leaves what the failed call wrote on the stack as it is
+  data[0] = 0;
+  if (jumps) CHECK(class_of(MPI_ERR_RANK) == MPI_ERR_RANK);
   MPI_Allreduce(MPI_IN_PLACE, data, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
 }
 
@@ -57,8 +63,6 @@ int main(int, char **argv) {
   for (int round = 0; round < 3; round++) {
     if (strcmp(argv[1], "local") == 0) CHECK(local_call_fails());
     CHECK(send_fails());
-    int data = 0;
-    if (jumps) MPI_Allreduce(MPI_IN_PLACE, &data, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
-    if (!jumps) reduce_from_a_deep_frame();
+    reduce_from_a_deep_frame();
   }
 }

@@ -1,4 +1,4 @@
-#include "core/mpi/entry/lifecycle.h"
+#include "core/mpi/account/aborts.h"
 #include "core/plugins/piggyback/arguments.h"
 
 void *carrier_divert(carrier *table, uint16_t twin, void *next) {
@@ -13,10 +13,10 @@ int carry(const carriage *how, const carrier *by, word words[MOST_WORDS]) {
 }
 
 int carry_through_c(carried_call *call) {
-  this_hooks.awaits_c = true;
-  this_hooks.plain = false;
+  this_context.awaits_c = true;
+  this_context.plain = false;
   int error = forward(call);
-  if (this_hooks.awaits_c && error == MPI_SUCCESS)
+  if (this_context.awaits_c && error == MPI_SUCCESS)
     mpi_stop_job("piggybacking cannot follow %s through this MPI's mpi_f08; use the mpi module",
                  call->function);
   return error;
