@@ -16,9 +16,11 @@
 typedef int32_t hidden_length;
 
 static void start(const char *name, hidden_length length) {
-  api_start(name, (size_t)length, CALLER);
+  api_switch(TIMER_START, name, (size_t)length, CALLER);
 }
-static void stop(const char *name, hidden_length length) { api_stop(name, (size_t)length, CALLER); }
+static void stop(const char *name, hidden_length length) {
+  api_switch(TIMER_STOP, name, (size_t)length, CALLER);
+}
 static void component(const char *name, hidden_length length) {
   api_component(name, (size_t)length);
 }
@@ -43,10 +45,10 @@ static void timer_into(const char *name, const int32_t *level, int32_t *handle,
   *handle = timer_4(name, level, length);
 }
 
-static void start_id_4(const int32_t *handle) { api_start_id(*handle, CALLER); }
-static void start_id_8(const int64_t *handle) { api_start_id(*handle, CALLER); }
-static void stop_id_4(const int32_t *handle) { api_stop_id(*handle, CALLER); }
-static void stop_id_8(const int64_t *handle) { api_stop_id(*handle, CALLER); }
+static void start_id_4(const int32_t *handle) { api_switch_id(TIMER_START, *handle, CALLER); }
+static void start_id_8(const int64_t *handle) { api_switch_id(TIMER_START, *handle, CALLER); }
+static void stop_id_4(const int32_t *handle) { api_switch_id(TIMER_STOP, *handle, CALLER); }
+static void stop_id_8(const int64_t *handle) { api_switch_id(TIMER_STOP, *handle, CALLER); }
 
 static double elapsed_4(const int32_t *handle) { return api_elapsed(*handle, CALLER); }
 static double elapsed_8(const int64_t *handle) { return api_elapsed(*handle, CALLER); }

@@ -120,13 +120,13 @@ int api_set(const char *name, size_t name_most, const char *value, size_t value_
 /* A null name is an empty one. */
 #define C_TEXT(name) ((name) ? (name) : ""), ((name) ? strlen(name) : 0)
 
-EXPORT void mpitap_start(const char *name) { api_start(C_TEXT(name), CALLER); }
-EXPORT void mpitap_stop(const char *name) { api_stop(C_TEXT(name), CALLER); }
+EXPORT void mpitap_start(const char *name) { api_switch(TIMER_START, C_TEXT(name), CALLER); }
+EXPORT void mpitap_stop(const char *name) { api_switch(TIMER_STOP, C_TEXT(name), CALLER); }
 EXPORT mpitap_timer_id mpitap_timer(const char *name, int level) {
   return api_timer(C_TEXT(name), level);
 }
-EXPORT void mpitap_start_id(mpitap_timer_id timer) { api_start_id(timer, CALLER); }
-EXPORT void mpitap_stop_id(mpitap_timer_id timer) { api_stop_id(timer, CALLER); }
+EXPORT void mpitap_start_id(mpitap_timer_id timer) { api_switch_id(TIMER_START, timer, CALLER); }
+EXPORT void mpitap_stop_id(mpitap_timer_id timer) { api_switch_id(TIMER_STOP, timer, CALLER); }
 EXPORT double mpitap_elapsed(mpitap_timer_id timer) { return api_elapsed(timer, CALLER); }
 EXPORT void mpitap_component(const char *name) { api_component(C_TEXT(name)); }
 EXPORT void mpitap_mark(const char *name) { api_mark(C_TEXT(name)); }

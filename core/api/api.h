@@ -6,6 +6,8 @@
 #include "core/api/guard.h"
 #include "core/profile/regions.h"
 
+enum { TIMER_STOP, TIMER_START };
+
 /* The names that a thread has used. One buffer may hold many in turn. */
 typedef struct name_cache {
   timer *by_address[CACHE_SLOTS];
@@ -43,18 +45,11 @@ INLINE timer *api_timer_for(thread *self, const char *text, size_t most) {
   return api_timer_slowly(self, text, most);
 }
 
-INLINE void api_start(const char *text, size_t most, const void *caller) {
+INLINE void api_switch(bool starts, const char *text, size_t most, const void *caller) {
   API_CALL(self);
   if (unlikely(!self)) return;
   timer *which = api_timer_for(self, text, most);
-  if (likely(timer_is_on(which))) region_start(self, which, caller);
-}
-
-INLINE void api_stop(const char *text, size_t most, const void *caller) {
-  API_CALL(self);
-  if (unlikely(!self)) return;
-  timer *which = api_timer_for(self, text, most);
-  if (likely(timer_is_on(which))) region_stop(self, which, caller);
+  if (likely(timer_is_on(which))) region_switch(self, which, starts, caller);
 }
 
 /* Null if the handle is bad or its timer is off. */
@@ -69,14 +64,9 @@ INLINE timer *api_running_timer(int64_t handle, const void *caller) {
 void api_start_running(timer *which, const void *caller);
 void api_stop_running(timer *which, const void *caller);
 
-INLINE void api_start_id(int64_t handle, const void *caller) {
+INLINE void api_switch_id(bool starts, int64_t handle, const void *caller) {
   timer *which = api_running_timer(handle, caller);
-  if (which) api_start_running(which, caller);
-}
-
-INLINE void api_stop_id(int64_t handle, const void *caller) {
-  timer *which = api_running_timer(handle, caller);
-  if (which) api_stop_running(which, caller);
+  if (which) (starts ? api_start_running : api_stop_running)(which, caller);
 }
 
 int api_timer(const char *text, size_t most, int64_t level);

@@ -9,31 +9,27 @@
 #include "core/base/safe_read.h"
 #include "core/profile/window.h"
 
-enum { LONGEST_NAME = 4096, FIRST_APS_REGION = 5, MOST_CONTROL_SITES = 1 << 14 };
+enum { LONGEST_NAME = 4096, FIRST_APS_REGION = 5, MOST_CONTROL_SITES = 1 << 14, SLOTS = 64 };
 
 void (*pcontrol_unwrap)(const char **name, const void **caller, uintptr_t stack);
-
-/* One call site with one address as its second argument. */
-typedef struct control_site {
-  const void *caller;
-  const char *name;
-  size_t length;
-  timer *timer; /* what it last opened or closed */
-} control_site;
-
-enum { CONTROL_SLOTS = CACHE_SLOTS / 4 };
-
-typedef struct control_sites {
-  control_site *cache[CONTROL_SLOTS];
-  map by_argument;
-} control_sites;
-THREAD_PART(control_sites, pcontrol)
 
 typedef struct argument {
   const char *address;
   size_t length;
   const void *caller;
 } argument;
+
+/* One call site with one address as its second argument. */
+typedef struct control_site {
+  argument given;
+  timer *timer; /* what it last opened or closed */
+} control_site;
+
+typedef struct control_sites {
+  control_site *cache[SLOTS];
+  map by_argument;
+} control_sites;
+THREAD_PART(control_sites, pcontrol)
 
 static NOINLINE void set_recording(thread *self, bool on, const void *caller) {
   if (self->tracing) trace_instant(&self->trace, TRACE_PAUSE, NO_ID, clock_ticks());
@@ -66,11 +62,6 @@ static size_t read_name(char copy[LONGEST_NAME], argument given) {
   return name_length(copy, end);
 }
 
-static control_site **control_slot(thread *self, argument given) {
-  return &pcontrol_of(self)
-              ->cache[((uintptr_t)given.caller >> 3 ^ (uintptr_t)given.address) % CONTROL_SLOTS];
-}
-
 static uint64_t control_key(argument given) {
   return hash_add(hash_add((uintptr_t)given.caller, (uintptr_t)given.address), given.length);
 }
@@ -78,9 +69,10 @@ static uint64_t control_key(argument given) {
 /* A site that has passed a confirmed name at this address is trusted to pass a string there, which
  * spares a system call. Null if it is not, or if the string is another. */
 INLINE timer *trusted_timer(thread *self, argument given) {
-  control_site **slot = control_slot(self, given), *known = *slot;
-  if (unlikely(!known || known->caller != given.caller || known->name != given.address ||
-               known->length != given.length)) {
+  size_t place = ((uintptr_t)given.caller >> 3 ^ (uintptr_t)given.address) % SLOTS;
+  control_site **slot = &pcontrol_of(self)->cache[place], *known = *slot;
+  if (unlikely(!known || known->given.caller != given.caller ||
+               known->given.address != given.address || known->given.length != given.length)) {
     known = map_get(&pcontrol_of(self)->by_argument, control_key(given));
     if (!known) return NULL;
     *slot = known;
@@ -100,8 +92,7 @@ static void remember(thread *self, argument given, timer *which) {
   map *sites = &pcontrol_of(self)->by_argument;
   control_site *known = map_get(sites, control_key(given));
   if (!known && sites->count < MOST_CONTROL_SITES) known = store_keep(sizeof *known);
-  if (known && map_put(sites, control_key(given), known))
-    *known = (control_site){given.caller, given.address, given.length, which};
+  if (known && map_put(sites, control_key(given), known)) *known = (control_site){given, which};
 }
 
 static NOINLINE timer *timer_to_open(thread *self, argument given) {
@@ -159,12 +150,7 @@ static void numbered_region(thread *self, int level, const void *caller) {
   char name[16];
   int length = snprintf(name, sizeof name, "%lld", llabs(level));
   timer *which = api_timer_slowly(self, name, (size_t)length);
-  if (!timer_is_on(which)) return;
-  if (level > 0) {
-    region_start(self, which, caller);
-  } else {
-    region_stop(self, which, caller);
-  }
+  if (timer_is_on(which)) region_switch(self, which, level > 0, caller);
 }
 
 /* False if the level means nothing in this dialect. */

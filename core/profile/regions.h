@@ -70,6 +70,10 @@ INLINE void region_stop(thread *self, timer *which, const void *caller) {
   }
 }
 
+INLINE void region_switch(thread *self, timer *which, bool starts, const void *caller) {
+  return starts ? region_start(self, which, caller) : region_stop(self, which, caller);
+}
+
 /* For a trace that starts or resumes now: enters the regions that opened before it. */
 void regions_enter_trace(thread *self, uint64_t ticks);
 

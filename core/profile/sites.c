@@ -156,6 +156,14 @@ static _Unwind_Reason_Code take_frame(struct _Unwind_Context *context, void *dat
   return walk->depth < walk->wanted ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
+static stack_walk walk_stack(site_table *table, const void *caller, bool through, size_t wanted) {
+  KEEP_ERRNO;
+  stack_walk walk = {.table = table, .first = caller, .through_binding = through, .wanted = wanted};
+  _Unwind_Backtrace(take_frame, &walk);
+  if (walk.depth == 0) walk.callers[walk.depth++] = caller;
+  return walk;
+}
+
 static site *cache(site_table *table, const void *entry, const void *caller, site *found) {
   *site_slot_of(table, caller) = (site_slot){caller, entry, found, NULL};
   table->has_cached = true;
@@ -166,18 +174,13 @@ site *site_find(site_table *table, const void *entry, const function_info *funct
                 call_binding binding, const void *caller) {
   if (!table->recording) return cache(table, entry, caller, &table->sink);
   frame_role role = binding == BINDING_C ? role_of(table, caller) : FRAME_USER;
-  bool through_binding = role >= FRAME_BINDING;
   if (role != FRAME_USER) binding = BINDING_CXX;
   size_t wanted = (size_t)config_integer(SETTING_CALLERS);
   if (role == FRAME_USER_JUMP && wanted == 1) return site_at(table, function, binding, &caller, 1);
   if (role == FRAME_USER && wanted == 1)
     return cache(table, entry, caller, site_at(table, function, binding, &caller, 1));
-  KEEP_ERRNO;
-  stack_walk walk = {
-      .table = table, .first = caller, .through_binding = through_binding, .wanted = wanted};
-  _Unwind_Backtrace(take_frame, &walk);
+  stack_walk walk = walk_stack(table, caller, role >= FRAME_BINDING, wanted);
   if (walk.housekeeping && function->kind == FUNCTION_LOCAL) return NULL;
-  if (walk.depth == 0) walk.callers[walk.depth++] = caller;
   return site_at(table, function, binding, walk.callers, walk.depth);
 }
 
@@ -187,9 +190,6 @@ bool site_is_through_binding(site_table *table, const void *caller) {
 
 const void *site_user_frame(site_table *table, const void *caller, bool is_local) {
   if (role_of(table, caller) < FRAME_BINDING) return caller;
-  KEEP_ERRNO;
-  stack_walk walk = {.table = table, .first = caller, .through_binding = true, .wanted = 1};
-  _Unwind_Backtrace(take_frame, &walk);
-  if (walk.housekeeping && is_local) return NULL;
-  return walk.depth ? walk.callers[0] : caller;
+  stack_walk walk = walk_stack(table, caller, true, 1);
+  return walk.housekeeping && is_local ? NULL : walk.callers[0];
 }

@@ -209,15 +209,13 @@ static bool is_same_file(const node_file *file, int descriptor, struct stat *sta
 
 int node_file_check(node_file *file) {
   struct stat status;
-  if (is_same_file(file, file->descriptor, &status)) return status.st_nlink == 0 ? ENOENT : 0;
+  int old = PEEK(file->descriptor);
+  if (is_same_file(file, old, &status)) return status.st_nlink == 0 ? ENOENT : 0;
   int again = open_out_of_the_way(file->path, 0);
   if (again < 0) return errno;
-  if (!is_same_file(file, again, &status)) {
-    close(again);
-    return ENOENT;
-  }
-  POKE(file->descriptor, again);
-  return 0;
+  bool found = is_same_file(file, again, &status);
+  if (!found || !__sync_bool_compare_and_swap(&file->descriptor, old, again)) close(again);
+  return found ? 0 : ENOENT;
 }
 
 int node_file_claim(node_file *file, size_t size, off_t *offset) {
@@ -228,11 +226,13 @@ int node_file_claim(node_file *file, size_t size, off_t *offset) {
   return error ? error : reserve(file->descriptor, *offset, size);
 }
 
-int node_file_write(const node_file *file, const void *bytes, size_t size, off_t offset) {
+int node_file_write(node_file *file, const void *bytes, size_t size, off_t offset) {
   for (size_t done = 0; done < size;) {
     ssize_t count = own_pwrite(PEEK(file->descriptor), (const char *)bytes + done, size - done,
                                offset + (off_t)done);
-    if (count < 0 && errno != EINTR) return errno;
+    /* The program may close the descriptor while the helper thread is flushing. */
+    int error = count >= 0 || errno == EINTR ? 0 : errno == EBADF ? node_file_check(file) : errno;
+    if (error) return error;
     if (count > 0) done += (size_t)count;
   }
   return 0;

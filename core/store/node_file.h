@@ -27,7 +27,7 @@ int node_file_open(node_file *file, const char *output, const launch *found);
 /* Claims `size` bytes, a multiple of the page size, and reserves their disk space. */
 int node_file_claim(node_file *file, size_t size, off_t *offset);
 
-int node_file_write(const node_file *file, const void *bytes, size_t size, off_t offset);
+int node_file_write(node_file *file, const void *bytes, size_t size, off_t offset);
 
 /* Opens the file again if the program has closed its descriptor. ENOENT if it was deleted. */
 int node_file_check(node_file *file);

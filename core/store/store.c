@@ -230,7 +230,6 @@ const char *store_directory(void) { return file.is_open ? file.directory : NULL;
 bool store_is_buffered(void) { return buffered; }
 
 void store_seal(const launch *found) {
-  STORE_LOCKED;
   if (file.is_open) node_file_seal(&file, found);
 }
 
@@ -285,10 +284,8 @@ static int write_block(block *piece) {
 /* A trace names sites and regions, so it is measured before the records and written after them. */
 static int write_blocks(void) {
   block *lists[2];
-  int error;
   {
     STORE_LOCKED;
-    error = node_file_check(&file);
     lists[0] = record_blocks;
     lists[1] = trace_blocks;
     for (int list = 1; list >= 0; list--) {
@@ -296,6 +293,7 @@ static int write_blocks(void) {
         piece->snapshot = ACQUIRE(piece->header->used);
     }
   }
+  int error = node_file_check(&file);
   for (int list = 0; list < 2; list++) {
     for (block *piece = lists[list]; piece && !error; piece = piece->older)
       error = write_block(piece);

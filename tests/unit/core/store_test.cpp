@@ -11,13 +11,13 @@
 #include "tests/unit/core/recording.hpp"
 
 namespace {
-bool signal_in_next_write;
+std::function<void(int)> before_next_write;
 }
 
-// Stands in for libc's, so that a signal can arrive in the middle of a flush.
+// Stands in for libc's, so that something can happen in the middle of a flush.
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 extern "C" ssize_t pwrite(int descriptor, const void *bytes, size_t size, off_t offset) {
-  if (gettid() == getpid() && std::exchange(signal_in_next_write, false)) raise(SIGTERM);
+  if (gettid() == getpid() && before_next_write) std::exchange(before_next_write, {})(descriptor);
   return syscall(SYS_pwrite64, descriptor, bytes, size, offset);
 }
 
@@ -198,6 +198,19 @@ TEST_P(WriteModes, AProgramMayCloseAllDescriptorsAndUseTheirNumbers) {
   EXPECT_GE(trace_.size(), 100010U * 4);
 }
 
+TEST_F(Store, ADescriptorThatIsClosedDuringAFlushLosesNothing) {
+  RunAndDie([] {
+    mpitap_set("write", "buffered");
+    drive_start(0, 1);
+    Send(10);
+    before_next_write = close;
+    drive_finish();
+  });
+  Read();
+  EXPECT_EQ(Process().state, PROCESS_FINISHED);
+  EXPECT_EQ(Calls(), 10U);
+}
+
 TEST_F(Store, AHandlerThatExitsDuringAFlushLeavesAWholeRecord) {
   RunAndDie([] {
     alarm(30);
@@ -205,7 +218,7 @@ TEST_F(Store, AHandlerThatExitsDuringAFlushLeavesAWholeRecord) {
     drive_start(0, 1);
     Send(10);
     signal(SIGTERM, [](int) { exit(0); });  // NOLINT(bugprone-signal-handler): programs do
-    signal_in_next_write = true;
+    before_next_write = [](int) { raise(SIGTERM); };
     pcontrol(2, nullptr, 0, nullptr);
     ADD_FAILURE() << "the flush wrote nothing";
   });
@@ -221,7 +234,7 @@ TEST_F(Store, AHandlerThatExitsWhileABlockIsAddedLeavesAWholeRecord) {
     drive_start(0, 1);
     drive_trace(1 << 30);
     signal(SIGTERM, [](int) { exit(0); });  // NOLINT(bugprone-signal-handler): programs do
-    signal_in_next_write = true;
+    before_next_write = [](int) { raise(SIGTERM); };
     Send(1);
     ADD_FAILURE() << "the trace took no block";
   });
