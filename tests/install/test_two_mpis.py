@@ -5,9 +5,8 @@ import shutil
 
 import pytest
 
-from bindings import fortran_program
 from front_tools import WORKED_ON_2, barriers_of_each_run, host, lines, work
-from harness import PROGRAMS
+from harness import PROGRAMS, program
 from users import BUILDS, CMAKE, SONAMES, launch
 
 
@@ -55,8 +54,8 @@ def test_the_front_has_every_builds_names_in_either_order(box, order):
     assert "MPIX_Unheard_of" in functions(box, front)
     for mpi in order:
         assert functions(box, lib / "mpitap" / SONAMES[mpi] / "libmpitap.so") <= functions(box, front)
-        exchange = fortran_program("mpi_f08", "counting/exchange.F90",
-                                   compilers={"fortran": f"mpif90.{mpi}"})
+        exchange = program("counting/exchange.F90", flags=["-DF08", "-ffree-line-length-none"],
+                           compilers={"fortran": f"mpif90.{mpi}"})
         box.run(launch(mpi, exchange), env={"LD_PRELOAD": front})
         assert box.report().calls("MPI_Init", binding="f08") == 2
         shutil.rmtree(box.runs()[0])

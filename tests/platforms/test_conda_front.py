@@ -55,12 +55,15 @@ def test_a_c_program_gets_debians_build_of_its_family(box, front, environment, n
 
 
 @pytest.mark.parametrize("environment, libraries", [
-    (MPICH5, ["mpifort", "mpi"]), (OPENMPI5, ["mpi_mpifh", "mpi"])], ids=["mpich5", "openmpi5"])
+    (INTEL, ["mpifort", "mpi"]), (MPICH5, ["mpifort", "mpi"]), (OPENMPI5, ["mpi_mpifh", "mpi"])],
+    ids=["intel", "mpich5", "openmpi5"])
 def test_a_fortran_library_keeps_its_constants(box, front, environment, libraries):
     source = box.path / "in_place.f90"
     source.write_text((ROOT / "tests/mpi/programs/loading/in_place.f90").read_text().replace(
         "  use mpi\n  implicit none\n", "  implicit none\n  include 'mpif.h'\n"))
     options, headers = against(environment, *libraries)
+    if environment == INTEL:  # its common blocks are those of Debian's MPICH
+        headers = f"-I{next(Path('/usr/include').glob('*/mpich'))}"
     library = program(source, shared=True, flags=[headers, "-fallow-argument-mismatch", "-w"],
                       **options)
     report = recorded(box, front, launch(environment, host(), "global", library, "call", 0))
