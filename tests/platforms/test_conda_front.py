@@ -73,7 +73,7 @@ def test_a_fortran_library_keeps_its_constants(box, front, environment, librarie
 def test_mpi4py_keeps_the_libraries_of_its_environment(box, front):
     session = ("from mpi4py import MPI\nMPI.COMM_WORLD.Barrier()\n"
                "names = {line.split()[-1] for line in open('/proc/self/maps') if '/usr/' in line}\n"
-               "print(sorted(name for name in names if '.so' in name))")
+               "print(f'{sorted(name for name in names if \".so\" in name)}\\n', end='')")
     report = recorded(box, front, launch(OPENMPI5, OPENMPI5 / "bin/python", "-c", session))
     assert report.calls("MPI_Barrier") == 2
 
