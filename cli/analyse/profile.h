@@ -52,13 +52,13 @@ typedef struct run_facts {
 typedef struct rank_profile {
   int rank, component_rank;
   uint32_t component; /* index into `components` */
-  const char *host;
   rank_state state;
+  int threads;
+  const char *host;
   double seconds, mpi_seconds, outside_seconds;
   /* mpi_seconds in two parts. Without a trace, waiting is an estimate: the time in receives,
    * probes, waits, polls and barriers. The analysis of a trace may replace it. */
   double waiting_seconds, transfer_seconds;
-  int threads;
   double thread_mpi_seconds;                         /* of its other threads */
   double counters[COUNT_COUNTERS(PROCESS_COUNTERS)]; /* see cli/read/counters.h */
 } rank_profile;

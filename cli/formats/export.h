@@ -15,6 +15,11 @@ typedef struct export_choice {
   struct progress *bar;
 } export_choice;
 
+typedef enum export_format { FORMAT_PERFETTO, FORMAT_OTF2, FORMAT_TEXT, FORMAT_NONE } export_format;
+
+/* Writes to `output`, or for NULL to the format's usual place. False after a message. */
+bool export_write(export_choice *choice, export_format format, const char *output);
+
 /* These two stop early once `out` has an error. */
 void export_text(const export_choice *choice, FILE *out);
 /* Needs FEATURE_PROTOBUF_C. Returns the size of what it wrote. */
