@@ -111,7 +111,7 @@ static void print_rows(FILE *out, const document *source, const data_table *part
   const cell **line = allocate(width, sizeof *line);
   char *commas = memset(allocate(width, 1), ',', width);
   cell row = {0};
-  for (size_t i = 0; places.count && i < row_count(source, part) && !ferror(out); i++) {
+  for (size_t i = 0; places.count && i < row_count(source, part) && !ferror_unlocked(out); i++) {
     row_load(source, part, i, &row);
     place_cells(&row, places.items, line);
     if (labelled) fputs_unlocked(part->name, out);
