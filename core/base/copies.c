@@ -1,5 +1,7 @@
 #include "core/base/copies.h"
 
+#include "core/base/settings.h"
+
 enum { COPY_NOTE = 1 };
 
 /* Marks each object that holds a copy. A symbol would not do: a program need not export its own.
@@ -19,7 +21,8 @@ bool object_holds_mpitap(const loaded_object *object) {
   return object_note(&object->info, copy_note.owner, COPY_NOTE, &size) != NULL;
 }
 
-bool this_copy_is_first(void) {
+bool this_copy_records(void) {
+  if (!settings_enable_mpitap()) return false;
   const void *first = NULL;
   dl_iterate_phdr(find_note, (void *)&first);
   return !first || first == &copy_note.contents;

@@ -7,7 +7,7 @@
 
 bool object_holds_mpitap(const loaded_object *object);
 
-/* Whether no object before the one that holds this code is a copy. */
-bool this_copy_is_first(void);
+/* False if an earlier object is a copy, or if the user has turned mpitap off. */
+bool this_copy_records(void);
 
 #endif

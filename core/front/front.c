@@ -1,9 +1,10 @@
 /* The front: the library that is safe to preload into any process. It needs libc alone, and does
- * nothing until one of its names is called. docs/architecture.md describes it.
+ * nothing until one of its names is called. docs/front.md describes it.
  *
  * This file has its ways in. It watches dlopen and dlsym, because they are how a program calls MPI
  * past a preloaded library. Both depend on who calls them, so they are stubs that jump on. */
 #include "core/base/compiler.h"
+#include "core/base/copies.h"
 #include "core/front/definitions.h"
 #include "core/front/loader.h"
 #include "core/front/recorders.h"
@@ -13,7 +14,7 @@
 static void *before_dlopen(const char *path, int flags) {
   definitions_expect_library();
   if (!(flags & RTLD_NOLOAD)) slots_forget_routes();
-  if (path && (flags & RTLD_DEEPBIND) && routing_is_on()) unseen_note_deep_binding(path);
+  if (path && (flags & RTLD_DEEPBIND) && this_copy_records()) unseen_note_deep_binding(path);
   return loader_next_dlopen();
 }
 
@@ -47,7 +48,7 @@ static void *before_dlsym(void *scope, const char *name, const void *caller) {
   loaded_object from;
   bool is_mpis_own = object_at(caller, &from) && object_mentions(&from, "PMPI_Comm_rank");
   if (!which && scope != RTLD_DEFAULT && !is_mpis_own && is_recorded_function(name) &&
-      routing_is_on())
+      this_copy_records())
     unseen_note_lookup(name, address);
   return loader_next_dlsym();
 }
@@ -77,7 +78,7 @@ EXPORT int dlclose(void *handle) {
 
 __attribute__((destructor)) static void at_exit(void) {
   tell_while_mpi_is_loaded();
-  if (routing_is_on()) unseen_check_tool_in_front();
+  unseen_check_tool_in_front();
 }
 
 /* AddressSanitizer stops a program in which any library is loaded before its own, because that one

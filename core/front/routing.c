@@ -7,7 +7,6 @@
 
 #include "core/base/copies.h"
 #include "core/base/message.h"
-#include "core/base/settings.h"
 #include "core/front/definitions.h"
 #include "core/front/loader.h"
 #include "core/front/recorders.h"
@@ -16,8 +15,6 @@
 /* Being referred to, it is exported by a program that defines it and is linked with the front. */
 extern char mpitap_plugin_init[] __attribute__((weak, visibility("default")));
 __attribute__((used)) static const void *const plugin_of_the_program = mpitap_plugin_init;
-
-bool routing_is_on(void) { return settings_enable_mpitap() && this_copy_is_first(); }
 
 /* ---- Targets for names that nothing defines ---- */
 
@@ -77,7 +74,7 @@ static definition route_mpi_call(const char *name, const void *caller) {
   if (!next.address && answer_without_mpi(name))
     return (definition){answer_without_mpi(name), FOR_THIS_CALLER};
   loaded_object mpi;
-  if ((next.address && !leads_to_mpi(next.address)) || !routing_is_on() ||
+  if ((next.address && !leads_to_mpi(next.address)) || !this_copy_records() ||
       !(definition_find_mpi(caller, &mpi) || definition_find_mpi(next.address, &mpi)) ||
       !recorder_load_for(&mpi))
     return next;
@@ -106,7 +103,7 @@ static definition route_timer_call(int kind, const char *name, const void *calle
   definition next = definition_visible_to(caller, name);
   bool is_taken = is_another_tool(next.address);
   if (is_taken && kind == KIND_HOOK) return next;
-  if (!recorder_loaded() && routing_is_on()) {
+  if (!recorder_loaded() && this_copy_records()) {
     loaded_object mpi;
     if (definition_find_mpi(caller, &mpi))
       recorder_load_for(&mpi);

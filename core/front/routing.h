@@ -12,7 +12,4 @@ void *routing_decide(slot *which, const void *caller);
 /* Whether the caller could call this stub's name and go on: for a program that asks dlsym. */
 bool routing_can_serve(const slot *which, const char *name, const void *caller);
 
-/* False if the user has turned mpitap off, or an earlier copy of it does the recording. */
-bool routing_is_on(void);
-
 #endif

@@ -109,7 +109,9 @@ void unseen_check_tool_in_front(void) {
   if (recorder_loaded()) return; /* which looks for such tools itself */
   void *first = loader_symbol(RTLD_DEFAULT, "MPI_Init");
   loaded_object tool;
-  if (slot_of_stub(first) || !object_at(first, &tool) ||
+  /* Every process comes here. Walking the loaded objects could hang one that a threaded parent has
+   * forked, so the usual case is ruled out first. */
+  if (slot_of_stub(first) || !object_at(first, &tool) || !this_copy_records() ||
       !has_started(loader_symbol(RTLD_DEFAULT, "PMPI_Initialized")) || launch_find()->local_rank)
     return;
   say("this job is not profiled: %s defines MPI_Init in front of mpitap, and did not pass it on; "

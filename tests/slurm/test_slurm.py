@@ -141,6 +141,15 @@ def test_a_site_records_the_mpi_steps_of_a_script_and_changes_nothing(box, way):
 
 
 @pytest.mark.once
+@pytest.mark.needs("mpich")
+def test_the_prolog_reaches_a_step_that_exports_nothing_else(box):
+    prolog = site_file(box, "task-prolog.sh")
+    box.run(["srun", "-n", 2, "--time=5", f"--export=TEST_TASK_PROLOG={prolog}", work_program()],
+            env=SRUN_SETTINGS)
+    assert box.report(box.path / "site" / getpass.getuser()).calls("MPI_Barrier") == 10
+
+
+@pytest.mark.once
 def test_a_misspelt_program_is_not_found(box):
     job = box.mpitap("run", "srun", "-n", 2, "--time", 5, "modle", env=SRUN_SETTINGS, status=None)
     assert job.messages == ["mpitap: nothing was recorded: the program modle was not found"]

@@ -10,7 +10,6 @@
 #include "core/base/copies.h"
 #include "core/base/linkage.h"
 #include "core/base/message.h"
-#include "core/base/settings.h"
 #include "core/mpi/entry/mpi_mismatch.h"
 #include "core/mpi/entry/other_tools.h"
 #include "core/plugins/loading.h"
@@ -44,7 +43,7 @@ static void *next_definition(const entry_point *entry) {
 /* The front has made both checks for a recorder that it loads. */
 static void check_what_is_loaded(void) {
   if (linkage_is_behind_front()) return;
-  if (!this_copy_is_first() || !settings_enable_mpitap()) recorder_disable();
+  if (!this_copy_records()) recorder_disable();
   exit_on_mpi_mismatch();
 }
 
