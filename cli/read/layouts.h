@@ -10,7 +10,7 @@ typedef struct layout_set {
   process_view *process; /* gets `lacks_counters`, and owns the records that had to be rewritten */
   record_layout stored[MOST_RECORD_TYPES];
   bool differs[RECORD_TYPES];
-  int16_t counter_places[RECORD_TYPES][MOST_COUNTERS]; /* among the stored ones, or -1 */
+  int16_t counter_places[RECORD_TYPES][MOST_RECORD_COUNTERS]; /* among the stored ones, or -1 */
   uint32_t last_skipped;
 } layout_set;
 

@@ -13,8 +13,7 @@ enum { MOST_RANKS = 1 << 24, MOST_FRAMES = 64 };
 
 typedef union longest_counter_list {
   char site[COUNT_COUNTERS(SITE_COUNTERS)], region[COUNT_COUNTERS(REGION_COUNTERS)],
-      process[COUNT_COUNTERS(PROCESS_COUNTERS)], size[COUNT_COUNTERS(SIZE_COUNTERS)],
-      peer[COUNT_COUNTERS(PEER_COUNTERS)], team[COUNT_COUNTERS(TEAM_COUNTERS)];
+      process[COUNT_COUNTERS(PROCESS_COUNTERS)];
 } longest_counter_list;
 enum { MOST_COUNTERS = sizeof(longest_counter_list) };
 
@@ -35,9 +34,9 @@ typedef struct thread_view {
   VECTOR(const peer_record *) peers;
   VECTOR(const team_record *) teams;
   VECTOR(trace_block) trace; /* in sequence, up to the first block that is missing */
-  bool in_unrecorded_call;   /* it is in one that it entered while recording was off */
   bool trace_cut;            /* one is missing */
   bool trace_starts_late;    /* its oldest blocks are gone */
+  bool in_unrecorded_call;   /* it is in one that it entered while recording was off */
 } thread_view;
 
 typedef enum rank_state { RANK_RUNNING, RANK_FINISHED, RANK_ABORTED, RANK_DIED } rank_state;
@@ -51,11 +50,10 @@ typedef struct process_view {
   int rank;               /* record.rank; 0 if no launcher gave it one */
 
   rank_state state;
-  bool state_certain;  /* false if running or died was judged by the heartbeat's age alone */
-  clock_anchor latest; /* the newest anchor in the record */
-  double data_age;     /* seconds from `latest` to the reading; 0 if the file is up to date */
-  uint64_t
-      last_known_at; /* ticks: its exit, the present if it is alive, or its last sign of life */
+  bool state_certain;     /* false if running or died was judged by the heartbeat's age alone */
+  clock_anchor latest;    /* the newest anchor in the record */
+  double data_age;        /* seconds from `latest` to the reading; 0 if the file is up to date */
+  uint64_t last_known_at; /* its exit, the present if it is alive, or its last sign of life */
   double seconds_per_tick;
   bool damaged; /* some of its records are lost, and the run has a warning */
 

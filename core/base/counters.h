@@ -1,5 +1,6 @@
 /* The counters of the records in format.h. Each row is a 64-bit field that starts at 0. A run file
- * has them by name, so a row may be added anywhere, but a name keeps its meaning for good.
+ * has them by name, so a row may be added anywhere, but a name keeps its meaning for good. A list
+ * has at most MOST_RECORD_COUNTERS rows.
  *
  * A row of a site, a region or a process may go on with what makes it a column of the report:
  *

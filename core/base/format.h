@@ -81,7 +81,7 @@ typedef enum record_type {
   RECORD_TYPES /* at most MOST_RECORD_TYPES */
 } record_type;
 
-enum { MOST_RECORD_TYPES = 128 };
+enum { MOST_RECORD_TYPES = 128, MOST_RECORD_COUNTERS = 32 };
 
 /* An `id` counts from 0 in order of creation, for each type, within the record's process or thread.
  * In a live run a record may name one that was made after the reader looked. */

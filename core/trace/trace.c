@@ -108,12 +108,7 @@ void trace_other_poll(trace_writer *trace, uint32_t site, uint64_t entered, uint
   if (site == NO_ID) return;
   if (trace->cursor == trace->polls_end) {
     for (uint8_t *at = trace->polls_start; at < trace->polls_end; at += POLLS_STRIDE) {
-      trace_polls *polls = (trace_polls *)at;
-      if (polls->site != site) continue;
-      polls->last_left_at = left;
-      polls->ticks += ticks;
-      polls->count++;
-      return;
+      if (add_poll((trace_polls *)at, site, left, ticks)) return;
     }
   }
   uint8_t *at = trace_room(trace);

@@ -84,16 +84,19 @@ INLINE void trace_call(trace_writer *trace, uint32_t site, uint64_t entered, uin
   trace_commit(trace, at + sizeof word);
 }
 
+/* False if `polls` are those of another site. */
+INLINE bool add_poll(trace_polls *polls, uint32_t site, uint64_t left, uint64_t ticks) {
+  if (unlikely(polls->site != site)) return false;
+  polls->last_left_at = left;
+  polls->ticks += ticks;
+  polls->count++;
+  return true;
+}
+
 INLINE void trace_failed_poll(trace_writer *trace, uint32_t site, uint64_t entered, uint64_t left,
                               uint64_t ticks) {
   if (likely(trace->cursor == trace->polls_end)) {
-    trace_polls *polls = (trace_polls *)trace->polls_end - 1;
-    if (likely(polls->site == site)) {
-      polls->last_left_at = left;
-      polls->ticks += ticks;
-      polls->count++;
-      return;
-    }
+    if (add_poll((trace_polls *)trace->polls_end - 1, site, left, ticks)) return;
   }
   trace_other_poll(trace, site, entered, left, ticks);
 }

@@ -4,6 +4,7 @@
 """
 
 import ctypes
+import shutil
 import struct
 import sys
 import tempfile
@@ -60,6 +61,8 @@ def main(corpus):
             box.close()
         runs = box.runs()
         assert len(runs) == 7
+        runs.append(shutil.copytree(toolchain.ROOT / "tests/mpi/fixtures/version-1/killed",
+                                    box.path / "version-1"))
         seeds = [bytes([bits + 2 * command + number % 2]) + rest for number, run in enumerate(runs)
                  for bits, rest in forms_of(box, run) for command in range(COMMANDS)]
         for number, seed in enumerate(seeds):

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-enum { MOST_CHANNELS = 1 << 14 };
+/* The reader holds this many for each rank, until the partner's counts arrive. */
+enum { MOST_CHANNELS = 1 << 12 };
 
 typedef struct channel {
   direction way;
