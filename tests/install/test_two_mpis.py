@@ -53,7 +53,8 @@ def test_the_front_has_every_builds_names_in_either_order(box, order):
     front = lib / "libmpitap-front.so"
     assert "MPIX_Unheard_of" in functions(box, front)
     for mpi in order:
-        assert functions(box, lib / "mpitap" / SONAMES[mpi] / "libmpitap.so") <= functions(box, front)
+        recorder = lib / "mpitap" / SONAMES[mpi] / "libmpitap.so"
+        assert functions(box, recorder) <= functions(box, front)
         exchange = program("counting/exchange.F90", flags=["-DF08", "-ffree-line-length-none"],
                            compilers={"fortran": f"mpif90.{mpi}"})
         box.run(launch(mpi, exchange), env={"LD_PRELOAD": front})

@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import signal
+import struct
 import sys
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from front_tools import (FRONT, PLAIN, WORKED_ON_2, barriers_of_each_run, host, 
                          serial_stubs, serial_work, work, work_program)
 from harness import LIBRARY, MPITAP, has, mpiexec, program
 from toolchain import CMAKE, other_compiler
+
+DT_SONAME = 14
 
 
 def unchanged_and_silent(box, command, **options):
@@ -81,7 +84,7 @@ def test_a_python_session_is_unchanged(box):
     assert job.stdout.startswith("3 False") and "libabsent.so" in job.stderr
 
 
-def test_a_cmake_build_is_unchanged_and_only_its_mpi_test_leaves_a_run(box):
+def test_a_cmake_build_is_unchanged_and_only_the_mpi_step_leaves_a_run(box):
     (box.path / "CMakeLists.txt").write_text(
         "cmake_minimum_required(VERSION 3.16)\nproject(user C)\ninclude(CheckFunctionExists)\n"
         "check_function_exists(MPI_Init HAS_MPI)\nadd_executable(serial serial.c)\n"
@@ -89,7 +92,8 @@ def test_a_cmake_build_is_unchanged_and_only_its_mpi_test_leaves_a_run(box):
     (box.path / "serial.c").write_text('int puts(const char *);\nint main(void) { puts("ran"); }\n')
     script = (f"rm -rf build; {CMAKE} -B build -GNinja | grep -v 'done ('; ninja -C build; "
               + shlex.join(map(str, mpiexec(2, work_program()))))
-    assert "MPI_Init - not found" in unchanged_and_recorded(box, ["sh", "-ec", script], 10).job.stdout
+    report = unchanged_and_recorded(box, ["sh", "-ec", script], 10)
+    assert "MPI_Init - not found" in report.job.stdout
 
 
 @pytest.mark.once
@@ -195,8 +199,8 @@ def ctypes_job(box, calls):
 
 
 def test_calls_through_the_handle_are_named_as_the_cause(box):
-    job = same_as_bare(box, ctypes_job(box, "mpi.MPI_Init(0, 0); library.work(); mpi.MPI_Finalize()"))
-    [message] = job.messages
+    calls = "mpi.MPI_Init(0, 0); library.work(); mpi.MPI_Finalize()"
+    [message] = same_as_bare(box, ctypes_job(box, calls)).messages
     assert "MPI_Init from the MPI library's handle" in message and box.runs() == []
 
 
@@ -336,7 +340,7 @@ def test_an_mpich_under_one_of_crays_names_gets_mpichs_recorder(box, soname):
     spare = b"PMPI_Type_create_f90_complex\0"
     start = int(re.search(r"\.dynstr\s+STRTAB\s+\w+\s+(\w+)",
                           box.run(["readelf", "-SW", mpi_library(box)]).stdout)[1], 16)
-    entry = [(14).to_bytes(8, "little") + (original.index(name, start) - start).to_bytes(8, "little")
+    entry = [struct.pack("<QQ", DT_SONAME, original.index(name, start) - start)
              for name in (b"libmpich.so.12\0", spare)]
     (box.path / soname).write_bytes(original.replace(*entry).replace(
         spare, soname.encode().ljust(len(spare), b"\0"), 1))

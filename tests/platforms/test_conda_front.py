@@ -103,7 +103,7 @@ def test_a_local_mpi_under_another_name_runs_on_and_its_compiler_is_named(box, f
 
 
 def test_a_recorder_preloaded_by_hand_tells_two_mpichs_apart(box, front):
-    job = box.run([c_program(MPICH5)], env={"LD_PRELOAD": front.with_name("libmpitap.so")}, status=1)
-    [message] = job.messages
+    preloaded = {"LD_PRELOAD": front.with_name("libmpitap.so")}
+    [message] = box.run([c_program(MPICH5)], env=preloaded, status=1).messages
     assert "libmpich.so.12" in message and f"{MPICH5}/lib/libmpi.so.12" in message
     assert message.count("MPICH") == 0
