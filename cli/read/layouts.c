@@ -25,9 +25,10 @@ static const record_layout version_1[MOST_RECORD_TYPES] = {
 };
 
 /* Loops over the counters in a layout's `names`, with `word` at the blank before each. */
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): `word` is declared here. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `word` is declared here. */
 #define EACH_COUNTER(word, names) \
   for (const char *word = strchr(names, ' '); word; word = strchr(word + 1, ' '))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static int word_length(const char *word) { return (int)strcspn(word, " "); }
 
