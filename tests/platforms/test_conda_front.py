@@ -54,6 +54,14 @@ def test_a_c_program_gets_debians_build_of_its_family(box, front, environment, n
     assert report.calls("MPI_Barrier") == 10 and re.search(name, report["run"]["mpi"])
 
 
+def test_each_intel_launch_over_two_proxies_is_one_run(box, front):
+    command = launch(INTEL, "-hosts", "localhost,127.0.0.1", "-ppn", 1, c_program(INTEL))
+    tcp = {"I_MPI_FABRICS": "ofi", "FI_PROVIDER": "tcp", "FI_PROVIDER_PATH": INTEL / "lib"}
+    for _ in range(2):
+        box.run(command, env={**INTEL_SETTINGS, **tcp, "LD_PRELOAD": front})
+    assert [box.report(run).calls("MPI_Barrier") for run in box.runs()] == [10, 10]
+
+
 @pytest.mark.parametrize("environment, libraries", [
     (INTEL, ["mpifort", "mpi"]), (MPICH5, ["mpifort", "mpi"]), (OPENMPI5, ["mpi_mpifh", "mpi"])],
     ids=["intel", "mpich5", "openmpi5"])
