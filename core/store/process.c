@@ -19,14 +19,14 @@ bool process_disabled;
 static void unlock_after_fork(void) { store_unlock(NULL); }
 
 static void add_layouts(void) {
-  for (uint16_t type = 0; type < RECORD_TYPES; type++) {
+  for (int type = 0; type < RECORD_TYPES; type++) {
     const record_layout *layout = &record_layouts[type];
     size_t size = layout->names ? strlen(layout->names) + 1 : 0;
     layout_record *record =
         size ? store_record(&process_arena, RECORD_LAYOUT, offsetof(layout_record, names) + size)
              : NULL;
     if (!record) continue;
-    *record = (layout_record){record->header, type, layout->counters_at, layout->tail_at};
+    *record = (layout_record){record->header, (uint16_t)type, layout->counters_at, layout->tail_at};
     memcpy(record->names, layout->names, size);
     store_publish(&process_arena);
   }

@@ -10,8 +10,9 @@ from status_json import status
 
 HERE = Path(__file__).parent
 CLOCK_SOURCE = "/sys/devices/system/clocksource/clocksource0/current_clocksource"
-# UCX shares no memory across PID namespaces.
-IN_CONTAINERS = {"UCX_TLS": "self,tcp", "UCX_NET_DEVICES": "lo"}
+# Neither MPI's shared memory works across PID namespaces.
+IN_CONTAINERS = {"UCX_TLS": "self,tcp", "UCX_NET_DEVICES": "lo",
+                 "OMPI_MCA_btl": "self,tcp", "OMPI_MCA_btl_tcp_if_include": "lo"}
 CONTAINERS = {"own /proc": ["unshare", "--pid", "--fork", "--mount-proc"],
               "outer /proc": ["unshare", "--pid", "--fork"],
               "with an init": ["unshare", "--pid", "--fork", "--mount-proc", "sh", "-c",
