@@ -78,8 +78,14 @@ def _check_regions(job, rank, report):
 
 
 def _check_warnings(job, rank, report):
-    for warning in report["warnings"]:
-        if not ("MPI_Isendrecv" in warning or "freed" in warning):
+    """A receive that is freed while it is pending must get one, and MPI_Isendrecv may."""
+    losers = {message.receiver for message in job.messages
+              if not message.receive and message.post.recorded}
+    warnings = [warning for warning in report["warnings"] if "MPI_Isendrecv" not in warning]
+    if rank in losers and not warnings:
+        yield f"rank {rank} has no warning of a receive that was freed"
+    for warning in warnings:
+        if not (losers and "freed while it was pending" in warning):
             yield f"rank {rank} has the warning: {warning}"
 
 

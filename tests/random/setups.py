@@ -30,7 +30,10 @@ class Setup(NamedTuple):
             return ["Win_allocate_shared"]
         return ["Win_create", "Win_allocate", "Win_allocate_shared"]
 
-    unseen = True
+    @property
+    def hides_pmpi(self):
+        """MPICH's PMPI_ routines for mpif.h call the MPI_ ones of C, and so count as C calls."""
+        return not (has("mpich") and self.binding in ("mpif.h", "use-mpi"))
 
     @property
     def null_neighbors(self):

@@ -36,7 +36,7 @@ def _complete_one(plan, rank, request):
         plan.call(rank, "Request_free", request.slot)
     elif way in ("look first", "free") and request.may_be_freed:
         look = await_status(plan, rank, request)
-        if way == "free" and plan.setup.unseen:
+        if way == "free":
             plan.note(rank, "Request_free", request.slot, continues=look)
             return
         if request.incoming and plan.chance(0.3):  # too late to have any effect

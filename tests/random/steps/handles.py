@@ -29,7 +29,7 @@ def make_type(plan):
 
 def _freeing(plan, name):
     """A library may free a handle through PMPI, which mpitap does not see."""
-    return "PMPI_" + name if plan.chance(0.3) and plan.setup.unseen else name
+    return "PMPI_" + name if plan.chance(0.3) and plan.setup.hides_pmpi else name
 
 
 def release_type(plan, kind):

@@ -181,7 +181,7 @@ def shift(plan):
     data, closed = plan.data(), plan.chance(0.6)
     if name.startswith("I"):
         data, closed = Data(plan.pick(1, 7, 30), data.type.element), True
-        name = name if plan.has(name) and plan.setup.unseen else "Sendrecv"
+        name = name if plan.has(name) else "Sendrecv"
     links = [new_message(plan, comm, sender, receiver, None if name == "Sendrecv" else data)
              for sender, receiver in zip(chain, chain[1:] + chain[:closed])]
     for rank in chain:
