@@ -54,7 +54,7 @@ def together(plan):
 # How often each step is taken.
 _IN_ANY_THREAD = {
     messages.transfer: 20, messages.shift: 5, messages.from_anyone: 2, messages.nobody: 2,
-    messages.cancel: 3, messages.free_receive: 1, persistent.rounds: 4,
+    messages.cancel: 3, messages.free_receive: 2, persistent.rounds: 4,
     completion.complete_some: 10, collectives.collective: 16, collectives.among_neighbors: 4,
     handles.ask: 3, timer: 6,
 }

@@ -220,7 +220,8 @@ def _perform(plan, comm, name, operation):
                 completion.complete(plan, rank, [request], ["Waitall"])
             plan.call(rank, "Request_free", request.slot)
         else:
-            _count(plan.call(rank, name, *arguments, comm), *volume)
+            for _ in range(1 + rounds):
+                _count(plan.call(rank, name, *arguments, comm), *volume)
 
 
 def collective(plan):

@@ -210,5 +210,5 @@ def ask(plan):
                  ("Pack_size", (*data, comm), -1),
                  ("Pack", (DATA, *data, packed, data.bytes + 64, comm), -1),
                  ("Unpack", (DATA, data.bytes + 64, plan.room(data.span), *data, comm), -1)]
-    for name, arguments, answer in plan.random.sample(questions, 4):
+    for name, arguments, answer in plan.random.sample(questions, 5) * 2:
         plan.call(rank, name, *arguments, expects=answer)

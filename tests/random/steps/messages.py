@@ -5,7 +5,7 @@ receive takes. Only MPI_ANY_SOURCE could race, so it comes with a tag that one s
 is followed by a barrier.
 """
 
-from plan import BYTE, DATA, IGNORE, Data, Message
+from plan import BYTE, DATA, IGNORE, INT, Data, Message
 from steps import completion
 
 SHARED_TAGS, FIRST_OWN_TAG, UNUSED_TAG = (0, 1, 2), 10, 99
@@ -182,12 +182,13 @@ def shift(plan):
     if name.startswith("I"):
         data, closed = Data(plan.pick(1, 7, 30), data.type.element), True
         name = name if plan.has(name) else "Sendrecv"
-    links = [new_message(plan, comm, sender, receiver, None if name == "Sendrecv" else data)
-             for sender, receiver in zip(chain, chain[1:] + chain[:closed])]
-    for rank in chain:
-        _send_and_receive(plan, rank, name, comm, data,
-                          next((each for each in links if each.sender == rank), None),
-                          next((each for each in links if each.receiver == rank), None))
+    for _ in range(plan.pick(1, 3)):
+        links = [new_message(plan, comm, sender, receiver, None if name == "Sendrecv" else data)
+                 for sender, receiver in zip(chain, chain[1:] + chain[:closed])]
+        for rank in chain:
+            _send_and_receive(plan, rank, name, comm, data,
+                              next((each for each in links if each.sender == rank), None),
+                              next((each for each in links if each.receiver == rank), None))
 
 
 def nobody(plan):
@@ -229,14 +230,19 @@ def cancel(plan):
 
 
 def free_receive(plan):
-    """A receive is freed before its message is sent. No call sees it end, so it has no bytes."""
+    """A receive is freed that no call has seen end. It has bytes only if its message is there."""
     comm, sender, receiver = pick_ends(plan)
     if sender == receiver:
         return
-    message, request = new_message(plan, comm, sender, receiver), plan.request()
+    message = new_message(plan, comm, sender, receiver, Data(plan.pick(0, 3, 50), INT))
+    request, arrives_first = plan.request(), plan.chance(0.5)
     message.post = plan.call(receiver, "Irecv", *space_for(plan, message), comm.number(sender),
                              message.tag, comm, request.slot)
-    plan.call(receiver, "Request_free", request.slot)
-    signal(plan, comm, receiver, sender)
+    if not arrives_first:
+        plan.call(receiver, "Request_free", request.slot)
+        signal(plan, comm, receiver, sender)
     send(plan, message, "Ssend")
     signal(plan, comm, sender, receiver)
+    if arrives_first:
+        message.received_by(message.post)
+        message.end = plan.call(receiver, "Request_free", request.slot)

@@ -17,7 +17,8 @@ def breaks(plan, comm, name, form):
         return plan.setup.binding == "mpi_f08" and not comm.is_directed
     if name == "Alltoallw":  # MPICH reads a type for each rank of the local group
         return plan.setup.binding == "mpi_f08" and comm.is_inter
-    return has("mpich") and name == "Scatter" and form == "persistent"  # it cannot start again
+    # MPICH cannot start one again that scatters within a group.
+    return has("mpich") and form == "persistent" and (name == "Scatter" or comm.is_inter)
 
 
 def breaks_with_derived_types(plan, comm, name, form):

@@ -3,12 +3,11 @@
 from plan import DATA, INT, NO_OP, SUM, Data
 from steps import completion, handles
 
-BLOCK, ACCESSES = 4096, 4  # each access of an epoch has a block of the target to itself
+ACCESSES = ["Put", "Get", "Accumulate", "Get_accumulate", "Fetch_and_op", "Compare_and_swap"] * 2
+BLOCK = 1024  # each access of an epoch has a block of the target to itself
 
 
-def _access(plan, rank, target, block, window, passive):
-    name = plan.pick("Put", "Get", "Accumulate", "Get_accumulate", "Fetch_and_op",
-                     "Compare_and_swap")
+def _access(plan, rank, name, target, block, window, by_request):
     data, op = plan.data(large=0), plan.pick(SUM, NO_OP)
     if name not in ("Put", "Get") or data.span > BLOCK:
         data = Data(1 if name in ("Fetch_and_op", "Compare_and_swap") else plan.pick(1, 6, 50), INT)
@@ -23,7 +22,7 @@ def _access(plan, rank, target, block, window, passive):
         "Fetch_and_op": ((DATA, result, INT, *where, op), added, data.bytes),
         "Compare_and_swap": ((DATA, DATA + 4, result, INT, *where), 2 * data.bytes, data.bytes),
     }[name]
-    if passive and plan.chance(0.5) and plan.has("R" + name.lower()):
+    if by_request and plan.has("R" + name.lower()):
         request = plan.request()
         call = plan.call(rank, "R" + name.lower(), *arguments, window, request.slot)
         completion.complete(plan, rank, [request])
@@ -33,10 +32,10 @@ def _access(plan, rank, target, block, window, passive):
         call.moves(sent, received)
 
 
-def _accesses(plan, comm, rank, targets, window, passive=False):
-    for number in range(ACCESSES):
+def _accesses(plan, comm, rank, targets, window, by_request=False):
+    for block, name in enumerate(ACCESSES, comm.number(rank) * len(ACCESSES)):
         target = comm.number(None if plan.chance(0.1) else plan.pick(*targets))
-        _access(plan, rank, target, comm.number(rank) * ACCESSES + number, window, passive)
+        _access(plan, rank, name, target, block, window, by_request)
 
 
 def _fenced(plan, comm, rank, window):
@@ -48,15 +47,15 @@ def _fenced(plan, comm, rank, window):
 def _one_locked(plan, comm, rank, window):
     target = plan.pick(*comm.ranks)
     plan.call(rank, "Win_lock", "LOCK_SHARED", comm.number(target), 0, window)
-    _accesses(plan, comm, rank, [target], window, passive=True)
-    for name in ("Win_flush_local", "Win_flush", "Win_unlock"):
+    _accesses(plan, comm, rank, [target], window, by_request=plan.chance(0.5))
+    for name in ["Win_flush_local", "Win_flush"] * 2 + ["Win_unlock"]:
         plan.call(rank, name, comm.number(target), window)
 
 
 def _all_locked(plan, comm, rank, window):
     plan.call(rank, "Win_lock_all", 0, window)
-    _accesses(plan, comm, rank, comm.ranks, window, passive=True)
-    for name in ("Win_flush_local_all", "Win_flush_all", "Win_sync", "Win_unlock_all"):
+    _accesses(plan, comm, rank, comm.ranks, window, by_request=True)
+    for name in ["Win_flush_local_all", "Win_flush_all", "Win_sync"] * 2 + ["Win_unlock_all"]:
         plan.call(rank, name, window)
 
 
@@ -73,10 +72,10 @@ def _posted(plan, comm, rank, window):
 
 def window(plan):
     comm = plan.pick(*(comm for comm in plan.comms if not comm.is_inter))
-    slot, size = plan.slot("window"), len(comm.ranks) * ACCESSES * BLOCK
+    slot, size = plan.slot("window"), len(comm.ranks) * len(ACCESSES) * BLOCK
     name = plan.pick(*plan.setup.window_makers)
     # A fence leaves an epoch open, so it comes last.
-    epochs = [*plan.random.sample([_one_locked, _all_locked, _posted], 2), _fenced]
+    epochs = [*plan.random.sample([_one_locked, _all_locked, _posted], 3), _fenced]
     for rank in comm.ranks:
         plan.call(rank, name, *[plan.room(size)] * (name == "Win_create"), size, 1, comm, slot)
         for epoch in epochs:
