@@ -21,7 +21,7 @@
 
 enum { OPCODE, REPEATS, EXPECTED, LENGTH, HEADER, LIST_OVERRUN = 16 };
 
-_Alignas(16) __attribute__((weak)) int pool[POOL_WORDS]; /* perform.F90 has its own */
+_Alignas(16) __attribute__((weak)) int pool[POOL_WORDS]; /* perform.F90.in has its own */
 MPI_Datatype types[SLOTS] = {MPI_DATATYPE_NULL, MPI_BYTE, MPI_INT, MPI_DOUBLE};
 MPI_Comm comms[SLOTS] = {MPI_COMM_NULL, MPI_COMM_WORLD, MPI_COMM_SELF};
 MPI_Group groups[SLOTS];

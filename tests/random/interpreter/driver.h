@@ -10,10 +10,10 @@
 extern "C" {
 #endif
 
-/* plan.py and perform.F90 have these too. */
+/* plan.py and perform.F90.in have these too. */
 enum { SLOTS = 4096, POOL_WORDS = 1 << 23, MOST_REQUESTS = 16 };
 
-/* What a call gave back. perform.F90 has the members up to `indices`. */
+/* What a call gave back. perform.F90.in has the members up to `indices`. */
 typedef struct results {
   int flag, answer, number, index, done, position;
   int indices[MOST_REQUESTS];

@@ -13,8 +13,11 @@ def breaks(plan, comm, name, form):
     if has("openmpi") and name == "Neighbor_alltoallw":  # and here the other way round
         degree = max(len(side) for sides in comm.neighbors.values() for side in sides)
         return _in_fortran(plan) and degree > len(comm.ranks)
-    if name == "Neighbor_alltoallw":  # MPICH takes every topology for a distributed graph
-        return plan.setup.binding == "mpi_f08" and not comm.is_directed
+    if name == "Neighbor_alltoallw":
+        # MPICH can hang if a rank has more neighbours one way than the other, and its mpi_f08
+        # takes every topology for a distributed graph.
+        uneven = any(len(sources) != len(targets) for sources, targets in comm.neighbors.values())
+        return uneven or plan.setup.binding == "mpi_f08" and not comm.is_directed
     if name == "Alltoallw":  # MPICH reads a type for each rank of the local group
         return plan.setup.binding == "mpi_f08" and comm.is_inter
     # MPICH cannot start one again that scatters within a group.

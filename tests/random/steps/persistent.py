@@ -50,7 +50,7 @@ def partitioned(plan):
     comm, sender, receiver = messages.pick_ends(plan)
     if not plan.has("Psend_init") or comm.is_inter or sender == receiver:
         return
-    # MPICH 4.0 can hang if such messages meet a non-blocking collective.
+    # MPICH 4.0 can hang if MPI_Parrived polls while a non-blocking collective is pending.
     completion.complete_everything(plan)
     for rank in plan.ranks:
         plan.call(rank, "Barrier", plan.world)
