@@ -166,7 +166,8 @@ def _fortran_source(signatures):
     choice = "if (words({}) < 0) then\n      {}\n    else\n      {}\n    end if"
     cases = [f"  case ({each.opcode})\n    {_statement(each, 'fortran', _fortran_call, choice)}"
              for each in signatures]
-    return (SOURCES / "perform.F90.in").read_text().replace("  ! cases", "\n".join(cases)).split("\n")
+    template = (SOURCES / "perform.F90.in").read_text()
+    return template.replace("  ! cases", "\n".join(cases)).split("\n")
 
 
 def _written(lines, suffix):
