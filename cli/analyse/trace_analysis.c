@@ -190,7 +190,9 @@ static bool trace_is_whole(const profile *model, const replay_result *sums) {
   uint64_t unmatched =
       counts->unmatched_sends + counts->unmatched_receives + counts->unmatched_collective_calls;
   VECTOR_EACH (process, model->trace.timeline->processes) {
-    if (process->view->record.trace_stopped_at || !process_traces_setup(process)) return false;
+    if (process->view->record.trace_stopped_at || process->kept_from ||
+        !process_traces_setup(process))
+      return false;
   }
   return model->run.complete && !sums->cut_short && model->trace.ranks == model->run.ranks &&
          unmatched <= (2 * counts->messages + counts->collective_calls) / 100;
@@ -214,6 +216,20 @@ static void measure_waiting(profile *model, const replay_result *sums) {
   list_component_waits(waits, model, true);
 }
 
+/* As in the other efficiencies, servers are left out, and so are ranks that were not selected. */
+static void find_ideal_time(profile *model, const replay_result *sums) {
+  double ideal = 0;
+  VECTOR_EACH (process, model->trace.timeline->processes) {
+    const rank_profile *rank = profile_rank(model, process->rank);
+    if (rank && !model->components.items[rank->component].server)
+      ideal = fmax(ideal, time_seconds(sums->ranks[process->id].ideal));
+  }
+  const load_profile *load = &model->load;
+  if (sums->has_ideal)
+    model->trace.ideal_seconds =
+        fmin(load->longest_seconds, fmax(ideal, load->communication * load->longest_seconds));
+}
+
 /* ---- The whole ---- */
 
 static void fill_model(profile *model, const replay_result *sums) {
@@ -234,7 +250,11 @@ static void fill_model(profile *model, const replay_result *sums) {
   find_wait_shares(trace, &model->waits);
   find_wait_shares(trace, &trace->region_waits);
   find_wait_shares(trace, &trace->component_waits);
-  if (trace_is_whole(model, sums)) measure_waiting(model, sums);
+  trace->kept_from = time_seconds(line->processes.items[0].all_kept_from);
+  trace->kept_seconds = fmax(0, time_seconds(line->end) - trace->kept_from);
+  if (!trace_is_whole(model, sums)) return;
+  measure_waiting(model, sums);
+  find_ideal_time(model, sums);
 }
 
 void analyse_trace(profile *model, const profile_options *options) {

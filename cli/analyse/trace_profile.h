@@ -56,7 +56,8 @@ static const struct {
     {"recording_off", "recording was off at one end"},
     {"trace_ended", "the partner's trace ends without them"},
     {"order_unknown", "threads or unfinished requests leave their order open"},
-    {"unknown_communicator", "their communicator's creation was not seen"}};
+    {"unknown_communicator", "their communicator's creation was not seen"},
+    {"overwritten", "the oldest part of a trace was overwritten"}};
 
 typedef struct trace_profile {
   int ranks; /* traced; if 0, nothing else here is set */
@@ -67,6 +68,8 @@ typedef struct trace_profile {
   double clock_correction;  /* the most that messages moved a node from its wall clock */
   double clock_violation;   /* the most by which a message still arrives before it left */
   bool waiting_is_measured; /* rank_profile's waiting_seconds are from the trace */
+  double ideal_seconds; /* the run on a network that takes no time; 0 unless the trace is whole */
+  double kept_from, kept_seconds; /* the stretch that all ranks kept; from 0 if they kept all */
 
   wait_list region_waits, component_waits; /* longest first */
   double path_seconds, path_mpi_share;     /* the critical path, with recording on */

@@ -85,6 +85,15 @@ static void settle_thread(int descriptor, thread_view *thread) {
   thread->record.entered_at = 0;
 }
 
+/* The oldest blocks of a live trace are the next to be overwritten, so its reader needs a start. */
+static void leave_out_oldest_blocks(thread_view *thread) {
+  size_t oldest = thread->trace.count / 4;
+  if (!thread->trace_starts_late || !oldest) return;
+  thread->trace.count -= oldest;
+  memmove(thread->trace.items, thread->trace.items + oldest,
+          thread->trace.count * sizeof(trace_block));
+}
+
 static uint64_t later(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
 static uint64_t last_sign_of_life(const process_view *process) {
@@ -152,6 +161,7 @@ bool liveness_assess(process_view *process) {
 
   VECTOR_EACH (thread, process->threads) {
     if (may_run && process->state == RANK_RUNNING) settle_thread(process->node->descriptor, thread);
+    if (process->state == RANK_RUNNING) leave_out_oldest_blocks(thread);
     if (thread_site(thread, thread->record.site)) continue;
     thread->in_unrecorded_call = thread->record.entered_at != 0;
     thread->record.site = NO_ID;

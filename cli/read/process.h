@@ -20,7 +20,7 @@ enum { MOST_COUNTERS = sizeof(longest_counter_list) };
 /* The used bytes of a BLOCK_TRACE block. `offset` is in the file, just after the block's header. */
 typedef struct trace_block {
   uint64_t offset;
-  uint32_t size;
+  uint32_t size, sequence;
 } trace_block;
 
 typedef struct thread_view {

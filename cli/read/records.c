@@ -152,7 +152,7 @@ static void add_stream(layout_set *layouts, const file_block *blocks, size_t cou
     process->damaged |= count > 1 || blocks->header.used > 0 || blocks->cut;
     return;
   }
-  if (is_trace && (process->record.losses & LOST_TRACE_START)) first = blocks->header.sequence;
+  if (is_trace && (process->record.flags & PROCESS_KEEPS_LAST)) first = blocks->header.sequence;
   if (first > 0) thread->trace_starts_late = true;
   for (size_t i = 0; i < count; i++) {
     const file_block *piece = &blocks[i];
@@ -164,7 +164,8 @@ static void add_stream(layout_set *layouts, const file_block *blocks, size_t cou
       thread->trace_cut = true;
       return;
     } else {
-      *VECTOR_ADD(thread->trace) = (trace_block){piece->offset, piece->header.used};
+      *VECTOR_ADD(thread->trace) =
+          (trace_block){piece->offset, piece->header.used, piece->header.sequence};
     }
   }
 }

@@ -66,6 +66,30 @@ static void start_at_zero(timeline *line) {
   }
 }
 
+static trace_time thread_kept_from(const trace_thread *thread) {
+  decoder reader;
+  trace_time from = 0;
+  decoder_start(&reader, thread, LEAST_DECODER_BUFFER, NULL);
+  while (decoder_next(&reader) && reader.event.summary) from = reader.event.left;
+  decoder_free(&reader);
+  return from;
+}
+
+/* The times depend on the clocks. */
+static void find_kept_stretch(timeline *line) {
+  trace_time latest = 0;
+  VECTOR_EACH (process, line->processes) {
+    process->kept_from = 0;
+    for (size_t index = 0; index < process->thread_count; index++) {
+      const trace_thread *thread = &process->threads[index];
+      trace_time from = thread->view->trace_starts_late ? thread_kept_from(thread) : 0;
+      if (from > process->kept_from) process->kept_from = from;
+    }
+    if (process->kept_from > latest) latest = process->kept_from;
+  }
+  VECTOR_EACH (process, line->processes) process->all_kept_from = latest;
+}
+
 /* ---- Wall clocks ---- */
 
 /* Nanoseconds from a process's first anchor, by its monotonic clock. That follows the slow steering
@@ -169,6 +193,7 @@ timeline *timeline_open(run *source) {
   if (!line->processes.count) return line;
   reference_list references = share_clocks(line);
   start_at_zero(line);
+  find_kept_stretch(line);
   if (line->clocks.count > 1) {
     double span = fmax((double)line->end, 1e6);
     clock_bounds *bounds = read_bounds(line, span);
@@ -178,6 +203,7 @@ timeline *timeline_open(run *source) {
     line->clock_quality = clock_fit(bounds, line->clocks.items, line->clocks.count);
     clock_bounds_destroy(bounds);
     start_at_zero(line);
+    find_kept_stretch(line);
   }
   line->started_ns = wall_at_zero(line);
   free((void *)references.items);

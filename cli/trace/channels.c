@@ -18,7 +18,8 @@ typedef struct channel {
   /* Turns that one side has taken with no partner, and that the other must still take. */
   int64_t sends_ahead;
   unmatched_reason ahead_reason;
-  bool lost; /* the count of turns is not known any more */
+  bool lost;        /* the count of turns is not known any more */
+  bool overwritten; /* that is why */
   bool delayed, blocked;
   struct channel *next_blocked;
 } channel;
@@ -59,14 +60,16 @@ static inline bool delay(matcher *matching, channel *path) {
   return false;
 }
 
-static bool may_follow_unseen_turn(const process_matching *process, const part *entry) {
+/* Those that put a part's turn in doubt, or NULL. */
+static const unseen_turns *unseen_before(const process_matching *process, const part *entry) {
   VECTOR_EACH (turns, process->unseen) {
-    if (turns->from <= entry->left && (entry->role == ROLE_SEND ? turns->sends : turns->receives) &&
-        (turns->tag == TAG_ANY || turns->tag == entry->transfer.tag) &&
+    if (turns->from <= entry->left && entry->entered <= turns->until &&
+        (entry->role == ROLE_SEND ? turns->sends : turns->receives) &&
+        turns->first_tag <= entry->transfer.tag && entry->transfer.tag <= turns->last_tag &&
         (!turns->membership || turns->membership == entry->transfer.membership))
-      return true;
+      return turns;
   }
-  return false;
+  return NULL;
 }
 
 /* Calls of two threads that overlap take their turns in either order. All calls that overlap the
@@ -75,8 +78,15 @@ static bool thread_order_is_settled(matcher *matching, channel *path, part *firs
   if (matching->now <= first->left) return delay(matching, path);
   if (first->unpairable && first->reason == UNMATCHED_ORDER_UNKNOWN) return true;
   channel_side *side = side_of(path, first);
-  bool overlaps =
-      first->entered < side->unordered_until || may_follow_unseen_turn(side->process, first);
+  const unseen_turns *unseen = unseen_before(side->process, first);
+  if (unseen) {
+    first->unpairable = true;
+    first->reason = unseen->reason;
+    path->overwritten |= unseen->reason == UNMATCHED_OVERWRITTEN && unseen->until == INT64_MAX;
+    path->lost |= path->overwritten;
+    return true;
+  }
+  bool overlaps = first->entered < side->unordered_until;
   for (const part *later = first->next; !overlaps && later && later->entered < first->left;
        later = later->next)
     overlaps = later->thread != first->thread && later->role != ROLE_PROBE;
@@ -135,7 +145,7 @@ static inline bool receive_is_ready(matcher *matching, channel *path, part *rece
 
 static void pass_unpaired(matcher *matching, channel *path, part *first, unmatched_reason reason) {
   channel_side *side = side_of(path, first);
-  if (path->lost) reason = UNMATCHED_ORDER_UNKNOWN;
+  if (path->lost) reason = path->overwritten ? UNMATCHED_OVERWRITTEN : UNMATCHED_ORDER_UNKNOWN;
   if (first->unpairable) reason = first->reason;
   first->reason = reason;
   if (first->role != ROLE_PROBE) {
@@ -172,8 +182,11 @@ static inline bool give_up(matcher *matching, channel *path, const channel_side 
   if (other->queue.first || other->process->listening) return false;
   bool ended = other->process->threads_left == 0;
   if (!ended && own->queue.count <= MOST_WAITING_FOR_SILENT) return false;
-  pass_unpaired(matching, path, own->queue.first,
-                ended ? UNMATCHED_TRACE_ENDED : UNMATCHED_RECORDING_OFF);
+  unmatched_reason reason = ended ? UNMATCHED_TRACE_ENDED : UNMATCHED_RECORDING_OFF;
+  const unseen_turns *unseen = unseen_before(other->process, own->queue.first);
+  if (other->process->awaits_summary || (unseen && unseen->reason == UNMATCHED_OVERWRITTEN))
+    reason = UNMATCHED_OVERWRITTEN;
+  pass_unpaired(matching, path, own->queue.first, reason);
   return true;
 }
 

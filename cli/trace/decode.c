@@ -21,6 +21,20 @@ typedef enum step_result { MORE, EVENT, INVALID } step_result;
 
 /* ---- Bytes ---- */
 
+/* Whether the job has put another block in this one's place since the node was read. */
+static bool was_overwritten(const trace_thread *thread, const trace_block *block) {
+  const process_view *view = thread->process->view;
+  block_header now;
+  if (view->state != RANK_RUNNING || !(view->record.flags & PROCESS_KEEPS_LAST)) return false;
+  if (node_read_trace(view->node, &now, sizeof now, block->offset - sizeof now) &&
+      now.sequence == block->sequence && now.thread == thread->view->number)
+    return false;
+  run_warn(view->node->run,
+           "the job overwrites its trace faster than that can be read, so part of it is missing; "
+           "raise --trace-limit, or read the run when the job has stopped");
+  return true;
+}
+
 /* False at the end of the trace. */
 static bool refill(decoder *reader) {
   const thread_view *view = reader->event.thread->view;
@@ -37,7 +51,8 @@ static bool refill(decoder *reader) {
   size_t size = unread < reader->buffer_size - kept ? unread : reader->buffer_size - kept;
   memmove(reader->buffer, reader->at, kept);
   const node_file *node = reader->event.thread->process->view->node;
-  if (!node_read_trace(node, reader->buffer + kept, size, block->offset + reader->block_read)) {
+  if (!node_read_trace(node, reader->buffer + kept, size, block->offset + reader->block_read) ||
+      was_overwritten(reader->event.thread, block)) {
     reader->cut_short = true;
     return false;
   }
@@ -240,6 +255,7 @@ static void give_polls(decoder *reader) {
   event->polling = polling < (double)span ? (trace_time)polling : span;
   event->polls = polls.count;
   event->detail_count = 0;
+  event->summary = false;
 }
 
 /* Whether the polls in hand go on in the next operation. */
@@ -249,11 +265,11 @@ static bool polls_go_on(decoder *reader) {
   return *reader->at == TRACE_PADDING || *reader->at == TRACE_POLLS << 4;
 }
 
-static step_result read_enter(decoder *reader) {
+static step_result read_enter(decoder *reader, bool has_gap) {
   const trace_thread *thread = reader->event.thread;
   uint64_t id = number(reader);
   if (id >= thread->view->regions.count) return INVALID;
-  step_result result = timed(reader, EVENT_ENTER, number(reader), 0);
+  step_result result = timed(reader, EVENT_ENTER, has_gap ? number(reader) : 0, 0);
   if (result == INVALID) return INVALID;
   bool shown = result == EVENT && thread->regions[id] != NO_ID;
   *VECTOR_ADD(reader->open_regions) =
@@ -272,11 +288,11 @@ static bool close_region(decoder *reader) {
 static step_result read_leave(decoder *reader) {
   uint64_t id = number(reader);
   size_t depth = reader->open_regions.count;
-  if (depth == 0 && reader->event.thread->view->trace_starts_late)
+  bool is_open = depth > 0 && reader->open_regions.items[depth - 1].id == id;
+  /* A summary leaves out the regions that are very deep. */
+  if (!is_open && reader->event.thread->view->trace_starts_late)
     return move_time(reader, number(reader), 0) ? MORE : INVALID;
-  if (depth == 0 || reader->open_regions.items[depth - 1].id != id ||
-      timed(reader, EVENT_LEAVE, number(reader), 0) == INVALID)
-    return INVALID;
+  if (!is_open || timed(reader, EVENT_LEAVE, number(reader), 0) == INVALID) return INVALID;
   return close_region(reader) ? EVENT : MORE;
 }
 
@@ -307,6 +323,41 @@ static step_result read_block_start(decoder *reader) {
   return MORE;
 }
 
+static step_result read_summary_channel(decoder *reader, bool pending) {
+  bool receives = number(reader);
+  trace_detail *detail = VECTOR_ADD(reader->details);
+  *detail = (trace_detail){.kind = receives ? DETAIL_SKIPPED_RECEIVES : DETAIL_SKIPPED_SENDS};
+  read_channel(reader, detail);
+  detail->number = number(reader);
+  if (!pending) return detail->number >> REQUEST_BITS ? INVALID : MORE;
+  detail->kind = receives ? DETAIL_POST : DETAIL_ISEND;
+  uint64_t request = detail->request = request_of(reader, reader->thread_number, detail->number);
+  if (number(reader))
+    *VECTOR_ADD(reader->details) =
+        (trace_detail){DETAIL_DONE, .number = OUTCOME_CANCEL_ASKED, .request = request};
+  return MORE;
+}
+
+static step_result read_summary_end(decoder *reader) {
+  uint64_t first = number(reader), end = number(reader);
+  if (first > INT32_MAX) return INVALID;
+  if (end > first)
+    *VECTOR_ADD(reader->details) =
+        (trace_detail){DETAIL_UNKNOWN_TURNS, .tag = (int32_t)first, .number = end - first};
+  reader->stage = STAGE_BYTES;
+  reader->call_is_partial = number(reader);
+  return timed(reader, EVENT_QUIET, 0, 0);
+}
+
+static step_result read_summary_part(decoder *reader, uint64_t kind) {
+  if (kind == EXTENSION_OPEN_REGION) return read_enter(reader, false);
+  if (kind == EXTENSION_SUMMARY_END) return read_summary_end(reader);
+  if (kind != EXTENSION_PAUSED) return read_summary_channel(reader, kind == EXTENSION_PENDING);
+  /* Another thread may have turned recording on again. */
+  reader->paused = reader->event.thread->process->thread_count == 1;
+  return reader->paused ? timed(reader, EVENT_PAUSE, 0, 0) : MORE;
+}
+
 static step_result read_extension(decoder *reader) {
   uint64_t kind = number(reader), size = number(reader);
   if (size > MOST_EXTENSION_BYTES) return INVALID;
@@ -314,6 +365,8 @@ static step_result read_extension(decoder *reader) {
   step_result result = MORE;
   if (kind == EXTENSION_BLOCK_START) {
     result = read_block_start(reader);
+  } else if (kind <= EXTENSION_SUMMARY_END) {
+    if (reader->stage == STAGE_SUMMARY) result = read_summary_part(reader, kind);
   } else if (kind != reader->skipped_extension) {
     reader->skipped_extension = kind;
     RUN_WARN_SKIPPED(reader->event.thread->process->view->node->run,
@@ -337,7 +390,7 @@ static inline step_result read_operation(decoder *reader) {
     case TRACE_CALL:
       return set_site(reader, number(reader)) ? read_span(reader, EVENT_CALL) : INVALID;
     case TRACE_POLLS: return read_polls(reader);
-    case TRACE_ENTER: return read_enter(reader);
+    case TRACE_ENTER: return read_enter(reader, true);
     case TRACE_LEAVE: return read_leave(reader);
     case TRACE_MARK: return read_mark(reader);
     case TRACE_OWN: return read_span(reader, EVENT_OWN);
@@ -354,7 +407,7 @@ static inline step_result read_operation(decoder *reader) {
 }
 
 /* False at the end of the bytes that make sense. */
-static bool read_event(decoder *reader) {
+static inline bool read_event(decoder *reader, bool in_summary) {
   step_result result = MORE;
   while (result == MORE) {
     if (reader->polls.count && !polls_go_on(reader)) {
@@ -362,7 +415,7 @@ static bool read_event(decoder *reader) {
       return true;
     }
     if (reader->at >= reader->refill_at && !refill(reader)) return false;
-    result = read_operation(reader);
+    result = in_summary && *reader->at != TRACE_EXTENSION << 4 ? INVALID : read_operation(reader);
     if (result == MORE && !operation_is_whole(reader)) result = INVALID;
   }
   if (result == INVALID) {
@@ -372,6 +425,12 @@ static bool read_event(decoder *reader) {
     return false;
   }
   bool takes_details = reader->event.kind == EVENT_CALL || reader->event.kind == EVENT_QUIET;
+  reader->event.summary = in_summary;
+  if (reader->call_is_partial && takes_details && !in_summary) {
+    reader->event.kind = EVENT_QUIET;
+    reader->event.summary = true;
+    reader->call_is_partial = false;
+  }
   reader->event.details = reader->details.items;
   reader->event.detail_count = takes_details ? reader->details.count : 0;
   if (takes_details) reader->details.count = 0;
@@ -418,7 +477,9 @@ static bool lacks_last_messages(const decoder *reader) {
 static void read_ending(decoder *reader) {
   trace_event *event = &reader->event;
   event->detail_count = 0;
-  if (reader->stage == STAGE_BYTES) {
+  event->summary = false;
+  if (reader->stage <= STAGE_BYTES) {
+    reader->cut_short |= reader->stage == STAGE_SUMMARY;
     reader->stage = STAGE_OPEN_CALL;
     reader->cut_short |= event->thread->view->trace_cut;
     event->unfinished = lacks_last_messages(reader);
@@ -441,7 +502,8 @@ static void read_ending(decoder *reader) {
 }
 
 bool decoder_next(decoder *reader) {
-  if (reader->stage == STAGE_BYTES && read_event(reader)) return true;
+  if (reader->stage <= STAGE_BYTES && read_event(reader, reader->stage == STAGE_SUMMARY))
+    return true;
   reader->ended = reader->stage == STAGE_OVER;
   if (!reader->ended) read_ending(reader);
   return !reader->ended;
@@ -453,6 +515,7 @@ void decoder_start(decoder *reader, const trace_thread *thread, size_t buffer_si
   size_t largest = LEAST_DECODER_BUFFER;
   VECTOR_EACH (block, thread->view->trace) largest = block->size > largest ? block->size : largest;
   *reader = (decoder){.event = {.thread = thread, .region_after = NO_ID}, .bar = bar};
+  reader->stage = thread->view->trace_starts_late ? STAGE_SUMMARY : STAGE_BYTES;
   reader->clock = thread->process->clock;
   reader->sites = thread->sites;
   reader->site_count = (uint32_t)thread->view->sites.count;

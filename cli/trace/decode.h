@@ -18,7 +18,8 @@ typedef enum detail_kind {
   DETAIL_SKIPPED_SENDS,
   DETAIL_SKIPPED_RECEIVES,
   DETAIL_PROBED,
-  DETAIL_TRANSFER
+  DETAIL_TRANSFER,
+  DETAIL_UNKNOWN_TURNS /* in the channels of `number` tags from `tag` on */
 } detail_kind;
 
 /* One thing that a call did. core/base/trace_format.h says which fields each kind has. */
@@ -54,7 +55,8 @@ typedef struct trace_event {
   /* A call or region that was still open where the trace ends; an end that came too early; or an
    * EVENT_QUIET after which the thread may have had messages that the trace lacks. */
   bool unfinished;
-  bool ahead; /* of its turn in a merge: other threads may have earlier events to come */
+  bool summary; /* it stands for the blocks that were overwritten */
+  bool ahead;   /* of its turn in a merge: other threads may have earlier events to come */
   /* Failed polls, and the part of their span that was spent in them. Sites whose polls alternate
    * share their common span, one after another. */
   uint64_t polls;
@@ -71,6 +73,7 @@ static inline bool may_take_turn(function_kind kind) {
 }
 
 typedef enum decoder_stage {
+  STAGE_SUMMARY,
   STAGE_BYTES,
   STAGE_OPEN_CALL,
   STAGE_CLOSING,
@@ -91,6 +94,7 @@ typedef struct decoder {
   /* The rest is private. */
   decoder_stage stage;
   bool cut_short, paused;
+  bool call_is_partial; /* some details of the next one were overwritten */
   uint8_t *buffer;
   size_t buffer_size;
   const uint8_t *at, *end, *refill_at;

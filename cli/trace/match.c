@@ -21,6 +21,15 @@ static inline void only_takes_turn(part *entry, unmatched_reason reason) {
   entry->unpairable = true;
 }
 
+/* They are in every channel, until the caller narrows that. */
+static unseen_turns *add_unseen(process_matching *process, trace_time from,
+                                unmatched_reason reason) {
+  process->threaded = true;
+  unseen_turns *turns = VECTOR_ADD(process->unseen);
+  *turns = (unseen_turns){from, INT64_MAX, reason, true, true, 0, INT32_MAX, NULL};
+  return turns;
+}
+
 /* ---- Starts ---- */
 
 static inline part *new_part(matcher *matching, const trace_event *event,
@@ -37,7 +46,8 @@ static inline part *new_part(matcher *matching, const trace_event *event,
   made->thread = event->thread;
   made->entered = event->entered;
   made->left = made->completed_at = event->left;
-  if (!call) only_takes_turn(made, UNMATCHED_RECORDING_OFF);
+  if (!call)
+    only_takes_turn(made, event->summary ? UNMATCHED_OVERWRITTEN : UNMATCHED_RECORDING_OFF);
   return made;
 }
 
@@ -106,7 +116,9 @@ static void complete_receive(matcher *matching, const trace_event *event,
   part *request = linked_find(&process->requests, (link_key){0, detail->request});
   if (!request || request->role != ROLE_RECEIVE) {
     matching->counts.unmatched_receives += call != NULL;
-    matching->counts.unmatched[UNMATCHED_ORDER_UNKNOWN] += call != NULL;
+    bool overwritten = event->thread->process->kept_from;
+    matching->counts.unmatched[overwritten ? UNMATCHED_OVERWRITTEN : UNMATCHED_ORDER_UNKNOWN] +=
+        call != NULL;
     return;
   }
   close_request(matching, process, request);
@@ -131,6 +143,10 @@ static void end_request(matcher *matching, const trace_event *event, const trace
                         held_call *call) {
   process_matching *process = matching_of(matching, event->thread->process);
   part *request = linked_find(&process->requests, (link_key){0, detail->request});
+  /* The summary of the thread that started it is still to come, and will not know of this. */
+  if (!request && detail->number == OUTCOME_CANCEL_ASKED &&
+      event->entered < event->thread->process->kept_from)
+    add_unseen(process, 0, UNMATCHED_OVERWRITTEN);
   if (!request) return;
   if (detail->number == OUTCOME_CANCEL_ASKED) {
     request->cancel_asked = true;
@@ -159,6 +175,13 @@ static void end_process(matcher *matching, process_matching *process) {
 
 /* ---- The stream ---- */
 
+static void note_unknown_turns(process_matching *process, const trace_detail *detail) {
+  unseen_turns *turns = add_unseen(process, 0, UNMATCHED_OVERWRITTEN);
+  turns->first_tag = detail->tag;
+  if (detail->number <= (uint64_t)(INT32_MAX - detail->tag))
+    turns->last_tag = detail->tag + (int32_t)detail->number - 1;
+}
+
 /* Whether a detail starts a message within a node. */
 static inline bool stays_on_clock(const matcher *matching, const trace_event *event,
                                   const trace_detail *detail) {
@@ -181,6 +204,9 @@ static inline void take_detail(matcher *matching, const trace_event *event,
     case DETAIL_SKIPPED_RECEIVES: start_part(matching, event, detail, NULL, ROLE_RECEIVE); break;
     case DETAIL_RECEIVED: complete_receive(matching, event, detail, call); break;
     case DETAIL_DONE: end_request(matching, event, detail, call); break;
+    case DETAIL_UNKNOWN_TURNS:
+      note_unknown_turns(matching_of(matching, event->thread->process), detail);
+      break;
     case DETAIL_TRANSFER: break;
   }
 }
@@ -189,15 +215,19 @@ static inline void take_detail(matcher *matching, const trace_event *event,
  * threads. Of a call that blocks, the thread's record has the envelope. */
 static void note_unseen_turns(process_matching *process, const trace_event *event) {
   function_kind kind = event->kind == EVENT_CALL ? event->site->kind : FUNCTION_OTHER;
-  if (event->kind == EVENT_LEAVE || !may_take_turn(kind)) return;
+  if (event->thread->process->thread_count == 1 || event->kind == EVENT_LEAVE ||
+      !may_take_turn(kind))
+    return;
   bool sends = kind == FUNCTION_SEND, receives = kind == FUNCTION_RECEIVE || kind == FUNCTION_PROBE;
-  unseen_turns *turns = VECTOR_ADD(process->unseen);
-  *turns = (unseen_turns){event->entered, !receives, !sends, TAG_ANY, NULL};
+  unseen_turns *turns = add_unseen(process, event->entered, UNMATCHED_ORDER_UNKNOWN);
+  turns->sends = !receives;
+  turns->receives = !sends;
   if (!sends && !receives) return;
   const thread_record *call = &event->thread->view->record;
   const trace_process *own = event->thread->process;
   unsigned flags = thread_site(event->thread->view, call->site)->flags;
-  if ((flags & SITE_HAS_TAG) && call->tag != call->rank_stand_ins.any_tag) turns->tag = call->tag;
+  if ((flags & SITE_HAS_TAG) && call->tag != call->rank_stand_ins.any_tag)
+    turns->first_tag = turns->last_tag = call->tag;
   for (size_t id = 0; (flags & SITE_HAS_HANDLE) && id < own->view->communicators.count; id++) {
     if (own->view->communicators.items[id]->handle == call->handle)
       turns->membership = &own->memberships[id];
@@ -209,6 +239,7 @@ void matcher_feed(matcher *matching, const trace_event *event, held_call *call) 
   if (!event->ahead) matching->now = event->entered;
   if (event->kind <= EVENT_POLLS || event->kind == EVENT_RESUME) process->listening = true;
   if (event->kind == EVENT_PAUSE) process->listening = false;
+  if (event->summary) process->awaits_summary = false;
   if (event->unfinished) note_unseen_turns(process, event);
 
   if (!call && event->kind == EVENT_CALL && event->detail_count)
@@ -242,11 +273,11 @@ matcher *matcher_start(const timeline *line, const rank_list *ranks, match_obser
     process_matching *state = matching_of(matching, process);
     state->selected = ranks_select(ranks, process->rank);
     state->threads_left = process->thread_count;
-    VECTOR_EACH (thread, process->view->threads) {
-      if (thread->trace_starts_late)
-        *VECTOR_ADD(state->unseen) = (unseen_turns){0, true, true, TAG_ANY, NULL};
-    }
-    state->threaded = process->thread_count > 1 || state->unseen.count;
+    state->threaded = process->thread_count > 1;
+    state->awaits_summary = process->kept_from;
+    /* Until the last thread's summary, some of the turns are missing. */
+    if (state->threaded && process->kept_from)
+      add_unseen(state, 0, UNMATCHED_OVERWRITTEN)->until = process->kept_from;
   }
   collectives_start(matching);
   return matching;

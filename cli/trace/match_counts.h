@@ -10,6 +10,7 @@ typedef enum unmatched_reason {
   UNMATCHED_TRACE_ENDED,   /* the partner's trace ends without it */
   UNMATCHED_ORDER_UNKNOWN, /* threads that overlap, or a request whose end was not seen */
   UNMATCHED_COMMUNICATOR,  /* its creation was not seen */
+  UNMATCHED_OVERWRITTEN,   /* a part of the message, or the count of earlier ones, was not kept */
   UNMATCHED_REASONS
 } unmatched_reason;
 

@@ -43,11 +43,13 @@ typedef struct part_queue {
   size_t count;
 } part_queue;
 
-/* Turns that a thread may have taken from some time on, but that its trace does not show. */
+/* Turns that a thread may have taken, but that its trace does not show. They put in doubt the parts
+ * between two times. */
 typedef struct unseen_turns {
-  trace_time from;
+  trace_time from, until;
+  unmatched_reason reason;
   bool sends, receives;
-  int32_t tag;                        /* or TAG_ANY */
+  int32_t first_tag, last_tag;
   const trace_membership *membership; /* or NULL for any */
 } unseen_turns;
 
@@ -57,9 +59,10 @@ typedef struct process_matching {
       channels;        /* to it. One table for all would be reached at random, and miss the cache */
   size_t threads_left; /* 0 once its trace has ended */
   bool selected;
-  bool listening; /* its trace has begun, and recording is on */
-  bool polling;   /* its last calls were failed polls */
-  bool threaded;  /* its turns may be out of order: it has several threads, or `unseen` ones */
+  bool listening;      /* its trace has begun, and recording is on */
+  bool awaits_summary; /* the start of its trace was overwritten, and the stream is still there */
+  bool polling;        /* its last calls were failed polls */
+  bool threaded;       /* its turns may be out of order: it has several threads, or `unseen` ones */
   VECTOR(unseen_turns) unseen;
 } process_matching;
 

@@ -14,6 +14,7 @@ typedef struct thread_replay {
   bool recording, polling;
   trace_time polling_since;
   path_node *path;
+  ideal_point ideal;
 } thread_replay;
 
 typedef struct replay {
@@ -22,6 +23,7 @@ typedef struct replay {
   replay_result result;
   matcher *matching;
   path_tree paths;
+  ideal_run ideal;
   thread_replay *threads;
   bool *begun;            /* by process */
   uint8_t **kinds_waited; /* by process, then by site: a bit for each wait_kind */
@@ -120,16 +122,19 @@ static inline void continue_path(replay *pass, const thread_replay *at, held_cal
 
 static void finish_call(void *context, held_call *call) {
   replay *pass = context;
+  ideal_release_call(&pass->ideal, call);
   if (!note_of(call)->after) {
     path_release(&pass->paths, note_of(call)->before.node);
     return;
   }
   const thread_replay *at = &pass->threads[call->thread->id];
-  trace_time waited_until = call->entered;
+  trace_time kept_from = call->thread->process->all_kept_from;
+  trace_time waited_until = call->entered > kept_from ? call->entered : kept_from;
   if (call->site->kind != FUNCTION_POLL) {
     waited_until = charge(pass, call, &note_of(call)->sender, waited_until);
     waited_until = charge(pass, call, &note_of(call)->receiver, waited_until);
   }
+  if (waited_until > call->left) waited_until = call->left;
   show(pass, at, DOING_WAITING, call->entered, waited_until);
   show(pass, at, DOING_COMMUNICATING, waited_until, call->left);
   continue_path(pass, at, call);
@@ -137,14 +142,17 @@ static void finish_call(void *context, held_call *call) {
 
 static void on_message(void *context, const transfer *send, const transfer *receive) {
   waits_from_message(&((replay *)context)->paths, send, receive);
+  ideal_from_message(&((replay *)context)->ideal, send, receive);
 }
 
 static void on_probe(void *context, const transfer *send, const transfer *probe) {
   waits_from_probe(&((replay *)context)->paths, send, probe);
+  ideal_from_probe(&((replay *)context)->ideal, send, probe);
 }
 
 static void on_collective(void *context, const transfer *const *parts, size_t count, bool whole) {
   waits_from_collective(&((replay *)context)->paths, parts, count, whole);
+  if (whole) ideal_from_collective(&((replay *)context)->ideal, parts, count);
 }
 
 /* ---- Events ---- */
@@ -172,6 +180,7 @@ static inline void work_until(replay *pass, thread_replay *at, activity *what, t
   if (at->recording) {
     trace_time time = span_in_window(at, at->time, until);
     extend_path(pass, at, what, false, time);
+    at->ideal.later += time;
     if (at->thread->is_main) what->work += (double)time;
     show(pass, at, DOING_COMPUTING, at->time, until);
   }
@@ -210,6 +219,7 @@ static void take_polls(replay *pass, thread_replay *at, const trace_event *event
   trace_time polling = (trace_time)(share * (double)span);
   extend_path(pass, at, what, true, polling);
   extend_path(pass, at, what, false, span - polling);
+  at->ideal.later += span - polling;
   if (at->thread->is_main) what->work += (double)(span - polling);
   show_share(pass, at, DOING_WAITING, event->entered, event->left, share);
   show_share(pass, at, DOING_COMPUTING, event->entered, event->left, 1 - share);
@@ -222,6 +232,8 @@ static inline held_call *take_call(replay *pass, thread_replay *at, const trace_
   activity *what = reach_call(pass, at, event);
   pass->result.calls++;
   held_call *call = event->detail_count ? matcher_hold(pass->matching, event) : NULL;
+  trace_time length = span_in_window(at, event->entered, event->left);
+  ideal_take_call(&pass->ideal, &at->ideal, event->site->kind, length, call);
   if (call) {
     call_note *note = note_of(call);
     note->before = present_point(at);
@@ -235,7 +247,7 @@ static inline held_call *take_call(replay *pass, thread_replay *at, const trace_
     path_hold(at->path);
   }
   bool waiting = event->unfinished && blocks_for_others(event->site->kind);
-  extend_path(pass, at, what, true, span_in_window(at, event->entered, event->left));
+  extend_path(pass, at, what, true, length);
   show(pass, at, waiting ? DOING_WAITING : DOING_COMMUNICATING, event->entered, event->left);
   return call;
 }
@@ -284,20 +296,37 @@ static void total_path(replay *pass) {
   free(totals);
 }
 
+static void total_ideal(replay *pass) {
+  for (thread_replay *at = pass->threads; at < pass->threads + pass->line->threads.count; at++) {
+    trace_time end = ideal_end_thread(&pass->ideal, at->ideal);
+    if (at->thread->is_main) pass->result.ranks[at->thread->process->id].ideal = end - at->from;
+  }
+  pass->result.has_ideal = !pass->ideal.gave_up;
+  ideal_free(&pass->ideal);
+}
+
 static void start_threads(replay *pass, const uint32_t *components) {
   pass->threads = allocate(pass->line->threads.count, sizeof *pass->threads);
   VECTOR_EACH (thread, pass->line->threads) {
     const trace_process *process = thread->process;
     trace_time from = process_window_start(process), to = process_window_end(process);
-    pass->threads[thread->id] =
-        (thread_replay){thread, components[process->id], NO_ID,
-                        from,   to > from ? to : from,   .path = path_begin(&pass->paths)};
+    pass->threads[thread->id] = (thread_replay){thread,
+                                                components[process->id],
+                                                NO_ID,
+                                                from,
+                                                to > from ? to : from,
+                                                .path = path_begin(&pass->paths),
+                                                ideal_start_thread(&pass->ideal, from)};
   }
 }
 
 replay_result replay_trace(const timeline *line, const uint32_t *components, overview *bins) {
   size_t ranks = line->processes.count;
-  replay pass = {line, bins, .paths = path_tree_create(), .begun = allocate(ranks, sizeof(bool)),
+  replay pass = {line,
+                 bins,
+                 .paths = path_tree_create(),
+                 ideal_start(),
+                 .begun = allocate(ranks, sizeof(bool)),
                  .kinds_waited = allocate(ranks, sizeof(uint8_t *))};
   pass.result.ranks = allocate(ranks, sizeof(rank_tally));
   start_threads(&pass, components);
@@ -315,6 +344,7 @@ replay_result replay_trace(const timeline *line, const uint32_t *components, ove
   progress_end(bar);
 
   total_path(&pass);
+  total_ideal(&pass);
   VECTOR_EACH (thread, line->threads) path_release(&pass.paths, pass.threads[thread->id].path);
   for (size_t rank = 0; rank < ranks; rank++) free(pass.kinds_waited[rank]);
   FREE_ALL(pass.kinds_waited, pass.begun, pass.threads);

@@ -31,11 +31,13 @@ typedef struct wait_tally {
 typedef struct rank_tally {
   double waiting; /* nanoseconds of its main thread: wait states and failed polls */
   trace_time on_path;
+  trace_time ideal; /* its window on a network that takes no time */
 } rank_tally;
 
 typedef struct replay_result {
   uint64_t calls;
   match_counts matching;
+  bool has_ideal; /* the ranks' `ideal` could be worked out */
   bool cut_short; /* some thread's trace ends before the thread did */
   VECTOR(activity *) activities;
   VECTOR(wait_tally *) waits;

@@ -217,7 +217,8 @@ const char *const *timeline_region_path(timeline *line, uint32_t region) {
 
 trace_time process_window_start(const trace_process *process) {
   uint64_t opened = process->view->record.window_opened_at;
-  return opened ? process_time(process, opened) : process_window_end(process);
+  trace_time start = opened ? process_time(process, opened) : process_window_end(process);
+  return start > process->all_kept_from ? start : process->all_kept_from;
 }
 
 trace_time process_window_end(const trace_process *process) {

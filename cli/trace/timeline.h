@@ -56,6 +56,9 @@ typedef struct trace_process {
   const process_view *view;
   uint32_t clock_id;
   const trace_clock *clock;
+  /* With --trace-keep last: from when on its own trace is whole, and those of all processes are. 0
+   * if nothing was overwritten. */
+  trace_time kept_from, all_kept_from;
   const trace_thread *threads;
   size_t thread_count;
   trace_membership *memberships; /* by the process's own id of the communicator */
@@ -97,7 +100,7 @@ static inline trace_time process_time(const trace_process *process, uint64_t tic
   return clock_time(process->clock, ticks);
 }
 
-/* The window T, or as much of it as the process lived to see. */
+/* The window T, or as much of it as the process lived to see and all traces have kept. */
 trace_time process_window_start(const trace_process *process);
 trace_time process_window_end(const trace_process *process);
 

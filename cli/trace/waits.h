@@ -2,6 +2,7 @@
 #ifndef MPITAP_CLI_TRACE_WAITS_H
 #define MPITAP_CLI_TRACE_WAITS_H
 
+#include "cli/trace/ideal.h"
 #include "cli/trace/match.h"
 #include "cli/trace/path_tree.h"
 
@@ -25,6 +26,7 @@ typedef struct wait_cause {
 
 /* The note of each held call. */
 typedef struct call_note {
+  ideal_note ideal;  /* first, as ideal.h asks */
   path_point before; /* the path up to the call */
   path_node *after;  /* held: the path from its end on. NULL for a call that cannot wait */
   uint32_t activity;

@@ -136,7 +136,8 @@ enum process_flags {
   PROCESS_TRACED = 1 << 1,
   PROCESS_WITHOUT_MPI = 1 << 2,  /* only timers; its window is its life */
   PROCESS_MANY_THREADS = 1 << 3, /* MPI_THREAD_MULTIPLE */
-  PROCESS_SPAWNED = 1 << 4       /* a child of MPI_Comm_spawn */
+  PROCESS_SPAWNED = 1 << 4,      /* a child of MPI_Comm_spawn */
+  PROCESS_KEEPS_LAST = 1 << 5    /* it writes new trace blocks over its oldest */
 };
 
 /* Why a process's record is partial. */
@@ -146,7 +147,6 @@ enum process_losses {
   LOST_TO_QUOTA = 1 << 2,   /* the tables reached their limit */
   LOST_TRACE_END = 1 << 3,  /* the trace reached MPITAP_TRACE_LIMIT */
   LOST_HEARTBEAT = 1 << 4,  /* no helper thread: neither heartbeat nor timed flush */
-  LOST_TRACE_START = 1 << 5 /* the oldest trace blocks were given up for newer ones */
 };
 
 /* Fields that end in `_at` are ticks, and 0 until the thing has happened. */

@@ -41,6 +41,8 @@ const setting setting_table[SETTING_COUNT] = {
      "off: trace only after mpitap_setup_done"},
     {"trace_limit", PREFIX "TRACE_LIMIT", "trace-limit", TYPE_BYTES, "SIZE", "20G", 1, 1e18,
      "a size such as 500M or 20G", "trace bytes for the run, shared among its tracing ranks"},
+    {"trace_keep", PREFIX "TRACE_KEEP", "trace-keep", TYPE_CHOICE, "first|last", "first", 0, 0,
+     "first or last", "which part of a trace stays when it reaches its limit"},
     {"plugins", PREFIX "PLUGINS", "plugin", TEXT("LIST", ""),
      "plugins, by path or shipped name, with ':' between"},
     {"piggyback_wait", PREFIX "PIGGYBACK_WAIT", "piggyback-wait", SECONDS("20"),

@@ -22,6 +22,7 @@ typedef enum setting_id {
   SETTING_TRACE_STRIDE,
   SETTING_TRACE_SETUP,
   SETTING_TRACE_LIMIT,
+  SETTING_TRACE_KEEP,
   SETTING_PLUGINS,
   SETTING_PIGGYBACK_WAIT,
   SETTING_COUNT
@@ -46,6 +47,7 @@ typedef enum pcontrol_dialect {
   DIALECT_APS
 } pcontrol_dialect;
 typedef enum write_mode { WRITE_AUTO, WRITE_INSTANT, WRITE_BUFFERED } write_mode;
+typedef enum trace_keep { KEEP_FIRST, KEEP_LAST } trace_keep;
 typedef enum clock_choice { USE_CLOCK_AUTO, USE_CLOCK_COUNTER, USE_CLOCK_SYSTEM } clock_choice;
 
 enum { MOST_CALLERS = 32 };

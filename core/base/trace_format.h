@@ -74,7 +74,16 @@ enum { MOST_EXTENSION_BYTES = 64 };
 typedef enum trace_extension {
   /* The time, and the count of requests so far; the envelope is all 0 again. Since version 2 it
    * begins every block, which can therefore be decoded without those before it. */
-  EXTENSION_BLOCK_START
+  EXTENSION_BLOCK_START,
+  /* With PROCESS_KEEPS_LAST, each later block goes on with a summary of those before it. A
+   * `channel` is a direction, a communicator, a peer and a tag, as in TRACE_SKIPPED. */
+  EXTENSION_OPEN_REGION, /* region; the outermost comes first */
+  EXTENSION_PAUSED,      /* this thread has turned recording off */
+  EXTENSION_TURNS,       /* channel, count: messages that are not pending */
+  EXTENSION_PENDING,     /* channel, the request's number, 1 if its cancellation was asked */
+  /* A first tag and one beyond the last, whose channels' turns are unknown; and 1 if the next call
+   * has details in the block before. */
+  EXTENSION_SUMMARY_END
 } trace_extension;
 
 typedef enum request_outcome {

@@ -36,6 +36,9 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 /* Taken before `lock`. Only its holder may remove a block. */
 static pthread_mutex_t flush_lock = PTHREAD_MUTEX_INITIALIZER;
 static block *record_blocks, *trace_blocks, *spare_block;
+/* The full trace blocks of all threads, if they may be overwritten. Here `older` leads to the next
+ * newer one. */
+static block *oldest_full, **after_newest_full = &oldest_full;
 static process_record *own_record;
 static size_t record_bytes;
 static node_file file;
@@ -122,9 +125,10 @@ static void place(block *piece, bool may_map) {
   if (!file.is_open || file_failed) return;
   block_header *header = piece->header;
   size_t size = header->size;
-  off_t offset = 0;
+  off_t offset = piece->offset;
+  piece->offset = 0;
   header->process = file.process;
-  int error = node_file_claim(&file, size, &offset);
+  int error = offset ? node_file_check(&file) : node_file_claim(&file, size, &offset);
   if (!error)
     error = node_file_write(&file, header + 1, header->used, offset + (off_t)sizeof *header);
   if (!error) error = node_file_write(&file, header, sizeof *header, offset);
@@ -140,12 +144,13 @@ static void place(block *piece, bool may_map) {
   if (!piece->mapped && !buffered) POKE(has_unmapped, true);
 }
 
-static block *add_block(block **list, arena *owner, block_kind kind, size_t size) {
+/* `offset` is that of a block to overwrite, or 0. */
+static block *add_block(block **list, arena *owner, block_kind kind, size_t size, off_t offset) {
   size_t page = (size_t)getpagesize();
   size = (size + page - 1) / page * page;
   block *piece = spare_block ? spare_block : store_keep(sizeof *piece);
   spare_block = NULL;
-  if (piece) *piece = (block){.header = pages_allocate(size)};
+  if (piece) *piece = (block){.header = pages_allocate(size), .offset = file_failed ? 0 : offset};
   if (!piece || !piece->header) {
     store_mark_loss(LOST_MEMORY, 0);
     return NULL;
@@ -173,7 +178,7 @@ void *store_record(arena *owner, record_type type, size_t size) {
     size_t wanted = last ? 2 * (size_t)last->size : FIRST_BLOCK_SIZE;
     if (wanted > LARGEST_BLOCK_SIZE) wanted = LARGEST_BLOCK_SIZE;
     if (wanted < sizeof *last + size) wanted = sizeof *last + size;
-    if (size > RECORD_QUOTA || !add_block(&record_blocks, owner, BLOCK_RECORDS, wanted))
+    if (size > RECORD_QUOTA || !add_block(&record_blocks, owner, BLOCK_RECORDS, wanted, 0))
       return NULL;
   }
   record_header *record = next_record(owner);
@@ -339,8 +344,15 @@ static int release_trace_block(arena *owner) {
     STORE_LOCKED;
     block **link = &trace_blocks;
     while ((*link)->header != header) link = &(*link)->older;
-    spare_block = *link;
-    *link = spare_block->older;
+    block *full = *link;
+    *link = full->older;
+    full->older = NULL;
+    if (own_record->flags & PROCESS_KEEPS_LAST) {
+      *after_newest_full = full;
+      after_newest_full = &full->older;
+    } else {
+      spare_block = full;
+    }
   }
   end_flush();
   munmap(header, header->size);
@@ -348,14 +360,28 @@ static int release_trace_block(arena *owner) {
   return error;
 }
 
-block_header *store_next_trace_block(arena *owner, size_t size) {
+/* Gives its offset, or 0 if every block is some thread's newest. */
+static off_t take_oldest_full(void) {
+  if (!oldest_full) return 0;
+  spare_block = oldest_full;
+  oldest_full = spare_block->older;
+  if (!oldest_full) after_newest_full = &oldest_full;
+  return spare_block->offset;
+}
+
+block_header *store_next_trace_block(arena *owner, size_t size, bool overwrite) {
   KEEP_ERRNO;
   int error = owner->block ? release_trace_block(owner) : 0;
   if (error) store_mark_loss(LOST_FILE_SPACE, error);
   if (error || size == 0) return NULL;
   {
     STORE_LOCKED;
-    const block *piece = add_block(&trace_blocks, owner, BLOCK_TRACE, size);
+    off_t offset = overwrite ? take_oldest_full() : 0;
+    if (overwrite && !offset) {
+      store_mark_loss(LOST_TRACE_END, 0);
+      return NULL;
+    }
+    const block *piece = add_block(&trace_blocks, owner, BLOCK_TRACE, size, offset);
     if (!piece || !piece->offset) return NULL;
   }
   /* One call is cheaper than a fault for each page, and its time shows as mpitap's own. */

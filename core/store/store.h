@@ -52,8 +52,9 @@ void *store_next_record(record_walk *walk);
 bool store_is_full(void);
 
 /* Replaces the arena's trace block with an empty one of about `size` bytes. Null if there is no
- * room. A size of 0 only releases the old one. */
-block_header *store_next_trace_block(arena *owner, size_t size);
+ * room. A size of 0 only releases the old one. To `overwrite`, it takes the place in the file of
+ * the process's oldest full trace block, which must be of that size. */
+block_header *store_next_trace_block(arena *owner, size_t size, bool overwrite);
 
 /* Opens the node file and moves what exists into it. Blocks of threads other than `thread` cannot
  * be remapped under their feet, and are buffered in either mode. */

@@ -11,7 +11,15 @@ void trace_start(void);
 void trace_open(uint64_t budget);
 void trace_stop(void);
 
-/* The size of the block to follow `last`, which may be null; 0 if the budget is spent. */
-size_t trace_take_budget(const block_header *last);
+/* Whether new blocks take the place of the oldest once the budget is spent. */
+bool trace_keeps_last(void);
+
+typedef struct block_grant {
+  size_t size; /* 0 if the trace has to end */
+  bool overwrites;
+} block_grant;
+
+/* For the block to follow `last`, which may be null. */
+block_grant trace_take_budget(const block_header *last);
 
 #endif

@@ -1,6 +1,7 @@
 #include "core/trace/trace.h"
 
 #include "core/trace/control.h"
+#include "core/trace/summary.h"
 
 enum { POLLS_STRIDE = 8 + sizeof(trace_polls), MOST_POLL_SITES = 16 };
 
@@ -22,13 +23,22 @@ static uint8_t *true_limit(const trace_writer *trace) {
 }
 
 static void start_block(trace_writer *trace, block_header *block) {
-  uint8_t *at = trace->start = (uint8_t *)(block + 1), *numbers = at + 3;
+  trace->start = (uint8_t *)(block + 1);
   trace->used = &block->used;
-  trace->cursor = put_number(put_number(numbers, trace->time), trace->requests);
   trace->last = (envelope){0};
-  at[0] = TRACE_EXTENSION << 4;
-  at[1] = EXTENSION_BLOCK_START;
-  at[2] = (uint8_t)(trace->cursor - numbers);
+  trace->cursor = PUT_EXTENSION(trace->start, EXTENSION_BLOCK_START, trace->time, trace->requests);
+  if (trace->summary) trace->cursor = summary_put(trace->summary, trace->cursor, block->size / 2);
+  trace_commit(trace, trace->cursor);
+}
+
+/* False if there is no memory for that. */
+static bool summarise_block(trace_writer *trace) {
+  KEEP_ERRNO;
+  if (trace->start == trace->nowhere || !trace_keeps_last()) return true;
+  if (!trace->summary) trace->summary = summary_create();
+  if (trace->summary) summary_add_block(trace->summary, trace->start, trace->cursor);
+  if (!trace->summary) store_mark_loss(LOST_MEMORY, 0);
+  return trace->summary;
 }
 
 uint8_t *trace_make_room(trace_writer *trace) {
@@ -36,8 +46,9 @@ uint8_t *trace_make_room(trace_writer *trace) {
   uint64_t began = clock_ticks();
   trace_commit(trace, trace->cursor);
   trace->polls_end = NULL;
-  block_header *block =
-      store_next_trace_block(&trace->blocks, trace_take_budget(trace->blocks.block));
+  block_grant grant =
+      summarise_block(trace) ? trace_take_budget(trace->blocks.block) : (block_grant){0};
+  block_header *block = store_next_trace_block(&trace->blocks, grant.size, grant.overwrites);
   if (!block) {
     trace_stop();
     write_nowhere(trace);

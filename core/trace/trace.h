@@ -8,6 +8,7 @@
 #include "core/base/clock.h"
 #include "core/base/trace_format.h"
 #include "core/store/store.h"
+#include "core/trace/number.h"
 
 enum { TRACE_SLACK = 96 };
 
@@ -27,6 +28,7 @@ typedef struct trace_writer {
   uint8_t *polls_start, *polls_end; /* a run of polls lasts while `cursor` is at its end */
   uint64_t own_began, own_ended;    /* time spent making room, not yet in the trace */
   arena blocks;
+  struct trace_summary *summary; /* of the full blocks, if the oldest may be overwritten */
   uint32_t nowhere_used;
   _Alignas(8) uint8_t nowhere[2 * TRACE_SLACK]; /* takes what is written after the trace stopped */
 } trace_writer;
@@ -44,14 +46,6 @@ INLINE void trace_commit(trace_writer *trace, uint8_t *end) {
   trace->cursor = end;
   PUBLISH(*trace->used, (uint32_t)(end - trace->start));
 }
-
-INLINE uint8_t *put_number(uint8_t *at, uint64_t number) {
-  for (; unlikely(number >= 0x80); number >>= 7) *at++ = (uint8_t)(number | 0x80);
-  *at++ = (uint8_t)number;
-  return at;
-}
-
-INLINE uint64_t zigzag(int32_t number) { return (uint32_t)number << 1 ^ (uint32_t)(number >> 31); }
 
 /* An operation that is only numbers. */
 void trace_numbers(trace_writer *trace, trace_operation operation, const uint64_t *numbers,

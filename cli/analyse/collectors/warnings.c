@@ -63,7 +63,8 @@ static void add_losses(warning_sums *all, const process_view *process) {
       {LOST_TO_QUOTA,
        "mpitap's tables reached their limit, so later sites, names or peers are missing"},
       {LOST_TRACE_END,
-       "the trace stopped at its limit, but the profile is whole; see --trace-limit"},
+       "the trace stopped at its limit, but the profile is whole; see --trace-limit and "
+       "--trace-keep"},
       {LOST_HEARTBEAT,
        "mpitap could not start its thread, so there was no heartbeat and no timed flush"},
   };

@@ -18,6 +18,7 @@
   X(setup)         \
   X(wait_states)   \
   X(critical_path) \
+  X(network)       \
   /* end of the list */
 
 #define DECLARE_FINDER(name) void find_##name(profile *model);

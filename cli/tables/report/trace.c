@@ -28,6 +28,11 @@ static void fill_trace(cell *row, const void *item) {
   PUT_SECONDS(row, "critical_path_seconds", if_traced * trace->path_seconds, PLAIN,
               "the length of the critical path", "critical path");
   PUT_SHARE(row, NULL, trace->path_mpi_share, "of the critical path", "critical path in MPI");
+  PUT_SECONDS(row, "ideal_seconds", trace->ideal_seconds > 0 ? trace->ideal_seconds : NAN, PLAIN,
+              "the run on a network that takes no time; only from a whole trace", "ideal time");
+  PUT_SECONDS(row, "kept_from", trace->kept_from > 0 ? trace->kept_from : NAN, PLAIN,
+              "where the stretch that all ranks kept begins, if older events were overwritten",
+              "trace kept from");
   PUT_FLAG(row, "waiting_is_measured", trace->waiting_is_measured,
            "the ranks' `waiting_seconds` come from the trace");
 }

@@ -125,17 +125,23 @@ TEST_F(Decoding, AnEventOfALaterReleaseIsSkippedAndNamed) {
   EXPECT_THAT(warnings(), ElementsAre(HasSubstr("trace events of kind 300, which mpitap")));
 }
 
-TEST_F(Decoding, ABlockIsDecodedWithoutThoseBeforeItAndNothingIsPairedWrongly) {
+TEST_F(Decoding, ABlockIsDecodedWithoutThoseBeforeItGivenTheirSummary) {
   start(2, 10);
   uint32_t step = on(0).thread().region("step", 1).id;
-  on(0).enter(step, 1).isend(2, 1, 7, 1);
-  on(0).blocks.emplace_back();
-  on(0).leave(step, 3).isend(4, 1, 7, 1);
-  on(1).receive(0, 7).call("MPI_Recv", 5, 5).receive(0, 7).call("MPI_Recv", 6, 6);
+  on(0).enter(step, 1).send(1, 7, 1).call("MPI_Send", 2, 2);
+  on(0).start_block().extension(EXTENSION_OPEN_REGION, {step});
+  on(0).extension(EXTENSION_TURNS, {0, 0, 2, 14, 1}).extension(EXTENSION_SUMMARY_END, {8, 9, 0});
+  on(0).leave(step, 3).send(1, 7, 2).call("MPI_Send", 4, 4).send(1, 8, 3).call("MPI_Send", 4, 4);
+  on(1).receive(0, 7, 1).call("MPI_Recv", 1, 2.5).receive(0, 7, 2).call("MPI_Recv", 3, 5);
+  on(1).receive(0, 8, 3).call("MPI_Recv", 6, 6);
   on(0).first_block = 1;
-  ranks[0].record.losses |= LOST_TRACE_START;
-  EXPECT_THAT(lines("0"), ElementsAre("4 0.000001 MPI_Isend send peer=1 tag=7 bytes=1 comm=#0"));
-  EXPECT_THAT(match(), IsEmpty());
+  ranks[0].record.flags |= PROCESS_KEEPS_LAST;
+  EXPECT_THAT(lines("0"), ElementsAre("2 0 enter step", "3 0 leave step", HasSubstr("4 0 MPI_Send"),
+                                      HasSubstr("4 0 MPI_Send")));
+  EXPECT_THAT(match(), ElementsAre(Pair{0, 2, 1, 2}));
+  EXPECT_EQ(counts.unmatched[UNMATCHED_OVERWRITTEN], 3U);
+  EXPECT_DOUBLE_EQ(analyse().trace.kept_from, 2);
+  EXPECT_DOUBLE_EQ(model->trace.path_seconds, 8);
 }
 
 class Damage : public Decoding, public testing::WithParamInterface<std::string> {};

@@ -59,6 +59,12 @@ void Tracer::make_room() {
   std::fill_n(envelope_, 4, 0);
 }
 
+Tracer &Tracer::start_block() {
+  blocks.emplace_back();
+  make_room();
+  return *this;
+}
+
 Tracer &Tracer::extension(uint64_t kind, const std::vector<uint64_t> &numbers) {
   blocks.back() += static_cast<char>(TRACE_EXTENSION << 4);
   put(kind);

@@ -44,6 +44,7 @@ class Tracer {
   Tracer &enter(uint32_t region, double time);
   Tracer &leave(uint32_t region, double time);
   Tracer &mark(const std::string &text, double time);
+  Tracer &start_block();
   Tracer &extension(uint64_t kind, const std::vector<uint64_t> &numbers);
 
   // Whole calls that take a microsecond.

@@ -103,7 +103,7 @@ TEST_F(Matching, WhatHasNoPartnerIsCountedByItsCause) {
   on(0).send(1, 8).call("MPI_Send", 5, 5);
   on(1).receive(0, 0, 8, 1).call("MPI_Recv", 3, 4).skipped(true, 0, 7, 1).instant(TRACE_QUIET, 6);
   EXPECT_THAT(match(), IsEmpty());
-  EXPECT_THAT(counts.unmatched, ElementsAre(2, 1, 1, 0, 2));
+  EXPECT_THAT(counts.unmatched, ElementsAre(2, 1, 1, 0, 2, 0));
 }
 
 TEST_F(Matching, SendsThatEndAfterTheReceiversPauseAreAllPaired) {
