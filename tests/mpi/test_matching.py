@@ -48,6 +48,14 @@ def test_random_traffic_is_matched_exactly(box, seed, switching):
         assert report["warnings"] == []
 
 
+@pytest.mark.parametrize("seed, switching", [(6, 0), (7, 1), (8, 1)])
+def test_what_is_kept_of_random_traffic_is_matched_rightly(box, seed, switching):
+    report = box.profile(mpiexec(3, program("trace/traffic.c"), seed, switching), "--trace",
+                         "--pcontrol", "standard", "--trace-keep", "last", "--trace-limit", "24K")
+    assert report["trace"]["kept_from"]
+    assert len(paired_sizes(export_perfetto(box))) == report["trace"]["messages"] > 0
+
+
 def test_threads_are_paired_where_their_order_is_certain_and_never_wrongly(box):
     trace = box.profile(mpiexec(2, program("trace/threads.c")), "--trace")["trace"]
     pairs = paired_sizes(export_perfetto(box))

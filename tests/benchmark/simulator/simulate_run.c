@@ -19,6 +19,7 @@
 #include "core/profile/call.h"
 #include "core/profile/regions.h"
 #include "core/profile/tallies.h"
+#include "core/profile/thread_pool.h"
 #include "core/profile/window.h"
 #include "core/store/heartbeat.h"
 

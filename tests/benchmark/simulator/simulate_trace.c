@@ -14,6 +14,7 @@
 #include "core/api/recorder.h"
 #include "core/profile/call.h"
 #include "core/profile/regions.h"
+#include "core/profile/thread_pool.h"
 #include "core/profile/window.h"
 #include "core/store/heartbeat.h"
 #include "core/trace/control.h"
@@ -21,7 +22,7 @@
 enum { NEIGHBOURS = 4 };
 
 /* Nanoseconds within a step. */
-enum { MOST_WORK = 20000, CALL = 200, EXCHANGED = 26000, REDUCED = 34000, STEP = 36000 };
+enum { MOST_WORK = 20000, CALL = 200, EXCHANGED = 26000, REDUCED = 34000, STEP_LENGTH = 36000 };
 
 static const function_info irecv = {0, FUNCTION_START, 0, 0, "MPI_Irecv"};
 static const function_info isend = {1, FUNCTION_START, 0, 0, "MPI_Isend"};
@@ -75,7 +76,7 @@ static void exchange(const simulated_rank *me, uint64_t time, uint64_t end) {
 }
 
 static void take_step(simulated_rank *me, uint64_t step, uint32_t region) {
-  uint64_t start = step * STEP;
+  uint64_t start = step * STEP_LENGTH;
   trace_instant(&me->self->trace, TRACE_ENTER, region, ticks_at(me, start));
   exchange(me, start + (uint64_t)(rand_r(&me->seed) % MOST_WORK), start + EXCHANGED);
   uint8_t *at = trace_envelope(&me->self->trace, TRACE_COLLECTIVE,
@@ -128,7 +129,7 @@ static void simulate(int rank, int ranks, int nodes, uint64_t steps) {
   trace_open(UINT64_MAX);
   for (uint64_t step = 0; step < steps; step++) take_step(&me, step, region);
   recorder_end(PROCESS_FINISHED);
-  set_clocks(&me, steps * STEP);
+  set_clocks(&me, steps * STEP_LENGTH);
 }
 
 int main(int argc, char **argv) {

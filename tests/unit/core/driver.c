@@ -3,6 +3,7 @@
 #include "core/api/recorder.h"
 #include "core/profile/call.h"
 #include "core/profile/tallies.h"
+#include "core/profile/thread_pool.h"
 #include "core/profile/window.h"
 #include "core/trace/control.h"
 
