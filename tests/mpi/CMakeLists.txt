@@ -17,6 +17,8 @@ add_test(NAME mpi.install COMMAND "${CMAKE_COMMAND}" --install "${PROJECT_BINARY
                                   --prefix "${PROJECT_BINARY_DIR}/tests/install")
 set_tests_properties(mpi.install PROPERTIES FIXTURES_SETUP install LABELS mpi TIMEOUT 60)
 
+add_test(NAME generator COMMAND "${PYTEST_EXECUTABLE}" "${PROJECT_SOURCE_DIR}/tests/generator")
+
 file(GLOB test_files CONFIGURE_DEPENDS test_*.py)
 foreach(test_file IN LISTS test_files)
   string(REGEX REPLACE "^.*/test_(.*)\\.py$" "mpi.\\1" name "${test_file}")
