@@ -5,11 +5,11 @@
 
 #include "core/mpi/entry/wrapper.h"
 
-extern HIDDEN const twin_table c_twins;
+extern HIDDEN const layer_tables c_layer;
 
 WRAPPER int MPI_Pcontrol(const int level, ...) {
   static entry_point entry = {.binding = BINDING_C, .symbol = "MPI_Pcontrol"};
-  __typeof__(MPI_Pcontrol) *next = entry_next(&entry, &c_twins);
+  __typeof__(MPI_Pcontrol) *next = entry_next(&entry, &c_layer);
   /* These come from registers, so they can be read whether or not they were passed. Tools behind
    * this one may want the later ones. */
   va_list list;

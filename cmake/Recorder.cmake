@@ -80,13 +80,13 @@ foreach(part IN ITEMS wrappers general full plain)
   list(TRANSFORM layers REPLACE ".+" "${generated}/\\0_${part}.c" OUTPUT_VARIABLE files)
   list(APPEND wrappers ${files})
 endforeach()
-list(TRANSFORM layers REPLACE ".+" "${generated}/\\0_twins.c" OUTPUT_VARIABLE twins)
-list(TRANSFORM layers REPLACE ".+" "${generated}/\\0_carriers.c" OUTPUT_VARIABLE carriers)
+list(TRANSFORM layers REPLACE ".+" "${generated}/\\0_pmpi.c" OUTPUT_VARIABLE pmpi_tables)
+list(TRANSFORM layers REPLACE ".+" "${generated}/\\0_piggyback.c" OUTPUT_VARIABLE piggyback_tables)
 list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE mpi_flags)
 list(TRANSFORM MPI_C_COMPILE_DEFINITIONS PREPEND -D OUTPUT_VARIABLE mpi_definitions)
 file(GLOB generator CONFIGURE_DEPENDS cmake/generator/*.py cmake/generator/*.txt)
 add_custom_command(
-  OUTPUT ${wrappers} ${twins} ${carriers} "${generated}/function_table.c"
+  OUTPUT ${wrappers} ${pmpi_tables} ${piggyback_tables} "${generated}/function_table.c"
   COMMAND "${CMAKE_C_COMPILER}" -E ${mpi_flags} ${mpi_definitions} -x c
           "${PROJECT_SOURCE_DIR}/core/mpi/abi/headers.h" -o "${generated}/mpi.i"
   COMMAND Python3::Interpreter -B "${PROJECT_SOURCE_DIR}/cmake/generator/generate.py"
@@ -96,7 +96,7 @@ add_custom_command(
   COMMENT "Generating the wrappers for ${MPITAP_MPI_SONAME}"
   VERBATIM)
 
-add_library(mpitap_layers OBJECT ${wrappers} ${carriers} "${generated}/function_table.c" ${sources})
+add_library(mpitap_layers OBJECT ${wrappers} ${piggyback_tables} "${generated}/function_table.c" ${sources})
 target_link_libraries(mpitap_layers PRIVATE MPI::MPI_C)
 target_compile_definitions(mpitap_layers PRIVATE MPITAP_MPI_SONAME="${MPITAP_MPI_SONAME}")
 # With -fexceptions, a wrapper closes its call when an error handler throws through it.
@@ -106,9 +106,9 @@ mpitap_hot_target(mpitap_layers)
 set_source_files_properties(${wrappers} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:RelWithDebInfo>:-g1>)
 
 set(objects $<TARGET_OBJECTS:mpitap_layers> $<TARGET_OBJECTS:mpitap_core>)
-add_library(mpitap SHARED ${twins} ${objects} core/dynamic/dlclose.c)
-add_library(mpitap_recorder SHARED ${twins} ${objects} core/dynamic/behind_front.c)
-add_library(mpitap_static STATIC ${twins} ${objects})
+add_library(mpitap SHARED ${pmpi_tables} ${objects} core/dynamic/dlclose.c)
+add_library(mpitap_recorder SHARED ${pmpi_tables} ${objects} core/dynamic/behind_front.c)
+add_library(mpitap_static STATIC ${pmpi_tables} ${objects})
 target_compile_definitions(mpitap_static PRIVATE MPITAP_STATIC)
 foreach(target IN ITEMS mpitap_layers mpitap mpitap_recorder mpitap_static)
   mpitap_source_target(${target})

@@ -12,7 +12,7 @@ _FORTRAN = re.compile(r"(mpix?_\w+?)(_cptr)?(_f08(?:ts)?)?(_large)?_*$")
 class Routine(NamedTuple):
     symbol: str  # for mpif.h, without underscores
     key: str  # the lower-case name of the C function that it counts as
-    twin: Optional[str]  # the symbol of its profiling form
+    pmpi_name: Optional[str]  # the symbol of its profiling form
 
 
 def table_lines(name: str) -> List[str]:
@@ -57,7 +57,7 @@ def fortran_routines(symbols: Set[str], f08: bool) -> List[Routine]:
         if not match or bool(match.group(3)) != f08 or not _is_wanted(match.group(1)):
             continue
         prefix, rest = symbol.split("_", 1)
-        twin = _first_of(symbols, f"p{symbol}_", f"p{prefix}r_{rest}_", f"p{symbol}")
+        pmpi_name = _first_of(symbols, f"p{symbol}_", f"p{prefix}r_{rest}_", f"p{symbol}")
         key = match.group(1) + ("_c" if match.group(4) else "")
-        routines.append(Routine(symbol + "_" if f08 else symbol, key, twin))
+        routines.append(Routine(symbol + "_" if f08 else symbol, key, pmpi_name))
     return routines

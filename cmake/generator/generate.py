@@ -52,7 +52,7 @@ def main() -> None:
     ids = {function.name: number for number, function in enumerate(functions.values())}
     _write(options.output, "function_table.c", function_table_source(list(functions.values())))
     for name, binding, routines, emit in layers:
-        by_hand = [routine.twin or "" for routine in routines if routine.key == "mpi_pcontrol"]
+        by_hand = [routine.pmpi_name or "" for routine in routines if routine.key == "mpi_pcontrol"]
         layer = Layer(name, binding, ids, by_hand[0] if by_hand else "")
         for routine in routines:
             if routine.key != "mpi_pcontrol":

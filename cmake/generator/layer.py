@@ -18,11 +18,11 @@ def _source(*lines: str) -> str:
 
 class Layer:
     def __init__(self, name: str, binding: str, function_ids: Dict[str, int], pcontrol: str):
-        """MPI_Pcontrol is wrapped by hand, and counts on `pcontrol` being the first twin."""
+        """MPI_Pcontrol is wrapped by hand, and counts on its PMPI name, `pcontrol`, being first."""
         self._name = name
         self._binding = binding
         self._function_ids = function_ids
-        self._twins = [pcontrol]
+        self._pmpi_names = [pcontrol]
         self._piggyback = PiggybackTable(name)
         self._body_names: Dict[Tuple[str, ...], str] = {}
         self._lines: Dict[str, List[str]] = {part: [] for part in ("wrappers", *FORMS)}
@@ -41,36 +41,36 @@ class Layer:
 
     def add(self, routine: Routine, call: Call, symbols: Sequence[str], parameters: str) -> None:
         """Exports a routine under each of `symbols`."""
-        function_id, number = self._function_ids[call.function.name], len(self._twins)
-        self._twins.append(routine.twin or "")
+        function_id, number = self._function_ids[call.function.name], len(self._pmpi_names)
+        self._pmpi_names.append(routine.pmpi_name or "")
         self._piggyback.add(routine, call, function_id, number)
         bodies = {form: self._body(call, form) for form in forms_of(call.function)}
         for symbol in symbols:
-            fields = f'.function = {function_id}, .twin = {number}, .binding = {self._binding}'
+            fields = f'.function = {function_id}, .routine = {number}, .binding = {self._binding}'
             self._lines["wrappers"] += [
                 f"#undef {symbol}",
                 f'static entry_point {symbol}_entry = {{{fields}, .symbol = "{symbol}"}};',
                 f"WRAPPER {call.result} {symbol}({parameters}) {{",
                 *indent(choice_of_body(call, symbol, bodies)), "}", ""]
 
-    def _twins_source(self) -> str:
+    def _pmpi_source(self) -> str:
         """Compiled once for each kind of library, so the wrappers are compiled only once."""
         return _source(
-            '#include "core/mpi/abi/pmpi_routines.h"', "#ifdef MPITAP_STATIC",
-            *(f"void {twin}(void);" for twin in self._twins if twin),
-            "static void *const twins[] = {", *(f"  (void *){twin or 0}," for twin in self._twins),
-            "};", "#else", "#define twins 0", "#endif",
-            f"extern struct carrier *const {self._name}_carrier_table;",
-            f"const twin_table {self._name}_twins = {{twins, &{self._name}_carrier_table}};")
+            '#include "core/mpi/abi/layer_tables.h"', "#ifdef MPITAP_STATIC",
+            *(f"void {name}(void);" for name in self._pmpi_names if name),
+            "static void *const pmpi[] = {", *(f"  {name or 0}," for name in self._pmpi_names),
+            "};", "#else", "#define pmpi 0", "#endif",
+            f"extern struct piggyback_routine *const {self._name}_piggyback_table;",
+            f"const layer_tables {self._name}_layer = {{pmpi, &{self._name}_piggyback_table}};")
 
     def sources(self) -> Dict[str, str]:
         """By the name of the file."""
-        top = ['#include "core/mpi/entry/wrapper.h"', f"#define LAYER {self._name}_twins",
-               "extern HIDDEN const twin_table LAYER;"]
+        top = ['#include "core/mpi/entry/wrapper.h"', f"#define LAYER {self._name}_layer",
+               "extern HIDDEN const layer_tables LAYER;"]
         top += [] if self._name == "c" else ['#include "fortran/constants.h"']
         parts = {part: _source(f"#define COMPILING_{part.upper()}", *top, *lines)
                  for part, lines in self._lines.items()}
-        parts.update(twins=self._twins_source(), carriers=_source(*self._piggyback.lines()))
+        parts.update(pmpi=self._pmpi_source(), piggyback=_source(*self._piggyback.lines()))
         return {f"{self._name}_{part}.c": text for part, text in parts.items()}
 
 

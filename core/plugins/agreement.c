@@ -19,12 +19,12 @@
 
 enum { CHILDREN = 32, TERMS_SIZE = MOST_PLUGINS * 128, LONGEST_NAP_US = 100000 };
 
-typedef struct meeting {
+typedef struct agreement {
   int rank, size;
   const char *terms;
   char directory[PATH_MAX];
   double began, patience;
-} meeting;
+} agreement;
 
 static double seconds_now(void) {
   struct timespec now;
@@ -45,7 +45,7 @@ const char *plugins_needing_all_ranks(void) {
 }
 
 /* A file appears whole, by a rename. */
-static void publish(const meeting *ours, const char *suffix) {
+static void publish(const agreement *ours, const char *suffix) {
   char draft[PATH_MAX + 32], path[PATH_MAX + 32];
   snprintf(draft, sizeof draft, "%s/.%d", ours->directory, ours->rank);
   snprintf(path, sizeof path, "%s/%d%s", ours->directory, ours->rank, suffix);
@@ -58,8 +58,8 @@ static void publish(const meeting *ours, const char *suffix) {
                  strerror(errno));
 }
 
-/* False if the file is not there `rounds` times the patience after the meeting began. */
-static bool await(const meeting *ours, int rank, const char *suffix, int rounds,
+/* False if the file is not there `rounds` times the patience after the agreement began. */
+static bool await(const agreement *ours, int rank, const char *suffix, int rounds,
                   char terms[TERMS_SIZE]) {
   char path[PATH_MAX + 32];
   snprintf(path, sizeof path, "%s/%d%s", ours->directory, rank, suffix);
@@ -77,7 +77,7 @@ static bool await(const meeting *ours, int rank, const char *suffix, int rounds,
   }
 }
 
-static void compare_with(const meeting *ours, int rank) {
+static void compare_with(const agreement *ours, int rank) {
   char theirs[TERMS_SIZE];
   if (!await(ours, rank, "", 1, theirs))
     mpi_stop_job(
@@ -93,18 +93,18 @@ static void compare_with(const meeting *ours, int rank) {
 }
 
 /* This waits longer, so that the rank that can name the cause is the one to end the job. */
-static void await_agreed(const meeting *ours, int rank) {
+static void await_agreed(const agreement *ours, int rank) {
   char theirs[TERMS_SIZE];
   if (!await(ours, rank, ".agreed", 3, theirs))
     mpi_stop_job("every rank must have the plugin %s, but not all confirmed it in %s", ours->terms,
                  ours->directory);
 }
 
-static bool has_children(const meeting *ours, int64_t rank) {
+static bool has_children(const agreement *ours, int64_t rank) {
   return rank * CHILDREN + 1 < ours->size;
 }
 
-static void meet(meeting *ours) {
+static void agree(agreement *ours) {
   if (!store_directory())
     mpi_stop_job(
         "the ranks cannot agree on %s without a run directory; set MPITAP_OUTPUT to a writable "
@@ -125,10 +125,10 @@ static void meet(meeting *ours) {
 }
 
 void plugins_agree(int rank, int size) {
-  meeting ours = {.rank = rank,
-                  .size = size,
-                  .terms = plugins_needing_all_ranks(),
-                  .began = seconds_now(),
-                  .patience = config_number(SETTING_PIGGYBACK_WAIT)};
-  if (*ours.terms && size > 1) meet(&ours);
+  agreement ours = {.rank = rank,
+                    .size = size,
+                    .terms = plugins_needing_all_ranks(),
+                    .began = seconds_now(),
+                    .patience = config_number(SETTING_PIGGYBACK_WAIT)};
+  if (*ours.terms && size > 1) agree(&ours);
 }

@@ -1,6 +1,6 @@
 #include "core/plugins/hooks.h"
 
-#include "core/plugins/piggyback/parcels.h"
+#include "core/plugins/piggyback/wire_messages.h"
 
 static void no_hook(const mpitap_call *call) { (void)call; }
 
@@ -34,7 +34,7 @@ static void run_waiting_before(const mpitap_call *call) {
 static void run_each_after(const mpitap_call *call) {
   hook_site *hooks = (hook_site *)call;
   this_context.plain = true;
-  if (PEEK(freed_receives)) parcels_sweep();
+  if (PEEK(freed_receives)) wire_sweep_freed();
   for (unsigned left = hooks->wanted; left;) {
     int number = 31 - __builtin_clz(left);
     left ^= 1U << number;

@@ -117,7 +117,9 @@ __attribute__((visibility("default"))) int mpitap_plugin_init(mpitap_plugin *plu
 int mpitap_plugin_register(const char *name, int (*init)(mpitap_plugin *plugin));
 int mpitap_plugin_load(const char *path_or_name);
 
-#if defined(OPEN_MPI)
+#if defined(MPI_ABI_VERSION)
+#define MPITAP_MPI_FAMILY "the standard ABI"
+#elif defined(OPEN_MPI)
 #define MPITAP_MPI_FAMILY "Open MPI"
 #else
 #define MPITAP_MPI_FAMILY "MPICH"

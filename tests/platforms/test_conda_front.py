@@ -115,3 +115,13 @@ def test_a_recorder_preloaded_by_hand_tells_two_mpichs_apart(box, front):
     [message] = box.run([c_program(MPICH5)], env=preloaded, status=1).messages
     assert "libmpich.so.12" in message and f"{MPICH5}/lib/libmpi.so.12" in message
     assert message.count("MPICH") == 0
+
+
+def test_intels_layer_for_8_byte_integers_is_counted_by_its_c_calls(box, front):
+    options, _ = against(INTEL, "mpi_ilp64", "mpifort", "mpi")
+    executable = program(ROOT / "tests/platforms/wide_integers.f90", **options)
+    report = recorded(box, front, launch(INTEL, executable))
+    assert report.counts() == {"MPI_Init": 2, "MPI_Comm_rank": 2, "MPI_Irecv": 6, "MPI_Isend": 6,
+                               "MPI_Waitall": 6, "MPI_Finalize": 2}
+    assert report.traffic() == {"MPI_Isend": (144, 0), "MPI_Irecv": (0, 144)}
+    assert ["8-byte integers" in warning for warning in report["warnings"]] == [True]

@@ -13,27 +13,27 @@
 #include "core/mpi/entry/mpi_mismatch.h"
 #include "core/mpi/entry/other_tools.h"
 #include "core/plugins/loading.h"
-#include "core/plugins/piggyback/carriers.h"
-#include "core/plugins/piggyback/parcels.h"
+#include "core/plugins/piggyback/routines.h"
+#include "core/plugins/piggyback/wire_messages.h"
 
 /* An MPI need not export every Fortran spelling, or any but the profiling ones. */
 static void *next_fortran(const char *symbol) {
-  char twin[sizeof((entry_point *)0)->symbol + 2] = "p";
+  char pmpi_name[sizeof((entry_point *)0)->symbol + 2] = "p";
   size_t length = 1;
-  for (; *symbol; symbol++) twin[length++] = (char)tolower((unsigned char)*symbol);
-  while (twin[length - 1] == '_') twin[--length] = '\0';
-  twin[length] = '_';
-  void *next = linkage_next(twin + 1);
-  return next ? next : linkage_find(twin);
+  for (; *symbol; symbol++) pmpi_name[length++] = (char)tolower((unsigned char)*symbol);
+  while (pmpi_name[length - 1] == '_') pmpi_name[--length] = '\0';
+  pmpi_name[length] = '_';
+  void *next = linkage_next(pmpi_name + 1);
+  return next ? next : linkage_find(pmpi_name);
 }
 
 static void *next_definition(const entry_point *entry) {
   void *next = linkage_next(entry->symbol);
   if (next) return next;
   if (entry->binding == BINDING_C) {
-    char twin[sizeof entry->symbol + 1];
-    snprintf(twin, sizeof twin, "P%s", entry->symbol);
-    next = linkage_find(twin);
+    char pmpi_name[sizeof entry->symbol + 1];
+    snprintf(pmpi_name, sizeof pmpi_name, "P%s", entry->symbol);
+    next = linkage_find(pmpi_name);
   } else {
     next = next_fortran(entry->symbol);
   }
@@ -47,19 +47,32 @@ static void check_what_is_loaded(void) {
   exit_on_mpi_mismatch();
 }
 
-void *entry_resolve(entry_point *entry, const twin_table *twins) {
+/* Intel MPI's libmpi_ilp64 has routines of the usual names that take 8-byte integers, also in
+ * statuses and arrays. They end in C calls, which are counted in their place. */
+static bool takes_wide_integers(const entry_point *entry) {
+  if (entry->binding != BINDING_FORTRAN || !linkage_find("MPIR_FILP64_NeedInit")) return false;
+  if (process_start())
+    process_note(NULL,
+                 "Fortran calls with 8-byte integers are counted as the C calls that MPI makes of "
+                 "them, so their call sites lie within MPI; --callers 3 shows the program's");
+  return true;
+}
+
+void *entry_resolve(entry_point *entry, const layer_tables *layer) {
   KEEP_ERRNO;
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, check_what_is_loaded);
   plugins_load_configured();
   other_tools_check_start();
-  void *next = twins->routines ? twins->routines[entry->twin] : next_definition(entry);
+  void *next = layer->pmpi_routines ? layer->pmpi_routines[entry->routine] : next_definition(entry);
   if (!next) {
     /* Without mpitap, the dynamic loader would have ended the program here, with this status. */
     say("the program calls %s, which its MPI library does not have", entry->symbol);
     _Exit(127);
   }
-  if (piggyback_size) next = carrier_divert(*twins->carriers, entry->twin, next);
+  POKE(entry->is_left_alone, takes_wide_integers(entry));
+  if (piggyback_size && !PEEK(entry->is_left_alone))
+    next = piggyback_divert(*layer->piggyback_routines, entry->routine, next);
   POKE(entry->next, next);
   return next;
 }

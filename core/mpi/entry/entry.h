@@ -3,7 +3,7 @@
 #define MPITAP_CORE_MPI_ENTRY_ENTRY_H
 
 #include "core/mpi/abi/functions.h"
-#include "core/mpi/abi/pmpi_routines.h"
+#include "core/mpi/abi/layer_tables.h"
 #include "core/profile/thread_pool.h"
 
 /* Its name is held in place so that it needs no relocation. */
@@ -11,17 +11,17 @@ typedef struct entry_point {
   void *next;            /* set at the first call */
   uintptr_t last_nested; /* see nesting.h */
   uint16_t function;     /* index in function_table */
-  uint16_t twin;         /* index among its layer's twins */
+  uint16_t routine;      /* index in its layer's tables */
   uint8_t binding;
   bool is_left_alone; /* its calls are passed on, and not counted */
   char symbol[58];
 } entry_point;
 
-COLD void *entry_resolve(entry_point *entry, const twin_table *twins);
+COLD void *entry_resolve(entry_point *entry, const layer_tables *layer);
 
-INLINE void *entry_next(entry_point *entry, const twin_table *twins) {
+INLINE void *entry_next(entry_point *entry, const layer_tables *layer) {
   void *next = PEEK(entry->next);
-  return likely(next) ? next : entry_resolve(entry, twins);
+  return likely(next) ? next : entry_resolve(entry, layer);
 }
 
 #endif

@@ -10,7 +10,7 @@
 #include "core/mpi/tables/world.h"
 #include "core/plugins/agreement.h"
 #include "core/plugins/hooks.h"
-#include "core/plugins/piggyback/parcels.h"
+#include "core/plugins/piggyback/wire_messages.h"
 #include "core/profile/regions.h"
 #include "core/profile/thread_pool.h"
 #include "core/store/heartbeat.h"
@@ -32,7 +32,7 @@ void mpi_starting(thread *self) {
 
 static void check_plugins(int rank, int size) {
   plugins_close();
-  parcels_prepare();
+  wire_lay_out();
   other_tool front;
   if (piggyback_size && other_tool_find(MESSAGE_FUNCTIONS, &front))
     mpi_stop_job(
@@ -94,7 +94,7 @@ bool mpi_is_up(void) {
 void mpi_save(void) {
   if (!world_or_session_is_up()) {
     hooks_finalize();
-    if (piggyback_size) parcels_let_go();
+    if (piggyback_size) wire_leave_to_mpi();
   }
   store_flush(FLUSH_VISIBLE);
 }

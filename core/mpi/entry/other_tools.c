@@ -18,9 +18,9 @@ static bool is_among(const function_info *function, function_set among) {
          function->operation == OPERATION_NONE;
 }
 
-/* `twin` is the symbol with its P. Null unless the first definition is some tool's. */
-static const char *file_in_front(const char *twin) {
-  const char *address = dlsym(RTLD_DEFAULT, twin + 1);
+/* `pmpi_name` is the symbol with its P. Null unless the first definition is some tool's. */
+static const char *file_in_front(const char *pmpi_name) {
+  const char *address = dlsym(RTLD_DEFAULT, pmpi_name + 1);
   loaded_object definer;
   if (!object_at(address, &definer) || object_holds_mpitap(&definer)) return NULL;
   Dl_info first, profiling;
@@ -32,7 +32,7 @@ static const char *file_in_front(const char *twin) {
   /* MPI's own comes first where a static mpitap is not among the program's
    * dynamic symbols. */
   bool is_mpi =
-      !dladdr(dlsym(RTLD_DEFAULT, twin), &profiling) || profiling.dli_fbase == first.dli_fbase;
+      !dladdr(dlsym(RTLD_DEFAULT, pmpi_name), &profiling) || profiling.dli_fbase == first.dli_fbase;
   return is_mpi ? NULL : first.dli_fname;
 }
 
@@ -41,15 +41,15 @@ bool other_tool_find(function_set among, other_tool *found) {
   found->file = NULL;
   for (uint16_t id = 0; id < function_count && !found->file; id++) {
     if (!is_among(&function_table[id], among)) continue;
-    char twin[sizeof function_table->name + 2];
+    char pmpi_name[sizeof function_table->name + 2];
     found->function = function_table[id].name;
-    int length = snprintf(twin, sizeof twin, "P%s", found->function);
-    found->file = file_in_front(twin);
+    int length = snprintf(pmpi_name, sizeof pmpi_name, "P%s", found->function);
+    found->file = file_in_front(pmpi_name);
     if (found->file) break;
-    for (int at = 0; at < length; at++) twin[at] = (char)tolower((unsigned char)twin[at]);
-    twin[length] = '_';
-    twin[length + 1] = '\0';
-    found->file = file_in_front(twin);
+    for (int at = 0; at < length; at++) pmpi_name[at] = (char)tolower((unsigned char)pmpi_name[at]);
+    pmpi_name[length] = '_';
+    pmpi_name[length + 1] = '\0';
+    found->file = file_in_front(pmpi_name);
   }
   dlerror();
   return found->file != NULL;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/api/pcontrol.h"
-#include "core/plugins/piggyback/parcels.h"
+#include "core/plugins/piggyback/wire_messages.h"
 #include "core/profile/thread_pool.h"
 
 static void choose_bodies(thread *self) {
@@ -35,12 +35,12 @@ static const site_slot *find_slot(entry_point *entry, const void *caller, uintpt
   return uncached;
 }
 
-const site_slot *call_enter(const twin_table *twins, bool tracked) {
+const site_slot *call_enter(const layer_tables *layer, bool tracked) {
   entry_point *entry = this_thread.entry;
   const void *caller = this_thread.caller;
   uintptr_t stack = this_thread.stack;
-  entry_next(entry, twins);
-  if ((!tracked && PEEK(calls_unwanted)) || entry->is_left_alone) return NULL;
+  entry_next(entry, layer);
+  if ((!tracked && PEEK(calls_unwanted)) || PEEK(entry->is_left_alone)) return NULL;
   if (likely(!this_thread.inside)) {
     this_thread.inside = stack;
     SIGNAL_FENCE();
@@ -73,7 +73,7 @@ const any_status *call_before_request_free(thread *self, request_list list) {
   int ended = false;
   if (PMPI_Request_get_status((MPI_Request)(uintptr_t)entry->handle, &ended, status) || !ended)
     return NULL;
-  if (piggyback_size && parcel_is_pending(entry->handle)) status_correct(status);
+  if (piggyback_size && wire_is_pending(entry->handle)) status_correct(status);
   return status;
 }
 

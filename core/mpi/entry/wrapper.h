@@ -61,7 +61,7 @@ INLINE body_form call_choose_body(entry_point *entry, const void *caller, uintpt
 
 /* A general body's way in. It sets the entry's `next`, and gives the call's site; or null if the
  * call is to be passed on untouched. */
-const site_slot *call_enter(const twin_table *twins, bool tracked);
+const site_slot *call_enter(const layer_tables *layer, bool tracked);
 
 INLINE hook_site *call_hooks(const site_slot *slot) { return IS_PLAIN ? NULL : slot->hooks; }
 

@@ -1,11 +1,11 @@
-/* Reads and replaces the arguments of a carried call, in any binding. */
+/* Reads and replaces the arguments of a piggybacked call, in any binding. */
 #ifndef MPITAP_CORE_PLUGINS_PIGGYBACK_ARGUMENTS_H
 #define MPITAP_CORE_PLUGINS_PIGGYBACK_ARGUMENTS_H
 
 #include "core/mpi/abi/fortran_handles.h"
 #include "core/plugins/context.h"
-#include "core/plugins/piggyback/carriers.h"
-#include "core/plugins/piggyback/parcels.h"
+#include "core/plugins/piggyback/routines.h"
+#include "core/plugins/piggyback/wire_messages.h"
 
 /* What replaced arguments point to. It is apart so that the rest can stay in registers. */
 typedef struct replacements {
@@ -17,31 +17,31 @@ typedef struct replacements {
   any_status status;
 } replacements;
 
-struct carried_call {
-  const carriage *how;
-  const carrier *by;
+struct piggyback_call {
+  const routine_layout *how;
+  const piggyback_routine *by;
   word *words;
   const char *function;
   bool fortran;
   replacements *own;
 };
 
-INLINE bool has(const carried_call *call, argument_role role) { return call->how->at[role]; }
+INLINE bool has(const piggyback_call *call, argument_role role) { return call->how->at[role]; }
 
-INLINE word *place_of(const carried_call *call, argument_role role) {
+INLINE word *place_of(const piggyback_call *call, argument_role role) {
   return &call->words[call->how->at[role] - 1];
 }
 
-INLINE void *pointer_at(const carried_call *call, argument_role role) {
+INLINE void *pointer_at(const piggyback_call *call, argument_role role) {
   return (void *)*place_of(call, role);
 }
 
-INLINE int int_at(const carried_call *call, argument_role role) {
+INLINE int int_at(const piggyback_call *call, argument_role role) {
   return call->fortran ? *(MPI_Fint *)pointer_at(call, role) : (int)*place_of(call, role);
 }
 
-INLINE int64_t count_at(const carried_call *call, argument_role role) {
-  if (!(call->how->flags & CARRIER_LARGE)) return int_at(call, role);
+INLINE int64_t count_at(const piggyback_call *call, argument_role role) {
+  if (!(call->how->flags & ROUTINE_LARGE)) return int_at(call, role);
   return call->fortran ? *(MPI_Count *)pointer_at(call, role) : (int64_t)*place_of(call, role);
 }
 
@@ -52,8 +52,8 @@ INLINE int64_t count_at(const carried_call *call, argument_role role) {
   ((call)->fortran ? FROM_FORTRAN(kind, ((MPI_Fint *)pointer_at(call, role))[index]) \
                    : ((type *)pointer_at(call, role))[index])
 
-INLINE void replace_count(carried_call *call, argument_role role, int64_t count) {
-  if (call->how->flags & CARRIER_LARGE) {
+INLINE void replace_count(piggyback_call *call, argument_role role, int64_t count) {
+  if (call->how->flags & ROUTINE_LARGE) {
     call->own->numbers[role].large = count;
   } else {
     call->own->numbers[role].small = (MPI_Fint)count;
@@ -61,20 +61,20 @@ INLINE void replace_count(carried_call *call, argument_role role, int64_t count)
   *place_of(call, role) = call->fortran ? (word)&call->own->numbers[role] : (word)count;
 }
 
-INLINE void replace_type(carried_call *call, argument_role role, MPI_Datatype type) {
+INLINE void replace_type(piggyback_call *call, argument_role role, MPI_Datatype type) {
   if (call->fortran) call->own->numbers[role].small = TO_FORTRAN(Type, type);
   *place_of(call, role) = call->fortran ? (word)&call->own->numbers[role] : (word)type;
 }
 
 /* The one status, which is the call's own if the program ignores it. */
-INLINE any_status *status_of(carried_call *call) {
-  if (call->how->dialect->ignores_status(pointer_at(call, AT_STATUS)))
+INLINE any_status *status_of(piggyback_call *call) {
+  if (call->how->conventions->ignores_status(pointer_at(call, AT_STATUS)))
     *place_of(call, AT_STATUS) = (word)&call->own->status;
   return pointer_at(call, AT_STATUS);
 }
 
 /* Makes the call, and gives its error code. */
-INLINE int forward(const carried_call *call) {
+INLINE int forward(const piggyback_call *call) {
   typedef int few(word, word, word, word, word, word, word, word);
   typedef int all(word, word, word, word, word, word, word, word, word, word, word, word, word);
   const word *w = call->words;
@@ -86,21 +86,21 @@ INLINE int forward(const carried_call *call) {
   return call->fortran ? int_at(call, AT_IERROR) : error;
 }
 
-INLINE void carry_end(const int *saved_errno) {
+INLINE void piggyback_end(const int *saved_errno) {
   this_context.plain = false;
   errno = *saved_errno;
 }
 
-/* What `carry` does. If `how` is a constant and `work` inline, no table is left to read. */
-INLINE int carry_by(int (*work)(carried_call *call), const carriage *how, const carrier *by,
-                    word words[MOST_WORDS]) {
+/* What piggyback_run does. If `how` is a constant and `work` inline, no table is left to read. */
+INLINE int piggyback_run_with(int (*work)(piggyback_call *call), const routine_layout *how,
+                              const piggyback_routine *by, word words[MOST_WORDS]) {
   replacements own;
-  carried_call call = {how, by, words, function_table[how->function].name, how->dialect->fortran,
-                       &own};
+  piggyback_call call = {
+      how, by, words, function_table[how->function].name, how->conventions->fortran, &own};
   if (call.fortran && !pointer_at(&call, AT_IERROR)) *place_of(&call, AT_IERROR) = (word)&own.error;
   if (this_context.plain) return forward(&call);
   /* From here on, a call that comes back through the wrappers is part of this one. */
-  __attribute__((cleanup(carry_end), unused)) const int saved_errno = errno;
+  __attribute__((cleanup(piggyback_end), unused)) const int saved_errno = errno;
   this_context.plain = true;
   this_context.awaits_c = false;
   return work(&call);

@@ -1,18 +1,18 @@
 #include "core/mpi/account/aborts.h"
 #include "core/plugins/piggyback/arguments.h"
 
-void *carrier_divert(carrier *table, uint16_t twin, void *next) {
-  while (table->stand_in && table->twin != twin) table++;
-  if (!table->stand_in) return next;
+void *piggyback_divert(piggyback_routine *table, uint16_t number, void *next) {
+  while (table->own && table->number != number) table++;
+  if (!table->own) return next;
   PUBLISH(table->next, next);
-  return table->stand_in;
+  return table->own;
 }
 
-int carry(const carriage *how, const carrier *by, word words[MOST_WORDS]) {
-  return carry_by(how->work, how, by, words);
+int piggyback_run(const routine_layout *how, const piggyback_routine *by, word words[MOST_WORDS]) {
+  return piggyback_run_with(how->work, how, by, words);
 }
 
-int carry_through_c(carried_call *call) {
+int piggyback_through_c(piggyback_call *call) {
   this_context.awaits_c = true;
   this_context.plain = false;
   int error = forward(call);

@@ -1,4 +1,4 @@
-#include "core/plugins/piggyback/parcels.h"
+#include "core/plugins/piggyback/wire_messages.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -20,18 +20,19 @@ enum { LARGEST_COPY = 64 << 10 };
 size_t piggyback_size;
 uint64_t plain_types[PLAIN_TYPE_SLOTS];
 
-static struct rider {
+static struct plugin_field {
   const mpitap_plugin *plugin;
   size_t offset, end;
-} riders[MOST_PLUGINS];
-static int rider_count;
+} fields[MOST_PLUGINS];
+static int field_count;
 
-void parcels_prepare(void) {
+void wire_lay_out(void) {
   size_t size = 0;
   for (const mpitap_plugin *plugin = plugins; plugin < plugins + plugin_count; plugin++) {
     if (!plugin->piggyback_size) continue;
-    riders[rider_count] = (struct rider){plugin, size, size + (plugin->piggyback_size + 7) / 8 * 8};
-    size = riders[rider_count++].end;
+    fields[field_count] =
+        (struct plugin_field){plugin, size, size + (plugin->piggyback_size + 7) / 8 * 8};
+    size = fields[field_count++].end;
   }
   piggyback_size = size;
 }
@@ -55,7 +56,7 @@ static bool is_plain(MPI_Datatype type) {
 }
 
 /* The type counts from `wire`, so no binding's MPI_BOTTOM is needed. */
-static void join(parcel *made, const void *buffer, int64_t count, MPI_Datatype type) {
+static void join(wire_message *made, const void *buffer, int64_t count, MPI_Datatype type) {
   MPI_Datatype types[] = {MPI_BYTE, type};
   MPI_Aint distance = (MPI_Aint)((uintptr_t)buffer - (uintptr_t)made->wire);
 #if MPI_VERSION >= 4
@@ -71,11 +72,11 @@ static void join(parcel *made, const void *buffer, int64_t count, MPI_Datatype t
 }
 
 /* MPICH 4.0's MPI_Isendrecv drops a reference to the derived type that it sends. */
-static bool type_is_unsafe(const parcel *which) {
-  return which->flags & PARCEL_BLIND && which->flags & PARCEL_SENDS;
+static bool type_is_unsafe(const wire_message *which) {
+  return which->flags & WIRE_EMPTY_STATUS && which->flags & WIRE_SENDS;
 }
 
-bool parcel_wrap_slowly(parcel *made, void *buffer, int64_t count, MPI_Datatype type) {
+bool wire_wrap_slowly(wire_message *made, void *buffer, int64_t count, MPI_Datatype type) {
   if (unlikely(count < 0 || (count > 0 && !type_is_plausible(type)))) return false;
   bool plain = !count || is_plain(type);
   uint64_t bytes = datatype_bytes(count, type);
@@ -83,25 +84,25 @@ bool parcel_wrap_slowly(parcel *made, void *buffer, int64_t count, MPI_Datatype 
   bool copied = plain && bytes <= (type_is_unsafe(made) ? INT_MAX - piggyback_size : LARGEST_COPY);
   size_t size = piggyback_size + (copied ? bytes : 0);
   char *wire = size <= sizeof made->small ? made->small : piggyback_allocate(size);
-  parcel_hold(made, wire, size, plain && bytes ? buffer : NULL, bytes);
-  if (copied && bytes) made->flags |= PARCEL_COPIED;
+  wire_hold(made, wire, size, plain && bytes ? buffer : NULL, bytes);
+  if (copied && bytes) made->flags |= WIRE_COPIED;
   if (!copied) join(made, buffer, count, type);
   return true;
 }
 
-void parcel_release(parcel *which) {
+void wire_release(wire_message *which) {
   if (which->type != MPI_BYTE && !type_is_unsafe(which)) PMPI_Type_free(&which->type);
   if (which->wire != which->small) free(which->wire);
 }
 
-void parcel_destroy(parcel *which) {
-  if (which->outgoing) parcel_destroy(which->outgoing);
-  parcel_unwrap(which);
+void wire_destroy(wire_message *which) {
+  if (which->outgoing) wire_destroy(which->outgoing);
+  wire_unwrap(which);
   free(which);
 }
 
 /* Where the program is, and in which binding, comes from the call that is open. */
-INLINE mpitap_call describe(const parcel *which, const char *function, mpitap_kind kind,
+INLINE mpitap_call describe(const wire_message *which, const char *function, mpitap_kind kind,
                             address other, uint64_t bytes) {
   const mpitap_call *open = this_context.open;
   const thread *self = this_thread.self;
@@ -137,32 +138,33 @@ INLINE mpitap_call describe(const parcel *which, const char *function, mpitap_ki
       .op = MPI_OP_NULL};
 }
 
-void parcel_pack(parcel *which, const char *function) {
+void wire_pack(wire_message *which, const char *function) {
   mpitap_call call = describe(which, function, MPITAP_SEND, which->to, which->bytes);
-  for (const struct rider *rider = riders; rider < riders + rider_count; rider++) {
-    memset(which->wire + rider->end - 8, 0, 8);
-    rider->plugin->pack(&call, which->wire + rider->offset);
+  for (const struct plugin_field *field = fields; field < fields + field_count; field++) {
+    memset(which->wire + field->end - 8, 0, 8);
+    field->plugin->pack(&call, which->wire + field->offset);
   }
 }
 
-bool parcel_has_arrived(const parcel *which) {
-  return which->flags & PARCEL_RECEIVES &&
+bool wire_has_arrived(const wire_message *which) {
+  return which->flags & WIRE_RECEIVES &&
          memcmp(&which->untouched, which->wire, sizeof which->untouched) != 0;
 }
 
-void parcel_unpack(parcel *which, const char *function, address from, uint64_t bytes, int error) {
-  which->flags |= PARCEL_DELIVERED;
-  if (which->flags & PARCEL_COPIED) memcpy(which->data, which->wire + piggyback_size, bytes);
+void wire_unpack(wire_message *which, const char *function, address from, uint64_t bytes,
+                 int error) {
+  which->flags |= WIRE_DELIVERED;
+  if (which->flags & WIRE_COPIED) memcpy(which->data, which->wire + piggyback_size, bytes);
   mpitap_call call = describe(which, function, MPITAP_RECEIVE, from, bytes);
   call.error = error;
-  for (const struct rider *rider = riders; rider < riders + rider_count; rider++) {
-    rider->plugin->unpack(&call, which->wire + rider->offset);
+  for (const struct plugin_field *field = fields; field < fields + field_count; field++) {
+    field->plugin->unpack(&call, which->wire + field->offset);
   }
 }
 
-void parcel_deliver_slowly(parcel *which, const char *function, any_status *status, int error) {
-  if (!(which->flags & PARCEL_RECEIVES)) return;
-  bool told = status && !(which->flags & PARCEL_BLIND), whole = told && error == MPI_SUCCESS;
+void wire_deliver_slowly(wire_message *which, const char *function, any_status *status, int error) {
+  if (!(which->flags & WIRE_RECEIVES)) return;
+  bool told = status && !(which->flags & WIRE_EMPTY_STATUS), whole = told && error == MPI_SUCCESS;
   if (unlikely(error != MPI_SUCCESS) && error_class(error) != MPI_ERR_TRUNCATE) return;
   if (unlikely(whole && status_cancelled(status))) return;
   if (unlikely(whole && status_bytes(status) < piggyback_size))
@@ -171,9 +173,7 @@ void parcel_deliver_slowly(parcel *which, const char *function, any_status *stat
         "through PMPI or by a plugin, and must be received in the same way",
         function, this_process->rank, group_world_rank(which->peers, status->MPI_SOURCE));
   if (status) status_correct(status);
-  if (which->flags & PARCEL_DELIVERED || (error != MPI_SUCCESS && !parcel_has_arrived(which)))
-    return;
-  parcel_unpack(which, function,
-                told ? (address){status->MPI_SOURCE, status->MPI_TAG} : which->from,
-                whole ? status_bytes(status) : which->bytes, error);
+  if (which->flags & WIRE_DELIVERED || (error != MPI_SUCCESS && !wire_has_arrived(which))) return;
+  wire_unpack(which, function, told ? (address){status->MPI_SOURCE, status->MPI_TAG} : which->from,
+              whole ? status_bytes(status) : which->bytes, error);
 }
