@@ -8,7 +8,7 @@ from typing import Dict, List, NamedTuple, Sequence
 
 from functions import Function
 
-FORMS = ("general", "full", "plain")
+FORMS = ("general", "full", "plain", "paused")
 
 
 def forms_of(function: Function) -> Sequence[str]:
@@ -177,8 +177,9 @@ def choice_of_body(call: Call, symbol: str, bodies: Dict[str, str]) -> List[str]
     if len(bodies) == 1:
         return [f"call_hand_over({origin});", general]
     targets = {"NONE": f"((__typeof__({symbol}) *)PEEK({symbol}_entry.next))",
-               "PLAIN": bodies["plain"], "FULL": bodies["full"]}
-    tracked = int(call.function.action.tracked)
-    return [f"const body_form form = call_choose_body({origin}, {tracked});",
+               **{form.upper(): bodies[form] for form in FORMS[1:]}}
+    action = call.function.action
+    traits = f"{int(action.tracked)}, {int(action.kind == 'LOCAL')}"
+    return [f"const body_form form = call_choose_body({origin}, {traits});",
             *(f"if (form == BODY_{form}) return {target}({call.passed});"
               for form, target in targets.items()), general]

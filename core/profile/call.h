@@ -2,7 +2,7 @@
  *
  *   call_open, [call_about], call_start, the call itself, call_stop, [accounts], call_close
  *
- * Each step, here and in core/mpi, is written once and compiled in three ways. A generated file
+ * Each step, here and in core/mpi, is written once and compiled in several ways. A generated file
  * says which by a macro; core/mpi/entry/wrapper.h tells when each is used. */
 #ifndef MPITAP_CORE_PROFILE_CALL_H
 #define MPITAP_CORE_PROFILE_CALL_H
@@ -16,16 +16,18 @@
 #endif
 
 #if defined(COMPILING_PLAIN)
-enum { IS_QUICK = true, IS_PLAIN = true };
+enum { IS_QUICK = true, IS_PLAIN = true, IS_PAUSED = false };
+#elif defined(COMPILING_PAUSED)
+enum { IS_QUICK = true, IS_PLAIN = true, IS_PAUSED = true };
 #elif defined(COMPILING_FULL)
-enum { IS_QUICK = true, IS_PLAIN = false };
+enum { IS_QUICK = true, IS_PLAIN = false, IS_PAUSED = false };
 #else
-enum { IS_QUICK = false, IS_PLAIN = false };
+enum { IS_QUICK = false, IS_PLAIN = false, IS_PAUSED = false };
 #endif
 
-INLINE bool is_recording(const thread *self) { return IS_PLAIN || likely(self->recording); }
+INLINE bool is_recording(const thread *self) { return IS_QUICK ? !IS_PAUSED : self->recording; }
 INLINE bool is_tracing(const thread *self) { return !IS_PLAIN && self->tracing; }
-INLINE bool is_counting(const thread *self) { return !IS_PLAIN && self->counting; }
+INLINE bool is_counting(const thread *self) { return IS_QUICK ? is_tracing(self) : self->counting; }
 
 /* A function that sets `this_thread.inside` to its STACK_ADDRESS is marked OPENS_CALLS, so that a
  * walk up the stack can tell whether it is still there. */
@@ -61,8 +63,7 @@ STEP void call_start(thread *self) { PUBLISH(self->record->entered_at, call_cloc
 
 /* While nothing wants its time, a call keeps only its start, which shows where a rank hangs. */
 STEP void call_stop(thread *self) {
-  bool unwanted = IS_QUICK && !is_recording(self) && PEEK(calls_unwanted);
-  uint64_t now = unwanted ? self->record->entered_at : call_clock();
+  uint64_t now = IS_PAUSED ? self->record->entered_at : call_clock();
   self->left_at = now;
   self->ticks = ticks_between(self->record->entered_at, now);
 }

@@ -8,10 +8,11 @@
 
 /* Its name is held in place so that it needs no relocation. */
 typedef struct entry_point {
-  void *next;            /* set at the first call */
-  uintptr_t last_nested; /* see nesting.h */
-  uint16_t function;     /* index in function_table */
-  uint16_t routine;      /* index in its layer's tables */
+  void *next; /* set at the first call */
+  const void
+      *caller_in_mpi; /* a place in MPI itself that calls it, so that nested calls are quick */
+  uint16_t function;  /* index in function_table */
+  uint16_t routine;   /* index in its layer's tables */
   uint8_t binding;
   bool is_left_alone; /* its calls are passed on, and not counted */
   char symbol[58];

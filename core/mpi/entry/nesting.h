@@ -9,15 +9,6 @@
 #include "core/mpi/entry/entry.h"
 #include "core/profile/call.h"
 
-INLINE uintptr_t nesting_key(const void *caller, uintptr_t stack) {
-  return (uintptr_t)caller + (this_thread.inside - stack) * 0x3779b1;
-}
-
-/* Whether the last nested call of `entry` came the same way. */
-INLINE bool nesting_repeats(const entry_point *entry, const void *caller, uintptr_t stack) {
-  return PEEK(entry->last_nested) == nesting_key(caller, stack);
-}
-
 /* For a function at this STACK_ADDRESS. */
 bool call_is_nested(entry_point *entry, const void *caller, uintptr_t stack);
 

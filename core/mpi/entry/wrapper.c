@@ -9,8 +9,11 @@
 static void choose_bodies(thread *self) {
   wrapper_state *state = wrappers_of(self);
   if (state->quick_epoch == self->epoch) return;
-  state->is_plain = self->recording && !self->counting && !many_threads && !PEEK(plugins_hooked);
-  state->quick_epoch = clock_is_counter && !getenv("TEST_GENERAL_BODIES") ? self->epoch : 0;
+  bool hooked = PEEK(plugins_hooked), plain = !self->counting && !many_threads && !hooked;
+  bool fits = plain || (self->recording && self->counting == self->tracing);
+  state->form = !plain ? BODY_FULL : self->recording ? BODY_PLAIN : BODY_PAUSED;
+  state->local_form = self->recording && !hooked ? BODY_PLAIN : state->form;
+  state->quick_epoch = fits && clock_is_counter && !getenv("TEST_GENERAL_BODIES") ? self->epoch : 0;
 }
 
 static const site_slot *find_slot(entry_point *entry, const void *caller, uintptr_t stack) {

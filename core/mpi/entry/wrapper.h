@@ -3,10 +3,11 @@
  * The exported routine chooses one of these forms of its body, and jumps to it:
  *
  *   general  calls each step, and works for any call. Every function has one.
- *   full     has the steps inlined. It needs a cached site and the cycle counter.
- *   plain    is the same, less all that only a trace, a plugin, a pause or a lock needs.
+ *   full     has the steps inlined. It needs a cached site, the cycle counter, and recording on.
+ *   plain    is the same, less all that only a trace, a plugin or a lock needs.
+ *   paused   is the plain one for when recording is off.
  *
- * The last two are the quick bodies, which only the functions marked + in functions.txt have. */
+ * The last three are the quick bodies, which only the functions marked + in functions.txt have. */
 #ifndef MPITAP_CORE_MPI_ENTRY_WRAPPER_H
 #define MPITAP_CORE_MPI_ENTRY_WRAPPER_H
 
@@ -20,12 +21,12 @@
 #define BODY HIDDEN OPENS_CALLS
 #define LOADED __attribute__((unused)) const
 
-typedef enum body_form { BODY_NONE, BODY_GENERAL, BODY_FULL, BODY_PLAIN } body_form;
+typedef enum body_form { BODY_NONE, BODY_GENERAL, BODY_FULL, BODY_PLAIN, BODY_PAUSED } body_form;
 
 typedef struct wrapper_state {
-  uint64_t quick_epoch; /* the epoch in which the thread may use quick bodies */
-  bool is_plain;
-  site_slot uncached; /* stands for a site that its return address alone does not identify */
+  uint64_t quick_epoch;     /* the epoch in which the thread may use quick bodies */
+  uint8_t form, local_form; /* which of them; a local call is not traced, and takes no lock */
+  site_slot uncached;       /* stands for a site that its return address alone does not identify */
 } wrapper_state;
 
 THREAD_PART(wrapper_state, wrappers)
@@ -37,22 +38,23 @@ INLINE void call_hand_over(entry_point *entry, const void *caller, uintptr_t sta
   this_thread.caller = caller;
 }
 
-/* `tracked` is true for a function that keeps tables up to date while recording is off. */
+/* Gives BODY_NONE for a call that is to be passed on untouched. `tracked` is true for a function
+ * that keeps tables up to date while recording is off. */
 INLINE body_form call_choose_body(entry_point *entry, const void *caller, uintptr_t stack,
-                                  bool tracked) {
-  uintptr_t unwanted = tracked ? 0 : PEEK(calls_unwanted);
-  if (unlikely(this_thread.inside | unwanted)) {
-    if (likely(unwanted || nesting_repeats(entry, caller, stack)) && likely(PEEK(entry->next)))
-      return BODY_NONE;
+                                  bool tracked, bool local) {
+  if (!tracked && unlikely(PEEK(calls_unwanted)) && likely(PEEK(entry->next))) return BODY_NONE;
+  if (unlikely(this_thread.inside)) {
+    if (likely(PEEK(entry->caller_in_mpi) == caller)) return BODY_NONE;
   } else {
     /* From here on, a timer in a signal handler leaves the thread's caches alone. */
     this_thread.inside = stack;
     SIGNAL_FENCE();
-    thread *self = this_thread.self;
-    const site_slot *slot = this_thread.slot = site_slot_of(&self->sites, caller);
-    if (site_slot_holds(slot, entry, caller) &&
-        likely(wrappers_of(self)->quick_epoch == PEEK(process_epoch)))
-      return likely(wrappers_of(self)->is_plain) ? BODY_PLAIN : BODY_FULL;
+    const site_slot *slot = this_thread.slot = site_slot_of(&this_thread.self->sites, caller);
+    const wrapper_state *state = wrappers_of(this_thread.self);
+    if (site_slot_holds(slot, entry, caller) && likely(state->quick_epoch == PEEK(process_epoch))) {
+      uint8_t form = local ? state->local_form : state->form;
+      return likely(form == BODY_PLAIN) ? BODY_PLAIN : form == BODY_FULL ? BODY_FULL : BODY_PAUSED;
+    }
     call_release();
   }
   call_hand_over(entry, caller, stack);
