@@ -1,5 +1,5 @@
 # The part of the recorder that knows no MPI.
-file(GLOB sources CONFIGURE_DEPENDS base/*.c store/*.c trace/*.c profile/*.c api/*.c)
+file(GLOB sources CONFIGURE_DEPENDS base/*.c store/*.c trace/*.c profile/*.c sample/*.c api/*.c)
 add_library(mpitap_core OBJECT ${sources})
 mpitap_source_target(mpitap_core)
 mpitap_hot_target(mpitap_core)

@@ -114,6 +114,26 @@ static void add_regions(comparison *result, int side, table *keys) {
   free(row_of);
 }
 
+/* ---- Routines ---- */
+
+/* Two builds may differ in their files and paths, so a routine is known by its name alone. */
+static void add_routines(comparison *result, int side, table *keys) {
+  VECTOR_EACH (routine, result->runs[side]->sampled.routines) {
+    if (!routine->samples) continue;
+    const char *component = common_name(result, side, routine->component);
+    char *key = format_text("%zu %s%s", strlen(component), component, routine->name);
+    change *row = row_for(&result->routines, keys, key, strlen(key));
+    free(key);
+    row->name = routine->name;
+    row->component = component;
+    measure *sum = &row->runs[side];
+    sum->present = true;
+    sum->samples += routine->samples;
+    sum->seconds += routine->mean_seconds;
+    sum->max_work_seconds = fmax(sum->max_work_seconds, routine->max_seconds);
+  }
+}
+
 /* ---- Functions and sites ---- */
 
 static void add_calls(measure *sum, const profile *model, const call_totals *total) {
@@ -209,11 +229,13 @@ comparison compare_profiles(const profile *before, const profile *after) {
   add_both(&result, add_components);
   add_both(&result, add_regions);
   add_both(&result, add_functions);
+  if (before->sampled.ranks && after->sampled.ranks) add_both(&result, add_routines);
   add_sites(&result);
   finish_rows(&result.components);
   finish_rows(&result.regions);
   finish_rows(&result.functions);
   finish_rows(&result.sites);
+  finish_rows(&result.routines);
   add_warnings(&result);
   return result;
 }
@@ -223,6 +245,7 @@ void comparison_free(comparison *result) {
   free(result->regions.items);
   free(result->functions.items);
   free(result->sites.items);
+  free(result->routines.items);
   free(result->components.items);
   free(result->warnings.items);
 }

@@ -15,13 +15,14 @@ typedef struct measure {
   double calls, seconds;
   double mpi_seconds;                /* within `seconds` */
   double total_seconds, max_seconds; /* of a region, with its children; the maximum is one rank's */
-  double max_work_seconds; /* of a region: the most self time outside MPI that one rank has */
+  double max_work_seconds;           /* the most self time outside MPI that one rank has */
   const site_profile *site;
+  uint64_t samples; /* of a routine */
 } measure;
 
 typedef struct change {
-  const char *name;      /* of the function, region or component */
-  const char *component; /* of a region */
+  const char *name;      /* of the function, region, routine or component */
+  const char *component; /* of a region or a routine */
   region_path path;      /* of a region */
   bool outside_window;   /* MPI_Init and MPI_Finalize, which are no part of the run time */
   measure runs[2];
@@ -39,6 +40,7 @@ typedef struct comparison {
   double outside_seconds, mpi_seconds; /* changes of a rank's mean */
   change_list regions; /* by self time, so that a change shows where it is and not in its parents */
   change_list functions, sites;
+  change_list routines;   /* empty unless both runs were sampled */
   change_list components; /* by time not spent waiting for other components */
   VECTOR(char *) warnings;
 } comparison;

@@ -35,6 +35,10 @@ void profile_destroy(profile *model) {
   free(model->trace.path_ranks.items);
   free(model->trace.overview.rows);
   free(model->trace.overview.cells);
+  sample_profile *sampled = &model->sampled;
+  FREE_ALL(sampled->routines.items, sampled->lines.items, sampled->region_routines.items,
+           sampled->region_lines.items, sampled->stacks.items);
+  table_destroy(sampled->stack_keys);
   timeline_close(model->trace.timeline);
   component_map_destroy(model->component_map);
   table_destroy(model->texts);

@@ -7,6 +7,7 @@
 #define MPITAP_CLI_ANALYSE_PROFILE_H
 
 #include <math.h>
+#include "cli/analyse/sample_profile.h"
 #include "cli/analyse/trace_profile.h"
 
 #include "cli/read/components.h"
@@ -204,6 +205,7 @@ typedef struct profile {
   VECTOR(path_profile) critical_path;   /* longest first */
   VECTOR(finding) findings;             /* most seconds first */
   trace_profile trace;
+  sample_profile sampled;
   VECTOR(const char *) warnings;
   table *texts;
 } profile;
@@ -238,6 +240,10 @@ static inline const char *component_name(const profile *model, uint32_t index) {
 static inline bool in_window(function_kind kind) {
   return kind != FUNCTION_INIT && kind != FUNCTION_FINALIZE;
 }
+
+/* The routine that explains most of the seconds by which a rank computes longer than the mean of
+ * its component. NULL if none does, or if the samples are too few to tell. */
+const sample_row *routine_behind_excess(const profile *model, int rank, double excess);
 
 /* A string that lives as long as the profile. */
 const char *profile_text(profile *model, const char *format, ...) PRINTF_LIKE(2);

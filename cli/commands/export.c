@@ -3,13 +3,16 @@
 
 #include "cli/commands/commands.h"
 #include "cli/formats/export.h"
+#include "cli/formats/folded.h"
 #include "cli/support/feature.h"
 #include "cli/support/message.h"
 #include "cli/support/options.h"
+#include "cli/support/output.h"
 
 static const command_syntax syntax = {
-    "mpitap export [RUN] --format perfetto|otf2|text [OPTIONS]\n\n"
-    "Writes the timeline of a run that was recorded with --trace.",
+    "mpitap export [RUN] --format perfetto|otf2|text|folded [OPTIONS]\n\n"
+    "Writes the timeline of a run that was recorded with --trace, or the call stacks of one\n"
+    "that was recorded with --sample stacks.",
     "one run", 0, 1};
 
 typedef struct export_options {
@@ -21,12 +24,12 @@ typedef struct export_options {
 /* ---- Options ---- */
 
 static const char *read_format(void *target, const char *name) {
-  static const char *const names[FORMAT_NONE] = {"perfetto", "otf2", "text"};
+  static const char *const names[FORMAT_NONE] = {"perfetto", "otf2", "text", "folded"};
   export_format *format = target;
   for (*format = 0; *format < FORMAT_NONE; ++*format) {
     if (!strcasecmp(name, names[*format])) return NULL;
   }
-  return "perfetto, otf2 or text";
+  return "perfetto, otf2, text or folded";
 }
 
 static const char *read_time(void *target, const char *value) {
@@ -39,9 +42,11 @@ static const char *read_time(void *target, const char *value) {
 
 static int check_options(const export_options *options) {
   if (options->format == FORMAT_NONE)
-    return usage_error("export", "choose a format with --format perfetto, otf2 or text");
+    return usage_error("export", "choose a format with --format perfetto, otf2, text or folded");
   if (options->choice.from >= options->choice.to)
     return usage_error("export", "--from must be earlier than --to");
+  if (options->format == FORMAT_FOLDED && (options->choice.from || options->choice.to < INT64_MAX))
+    return usage_error("export", "stacks are those of the whole run, so leave out --from and --to");
   if (options->format == FORMAT_OTF2 && options->output && !strcmp(options->output, "-"))
     return usage_error("export",
                        "an OTF2 archive is a directory, and cannot go to standard output");
@@ -98,7 +103,33 @@ static void say_what_is_missing(const export_choice *choice) {
   rank_list_free(&untraced);
 }
 
+static bool write_stacks(const profile *model, const char *path) {
+  if (!model->sampled.ranks_with_stacks) {
+    message(
+        "%s has no stacks; record them with 'mpitap run --sample stacks' or MPITAP_SAMPLE=stacks",
+        model->run.path);
+    return false;
+  }
+  FILE *out = output_open(path);
+  if (out) print_folded_stacks(out, model);
+  return out && output_close(out, path);
+}
+
+static bool export_stacks(const export_options *options) {
+  const profile_options asked = {options->choice.ranks, .skip_trace = true};
+  run *source = run_open(options->run);
+  profile *model = source ? profile_build(source, &asked) : NULL;
+  bool done = model && write_stacks(model, options->output);
+  if (model) {
+    VECTOR_EACH (warning, model->warnings) message("%s", *warning);
+  }
+  profile_destroy(model);
+  run_close(source);
+  return done;
+}
+
 static bool export_run(export_options *options) {
+  if (options->format == FORMAT_FOLDED) return export_stacks(options);
   if (options->format == FORMAT_PERFETTO && !feature_require(FEATURE_PROTOBUF_C)) return false;
   if (options->format == FORMAT_OTF2 && !feature_require(FEATURE_OTF2)) return false;
   run *source = run_open(options->run);
@@ -118,7 +149,7 @@ int export_command(int argc, char **argv) {
   const command_option options[] = {
       {"format", 'f', "FORMAT", read_format, &asked.format,
        "perfetto: for ui.perfetto.dev\notf2: for Vampir, Scalasca and ViTE\ntext: one line a call, "
-       "in the order of time"},
+       "in the order of time\nfolded: one line a stack, for flame graphs"},
       {"output", 'o', "PATH", read_text, (void *)&asked.output,
        "the file; for otf2 a directory, or an anchor file NAME.otf2.\n"
        "By default standard output, but trace-ID.pftrace instead of a\n"

@@ -15,9 +15,15 @@ typedef struct export_choice {
   struct progress *bar;
 } export_choice;
 
-typedef enum export_format { FORMAT_PERFETTO, FORMAT_OTF2, FORMAT_TEXT, FORMAT_NONE } export_format;
+typedef enum export_format {
+  FORMAT_PERFETTO,
+  FORMAT_OTF2,
+  FORMAT_TEXT,
+  FORMAT_FOLDED,
+  FORMAT_NONE
+} export_format;
 
-/* Writes to `output`, or for NULL to the format's usual place. False after a message. */
+/* Writes a timeline to `output`, or for NULL to its usual place. False after a message. */
 bool export_write(export_choice *choice, export_format format, const char *output);
 
 /* These two stop early once `out` has an error. */

@@ -45,7 +45,7 @@ json_t *json_cell(const cell *whole) {
   if (whole->about.flags & NULL_HERE) return json_null();
   switch (whole->about.unit) {
     case UNIT_TEXT: return json_text(whole->text);
-    case UNIT_FLAG: return json_boolean(whole->count);
+    case UNIT_FLAG: return whole->count == NO_COUNT ? json_null() : json_boolean(whole->count);
     case UNIT_INTEGER:
       return isnan(whole->figure) ? json_null() : json_integer((json_int_t)whole->figure);
     case UNIT_GROUP:

@@ -10,6 +10,7 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include "cli/read/samples.h"
 #include "cli/support/message.h"
 #include "cli/support/progress.h"
 
@@ -76,6 +77,12 @@ static void note_frames(packer *pack, const process_view *process) {
   note_frame(pack, process, process->record.off_by, FRAME_RETURN);
   VECTOR_EACH (note, process->notes) note_frame(pack, process, (*note)->frame, FRAME_RETURN);
   VECTOR_EACH (name, process->names) note_frame(pack, process, (*name)->routine, FRAME_ENTRY);
+  for (size_t i = 0; process->sampler && i < LATEST_FRAMES; i++)
+    note_frame(pack, process, process->sampler->latest[i], FRAME_SAMPLED);
+  VECTOR_EACH (sample, process->samples) {
+    for (size_t depth = 0; depth < sample_frame_count(*sample); depth++)
+      note_frame(pack, process, (*sample)->frames[depth], FRAME_SAMPLED);
+  }
   VECTOR_EACH (thread, process->threads) {
     VECTOR_EACH (site, thread->sites) {
       for (size_t depth = 0; depth < site_frame_count(*site); depth++)
@@ -131,16 +138,18 @@ static void put_modules(packer *pack) {
 static void put_place(FILE *index, const frame_key *key, const code_place *place) {
   put_number(index, ENTRY_PLACE);
   put_number(index, key->frame);
-  put_number(index, key->kind == FRAME_ENTRY);
+  put_number(index, key->kind);
   for (; place; place = place->inlined_at) {
     put_number(index, (place->through_cxx ? PLACE_THROUGH_CXX : 0) |
                           (place->inlined_at ? PLACE_INLINED : 0) |
-                          (place->cxx_own ? PLACE_CXX_OWN : 0));
+                          (place->cxx_own ? PLACE_CXX_OWN : 0) |
+                          (place->routine_file ? PLACE_ROUTINE_FILE : 0));
     put_text(index, place->file ? place->file : "");
     put_number(index, (uint64_t)place->line);
     put_text(index, place->routine ? place->routine : "");
     put_text(index, place->position);
     put_text(index, place->label);
+    if (place->routine_file) put_text(index, place->routine_file);
   }
 }
 

@@ -2,7 +2,7 @@
 
 void source_stack_free(source_stack *stack) {
   VECTOR_EACH (frame, stack->frames) {
-    FREE_ALL(frame->file, frame->routine);
+    FREE_ALL(frame->file, frame->routine, frame->routine_file);
   }
   FREE_ALL(stack->frames.items, stack->symbol);
 }
@@ -85,6 +85,7 @@ static bool has_symbol(const debug_info *info, const char *wanted) {
 debug_info *debug_info_open(const module_record *module, run *source) {
   static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo,
                                            .section_address = dwfl_offline_section_address};
+  if (!strncmp(module->path, "linux-vdso.", strlen("linux-vdso."))) return NULL; /* has no file */
   struct stat file;
   errno = EINVAL;
   bool plain = stat(module->path, &file) == 0 && S_ISREG(file.st_mode);
@@ -231,8 +232,7 @@ static source_frame line_that_inlined(Dwarf_Die *unit, Dwarf_Die *inlined) {
       dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &line) != 0 ||
       dwarf_getsrcfiles(unit, &files, NULL) != 0)
     return (source_frame){0};
-  return (source_frame){full_path(unit, dwarf_filesrc(files, file, NULL, NULL)), NULL, (int)line,
-                        false};
+  return (source_frame){full_path(unit, dwarf_filesrc(files, file, NULL, NULL)), .line = (int)line};
 }
 
 static bool is_cxx_binding(const char *routine) {
@@ -272,6 +272,15 @@ static bool may_have_calls_without_lines(const debug_info *info, Dwarf_Die *unit
   return status == 0;
 }
 
+/* A routine's lines may come from files that it includes. */
+static void note_routine_file(Dwarf_Die *unit, Dwarf_Die *routine, source_frame *frame) {
+  char *file = full_path(unit, dwarf_decl_file(routine));
+  if (file && frame->file && strcmp(file, frame->file) != 0)
+    frame->routine_file = file;
+  else
+    free(file);
+}
+
 static void find_frames(debug_info *info, Dwarf_Addr address, frame_kind kind,
                         source_stack *stack) {
   Dwarf_Addr bias;
@@ -295,6 +304,7 @@ static void find_frames(debug_info *info, Dwarf_Addr address, frame_kind kind,
     *frame =
         i + 1 == count ? line_at(unit, address - bias) : line_that_inlined(unit, &scopes[i + 1]);
     frame->routine = routine;
+    if (kind == FRAME_SAMPLED) note_routine_file(unit, &scopes[i], frame);
     frame->vague = kind == FRAME_RETURN && has_only_head_line(&whole, &scopes[i], frame->line);
   }
   /* The copies of an inlined routine are more likely than calls without lines within it. */
@@ -309,8 +319,12 @@ static void find_frames(debug_info *info, Dwarf_Addr address, frame_kind kind,
 
 void debug_info_find(debug_info *info, uint64_t address, frame_kind kind, source_stack *stack) {
   /* A return address may already belong to the next line, or to the next routine. */
-  Dwarf_Addr inside = address - (kind == FRAME_RETURN);
+  Dwarf_Addr inside = address - (kind != FRAME_ENTRY);
   find_frames(info, inside, kind, stack);
+  /* Samples are many, and libdw goes through all symbols to find one. */
+  const source_frame *last =
+      stack->frames.count ? &stack->frames.items[stack->frames.count - 1] : NULL;
+  if (kind == FRAME_SAMPLED && last && last->routine && stack->frames.items[0].line > 0) return;
 
   GElf_Off offset;
   GElf_Sym symbol;

@@ -9,6 +9,7 @@ typedef struct debug_info debug_info;
 
 typedef struct source_frame {
   char *file, *routine; /* either may be NULL */
+  char *routine_file;   /* see code_place */
   int line;
   bool vague; /* the line is only that of the routine's head */
 } source_frame;

@@ -27,8 +27,8 @@ typedef enum index_entry {
   ENTRY_NODE = 1, /* name, size, size of its frame. Frames follow each other in this order */
   ENTRY_SIGHTING, /* a process of the last node; 1 if it was seen alive, 0 if it was seen gone */
   ENTRY_MODULE,   /* path, size of the build id, 32 bytes with the id, file size, file date */
-  /* code_frame, whose module counts the ENTRY_MODULEs; 1 for a routine's entry, 0 for a return
-   * address; then place_flags, file or "", line, routine or "", position, label. */
+  /* code_frame, whose module counts the ENTRY_MODULEs; its frame_kind;
+   * then place_flags, file or "", line, routine or "", position, label. */
   ENTRY_PLACE,
   ENTRY_EXCERPT, /* file, line, the first line shown, 1 if the file was edited, the lines */
   ENTRY_WARNING  /* text */
@@ -37,7 +37,8 @@ typedef enum index_entry {
 enum place_flags {
   PLACE_THROUGH_CXX = 1 << 0,
   PLACE_INLINED = 1 << 1, /* the place where it was inlined follows, from its flags on */
-  PLACE_CXX_OWN = 1 << 2
+  PLACE_CXX_OWN = 1 << 2,
+  PLACE_ROUTINE_FILE = 1 << 3 /* the file of its routine follows the label */
 };
 
 /* Fills in a run that has only the path of a pack. False, with a message, if that cannot be read.

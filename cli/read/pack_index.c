@@ -81,11 +81,11 @@ static void read_module(index_reader *reader) {
 static void read_place(index_reader *reader) {
   cursor *in = &reader->in;
   code_frame frame = take_number(in, UINT64_MAX);
-  frame_kind kind = take_number(in, 1) ? FRAME_ENTRY : FRAME_RETURN;
+  frame_kind kind = (frame_kind)take_number(in, FRAME_SAMPLED);
   VECTOR(code_place) chain = {0};
   uint64_t flags;
   do {
-    flags = take_number(in, PLACE_THROUGH_CXX | PLACE_INLINED | PLACE_CXX_OWN);
+    flags = take_number(in, PLACE_THROUGH_CXX | PLACE_INLINED | PLACE_CXX_OWN | PLACE_ROUTINE_FILE);
     code_place *place = VECTOR_ADD(chain);
     place->through_cxx = flags & PLACE_THROUGH_CXX;
     place->cxx_own = flags & PLACE_CXX_OWN;
@@ -94,6 +94,7 @@ static void read_place(index_reader *reader) {
     place->routine = take_text_or_null(in);
     place->position = take_text(in);
     place->label = take_text(in);
+    if (flags & PLACE_ROUTINE_FILE) place->routine_file = take_text(in);
     in->failed |= !place->file != !place->line || chain.count > MOST_INLINED;
   } while ((flags & PLACE_INLINED) && !in->failed);
   for (size_t i = 1; i < chain.count; i++) chain.items[i - 1].inlined_at = &chain.items[i];

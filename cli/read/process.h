@@ -68,7 +68,9 @@ typedef struct process_view {
   VECTOR(const group_record *) groups;               /* by id; see group_size */
   VECTOR(const communicator_record *) communicators; /* by id */
   VECTOR(const request_record *) requests;           /* those that are pending */
-  VECTOR(thread_view) threads;                       /* by rising number, perhaps with gaps */
+  const sampler_record *sampler;                     /* NULL if it was not sampled */
+  VECTOR(const sample_record *) samples;
+  VECTOR(thread_view) threads; /* by rising number, perhaps with gaps */
 
   uint32_t lacks_counters[RECORD_TYPES]; /* a bit for each that its release did not have */
   VECTOR(char *) rewritten;              /* private */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/read/layouts.h"
+#include "cli/read/samples.h"
 
 /* Far more than there are settings, and few enough to search one by one. */
 enum { MOST_SETTINGS = 256 };
@@ -82,6 +83,9 @@ static bool add_process_record(process_view *process, const void *record) {
     case RECORD_NAME: return has_text(record) && ADD_BY_ID(process->names, name_record, record);
     case RECORD_GROUP: return is_group(record) && ADD_BY_ID(process->groups, group_record, record);
     case RECORD_COMMUNICATOR: return ADD_BY_ID(process->communicators, communicator_record, record);
+    case RECORD_SAMPLER: process->sampler = record; return true;
+    case RECORD_SAMPLE:
+      return sample_frame_count(record) - 1 < MOST_SAMPLE_FRAMES && ADD(process->samples, record);
     case RECORD_REQUEST:
       return ((const request_record *)record)->kind == REQUEST_NONE ||
              ADD(process->requests, record);
@@ -224,7 +228,7 @@ void records_free(process_view *process) {
   FREE_ALL(process->threads.items, process->settings.items, process->notes.items,
            process->anchors.items, process->modules.items, process->functions.items,
            process->names.items, process->groups.items, process->communicators.items,
-           process->requests.items);
+           process->requests.items, process->samples.items);
   VECTOR_EACH (record, process->rewritten) free(*record);
   free((void *)process->rewritten.items);
 }

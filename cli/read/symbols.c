@@ -118,6 +118,7 @@ static code_place *look_up(symbols *known, code_frame frame, frame_kind kind) {
     place->routine = keep(known, found->routine);
     place->file = found->line > 0 ? keep(known, found->file) : NULL;
     place->line = place->file ? found->line : 0;
+    place->routine_file = keep(known, found->routine_file);
     place->vague = found->vague;
     set_position(known, place,
                  place->file ? format_text("%s:%d", base_name(place->file), place->line)
@@ -171,7 +172,8 @@ void symbols_define(symbols *known, code_frame frame, frame_kind kind, const cod
     *entry = allocate(length, sizeof **entry);
     for (code_place *copy = *entry; place; place = place->inlined_at, copy++) {
       *copy = *place;
-      const char **texts[] = {&copy->file, &copy->routine, &copy->position, &copy->label};
+      const char **texts[] = {&copy->file, &copy->routine, &copy->position, &copy->label,
+                              &copy->routine_file};
       for (size_t i = 0; i < COUNT_OF(texts); i++) *texts[i] = keep(known, *texts[i]);
       if (place->inlined_at) copy->inlined_at = copy + 1;
     }

@@ -21,7 +21,8 @@ typedef struct code_place {
   /* Not 0 if other calls may have been given this line: the offset in the routine's code. Places
    * with one label and file are one site only if they agree in this too. */
   uint64_t offset;
-  bool vague; /* the line is only that of the routine's head */
+  const char *routine_file; /* of a sampled frame: where `routine` is, if `file` is another */
+  bool vague;               /* the line is only that of the routine's head */
 } code_place;
 
 symbols *symbols_create(run *source); /* which gets the warnings */

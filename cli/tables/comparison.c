@@ -139,6 +139,32 @@ static void fill_region(cell *row, const void *item) {
   put_call_counts(row, each);
 }
 
+static void put_routine_measure(cell *row, const void *item) {
+  const measure *figures = item;
+  PUT_COUNT(row, "samples", figures->samples, SUM, "the samples that its figures rest on");
+  PUT_SECONDS(row, "max_seconds", figures->max_work_seconds, ONE_RANK, "the greatest total");
+}
+
+static void fill_routine(cell *row, const void *item) {
+  const change *each = item;
+  cell *name = PUT_TEXT(row, "name", each->name, "its name", "Routine", NAME_FLAGS);
+  if (has_components(row->model) && each->component)
+    spell_as(name, format_text("%s: %s", each->component, each->name));
+  PUT_TEXT(row, "component", each->component, "its component");
+  put_change(row, each, put_routine_measure);
+  PUT_SECONDS(row, NULL, each->max_work_seconds, ONE_RANK, "the change in the greatest total",
+              "Busiest rank", IN_SUMMARY | WITH_SIGN);
+  spell_as(PUT_TEXT(row, NULL, NULL, "the samples before and after", "Samples", IN_SUMMARY),
+           format_text("%s -> %s", human_count(each->runs[BEFORE].samples).text,
+                       human_count(each->runs[AFTER].samples).text));
+}
+
+static double weigh_routine(const void *model, const void *item) {
+  const change *each = item;
+  (void)model;
+  return each->runs[BEFORE].samples + each->runs[AFTER].samples >= FEWEST_TELLING_SAMPLES;
+}
+
 static void put_site_measure(cell *row, const void *item) {
   const site_profile *site = or_blank(((const measure *)item)->site);
   const code_place *place = or_blank(site->place);
@@ -179,6 +205,9 @@ static const data_table *const tables[] = {
           .fill = fill_whole),
     TABLE("regions", NULL, "The change in each region's self time, largest first.",
           ROWS_OF(comparison, regions), fill_region, .weight = weigh_alike),
+    TABLE("routines", NULL,
+          "The change in each routine's own time, largest first, if both runs were sampled.",
+          ROWS_OF(comparison, routines), fill_routine, .weight = weigh_routine),
     TABLE("calls", NULL, "The change in each MPI function, from all bindings.",
           ROWS_OF(comparison, functions), fill_function, .weight = weigh_alike),
     TABLE("sites", NULL, "The change at each call site.", ROWS_OF(comparison, sites), fill_site,

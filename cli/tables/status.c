@@ -73,6 +73,15 @@ static void put_thread(cell *row, const rank_status *rank, const thread_status *
   }
 }
 
+static void put_last_sample(cell *row, const thread_status *thread) {
+  const code_place *place = or_blank(thread->sampled.place);
+  PUT_TEXT(row, "routine", thread->sampled.routine, "outside MPI, the routine of its last sample");
+  PUT_TEXT(row, "routine_file", place->file, "the full path of that sample's source");
+  PUT_INTEGER(row, "routine_line", place->file ? (double)place->line : NAN, "the line in it");
+  PUT_FLAG(row, "blocked", thread->is_sampled ? thread->blocked : NO_COUNT,
+           "outside MPI, it sleeps, so the sample is only the last place where it computed");
+}
+
 static void fill_rank(cell *row, const void *item) {
   const job_status *job = row->model;
   const rank_status *rank = or_blank(*(const rank_status *const *)item);
@@ -91,6 +100,7 @@ static void fill_rank(cell *row, const void *item) {
               "its place in that");
   PUT_FLAG(row, "recording", !rank->recording_off, "recording is on");
   put_thread(row, rank, or_blank(rank->threads.items));
+  put_last_sample(row, or_blank(rank->threads.items));
   cell *others = PUT_LIST(row, "threads", "; ",
                           "its other threads, each with a number, `thread`, and the fields from "
                           "`function` to `requests`");

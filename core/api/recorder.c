@@ -13,6 +13,7 @@
 #include "core/profile/regions.h"
 #include "core/profile/thread_pool.h"
 #include "core/profile/window.h"
+#include "core/sample/sampler.h"
 #include "core/store/heartbeat.h"
 
 static const double poll_gap_seconds = 2e-6;
@@ -93,24 +94,35 @@ void recorder_attach(const launch *found, uint32_t thread) {
                  thread);
   }
   if (!store_directory()) return;
-  if (this_process->state == PROCESS_RUNNING) heartbeat_start();
+  if (this_process->state == PROCESS_RUNNING) {
+    sampler_prepare();
+    heartbeat_start();
+  }
   process_add_own_ticks(ticks_between(began, clock_ticks()));
 }
 
 bool recorder_is_attached(void) { return ACQUIRE(attached_to) != NULL; }
 
-void recorder_open_window(void) { window_open(); }
+void recorder_open_window(void) {
+  if (store_directory()) sampler_start();
+  window_open();
+}
 
-void recorder_close_window(void) { window_close(); }
+void recorder_close_window(void) {
+  window_close();
+  sampler_stop();
+}
 
 void recorder_flush(void) {
   uint64_t began = clock_ticks();
+  sampler_collect();
   process_stamp();
   store_flush(FLUSH_DURABLE);
   process_add_own_ticks(ticks_between(began, clock_ticks()));
 }
 
 void recorder_end(process_state state) {
+  sampler_stop();
   /* A thread of ours would keep alive a program that leaves main by pthread_exit. */
   if (state == PROCESS_FINISHED) heartbeat_stop();
   process_stamp();

@@ -26,6 +26,17 @@
 #define PROCESS_COUNTERS(X) \
   X(own_ticks) /* mpitap's starting up, making space and flushing, on the program's threads */
 
+/* Times are CPU time while recording is on. */
+#define SAMPLER_COUNTERS(X) \
+  X(process_ns)       /* of the whole process, by the kernel's count */ \
+  X(sampled_ns)       /* the part of it that samples stand for */ \
+  X(main_samples)     /* of the thread that started MPI */ \
+  X(main_mpi_ns) \
+  X(main_outside_ns) \
+  X(recorder_samples) /* in mpitap's own code, on the program's threads */ \
+  X(recorder_ns)
+
+#define SAMPLE_COUNTERS(X) X(cpu_ns)
 #define SIZE_COUNTERS(X) X(calls) X(ticks)
 #define PEER_COUNTERS(X) X(messages_sent) X(bytes_sent) X(messages_received) X(bytes_received) X(ticks)
 #define TEAM_COUNTERS(X) X(ticks)

@@ -71,6 +71,8 @@ typedef enum record_type {
   RECORD_REQUEST,
   RECORD_PRIVATE, /* padding, or the recorder's working data; it may be in any block */
   RECORD_LAYOUT,
+  RECORD_SAMPLER,
+  RECORD_SAMPLE,
   /* In a thread's blocks. RECORD_THREAD comes first. */
   RECORD_THREAD = 32,
   RECORD_SITE,
@@ -113,7 +115,8 @@ typedef uint64_t code_frame;
 #define FRAME_OFFSET(frame) ((frame) & ((UINT64_C(1) << 48) - 1))
 
 /* What a frame is the address of. */
-typedef enum frame_kind { FRAME_RETURN, FRAME_ENTRY } frame_kind;
+/* A sampled frame reads like a return address, but need not follow a call. */
+typedef enum frame_kind { FRAME_RETURN, FRAME_ENTRY, FRAME_SAMPLED } frame_kind;
 
 /* Three clocks read together. Processes with one `boot_id` and `clock_source` share their ticks. */
 typedef struct clock_anchor {
@@ -349,6 +352,30 @@ typedef struct request_record {
   uint32_t unused;
   uint64_t sequence; /* of a collective: see TRACE_COLLECTIVE */
 } request_record;
+
+enum { MOST_SAMPLE_FRAMES = 64, LATEST_FRAMES = 8 };
+
+/* A process that is sampled has one of these. */
+typedef struct sampler_record {
+  record_header header;
+  uint32_t most_frames; /* of a sample: 1 without stacks */
+  uint32_t blocked;     /* the main thread has hardly computed of late, and sleeps */
+  /* The frames of the main thread's last samples outside MPI, newest and innermost first. */
+  uint64_t latest_at;
+  code_frame latest[LATEST_FRAMES];
+  SAMPLER_COUNTERS(COUNTER_FIELD)
+} sampler_record;
+
+/* The samples outside MPI, from all threads, that have these frames and this open region. The first
+ * frame is 1 beyond the interrupted address, so that it reads like the return addresses after it.
+ */
+typedef struct sample_record {
+  record_header header;
+  uint16_t thread, region; /* both 0 outside all regions */
+  uint32_t samples;        /* void while `cpu_ns` is 0 */
+  SAMPLE_COUNTERS(COUNTER_FIELD)
+  code_frame frames[];
+} sample_record;
 
 /* One thread, or several that lived one after another.
  *

@@ -17,6 +17,7 @@ typedef struct front_services {
 typedef struct recorder_services {
   void (*warn)(const char *text); /* in the report */
   void (*after_unload)(void);
+  void (*before_unload)(void);
 } recorder_services;
 
 /* The front calls this before any other function of the recorder, and may call it again. */

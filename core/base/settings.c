@@ -32,6 +32,8 @@ const setting setting_table[SETTING_COUNT] = {
     {"flush", PREFIX "FLUSH", "flush", SECONDS("30"), "seconds between flushes"},
     {"clock", PREFIX "CLOCK", "clock", TYPE_CHOICE, "auto|counter|system", "auto", 0, 0,
      "auto, counter or system", "auto reads the cycle counter if the kernel does"},
+    {"sample", PREFIX "SAMPLE", "sample", TYPE_CHOICE, "auto|off|on|stacks", "auto", 0, 0,
+     "auto, off, on or stacks", "sample the time outside MPI; auto is on where that is harmless"},
     {"trace", PREFIX "TRACE", "trace", SWITCH("off"), "record a timeline too"},
     {"trace_level", PREFIX "TRACE_LEVEL", "trace-level", LEVEL,
      "timers above this level are profiled but not traced"},

@@ -17,6 +17,7 @@ typedef enum setting_id {
   SETTING_WRITE,
   SETTING_FLUSH,
   SETTING_CLOCK,
+  SETTING_SAMPLE,
   SETTING_TRACE,
   SETTING_TRACE_LEVEL,
   SETTING_TRACE_STRIDE,
@@ -49,6 +50,7 @@ typedef enum pcontrol_dialect {
 typedef enum write_mode { WRITE_AUTO, WRITE_INSTANT, WRITE_BUFFERED } write_mode;
 typedef enum trace_keep { KEEP_FIRST, KEEP_LAST } trace_keep;
 typedef enum clock_choice { USE_CLOCK_AUTO, USE_CLOCK_COUNTER, USE_CLOCK_SYSTEM } clock_choice;
+typedef enum sample_mode { SAMPLE_AUTO, SAMPLE_OFF, SAMPLE_ON, SAMPLE_STACKS } sample_mode;
 
 enum { MOST_CALLERS = 32 };
 

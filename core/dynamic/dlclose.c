@@ -3,10 +3,12 @@
 #include <dlfcn.h>
 
 #include "core/base/compiler.h"
+#include "core/sample/sampler.h"
 #include "core/store/modules.h"
 
 EXPORT int dlclose(void *handle) {
   int (*next)(void *) = (int (*)(void *))dlsym(RTLD_NEXT, "dlclose");
+  sampler_collect();
   int error = next(handle);
   modules_note_unload();
   return error;

@@ -70,6 +70,7 @@ static void tell_while_mpi_is_loaded(void) {
 
 EXPORT int dlclose(void *handle) {
   tell_while_mpi_is_loaded();
+  if (recorder_loaded()) recorder_loaded()->before_unload();
   int error = ((__typeof__(dlclose) *)loader_next_dlclose())(handle);
   slots_forget_routes();
   if (recorder_loaded()) recorder_loaded()->after_unload();

@@ -27,6 +27,7 @@ typedef struct collector {
   X(warnings)         \
   X(calls)            \
   X(regions)          \
+  X(samples)          \
   X(partners)         \
   /* end of the list */
 

@@ -149,6 +149,19 @@ static uint64_t find_activity(const process_view *process, const thread_record *
   return later(later(record->left_at, record->polled_at), started_at(process));
 }
 
+static void add_last_sample(const process_view *process, uint64_t since, thread_status *thread) {
+  const sampler_record *sampler = process->sampler;
+  if (!sampler || process->state == RANK_FINISHED || process->record.off_at) return;
+  code_frame frames[LATEST_FRAMES];
+  size_t count = 0;
+  for (; count < LATEST_FRAMES && sampler->latest[count]; count++)
+    frames[count] = process_frame(process, sampler->latest[count]);
+  if (count) thread->sampled = first_own_place(process, frames, count);
+  thread->is_sampled = true;
+  thread->blocked = sampler->blocked;
+  thread->sample_is_current = !sampler->blocked && sampler->latest_at >= since;
+}
+
 static void add_thread(const source *from, const thread_view *view) {
   const process_view *process = from->process;
   const thread_record *record = &view->record;
@@ -167,6 +180,8 @@ static void add_thread(const source *from, const thread_view *view) {
   uint64_t since = find_activity(process, record, &thread);
   thread.seconds = process_span(process, since, process->last_known_at);
   thread.beating_seconds = process_span(process, since, process->latest.ticks);
+  if (thread.doing == OUTSIDE_MPI && view->number == process->record.main_thread)
+    add_last_sample(process, since, &thread);
   if (thread.doing == IN_CALL) describe_call(from, record, site, &thread);
   *VECTOR_ADD(from->rank->threads) = thread;
 }

@@ -10,10 +10,10 @@
 enum { FEW_THREADS = 4, MOST_REQUESTS = 4 };
 
 typedef struct place_key {
-  const char *function, *position, *region, *component;
+  const char *function, *position, *region, *component, *routine;
   uint32_t state, doing;
   int32_t abort_code;
-  uint8_t is_main, exited, buffered, state_certain, recording_off;
+  uint8_t is_main, exited, buffered, state_certain, recording_off, blocked;
 } place_key;
 
 typedef struct member {
@@ -33,6 +33,8 @@ static place_key key_of(job_status *job, member one) {
   /* One line may have several addresses, and one library different numbers. */
   if (one.thread->place) key.position = table_text(job->texts, one.thread->place->position);
   key.region = one.thread->region;
+  key.routine = one.thread->sampled.routine;
+  key.blocked = one.thread->blocked;
   key.doing = one.thread->doing;
   key.abort_code = one.rank->abort_code;
   key.is_main = one.thread == one.rank->threads.items;
@@ -64,6 +66,16 @@ static void describe_time(FILE *out, const job_status *job, const place_group *g
   fputc(')', out);
 }
 
+/* The ranks of a group share the routine, but the line is that of the first. */
+static void describe_sample(FILE *out, const thread_status *thread) {
+  const sampled_place *last = &thread->sampled;
+  if (thread->blocked) fputs(", blocked", out);
+  if (!last->routine) return;
+  fprintf(out, ", %s %s", thread->sample_is_current ? "computing in" : "last sampled in",
+          last->routine);
+  if (last->place->file) fprintf(out, " at %s", last->place->position);
+}
+
 static char *describe_place(const job_status *job, const place_group *group, int slowest) {
   const thread_status *thread = group->thread;
   if (group->rank->state == RANK_FINISHED) return copy_text("finished");
@@ -83,6 +95,7 @@ static char *describe_place(const job_status *job, const place_group *group, int
             thread->doing == POLLING ? "polling with " : "", thread->function,
             thread->place->label);
   if (!unseen) describe_time(out, job, group, slowest);
+  describe_sample(out, thread);
   if ((unseen || thread->doing == OUTSIDE_MPI) && thread->function)
     fprintf(out, ", last call %s at %s", thread->function, thread->place->label);
   return text_end(&text);

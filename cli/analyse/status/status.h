@@ -4,6 +4,7 @@
 #define MPITAP_CLI_ANALYSE_STATUS_STATUS_H
 
 #include "cli/read/components.h"
+#include "cli/read/samples.h"
 #include "cli/support/rank_list.h"
 #include "cli/support/table.h"
 
@@ -43,6 +44,10 @@ typedef struct thread_status {
   envelope with;                 /* for MPI_Sendrecv, the send */
   int receive_peer, receive_tag; /* its receive; else RANK_NONE and TAG_NONE */
   const char *region;            /* the open regions, as "step/halo"; or NULL */
+  /* Only of a sampled main thread that is outside MPI. `routine` is NULL without a sample. */
+  sampled_place sampled;
+  bool is_sampled, blocked;
+  bool sample_is_current; /* it has computed, and made no MPI call, since that sample */
 } thread_status;
 
 /* Messages to and from one peer so far, modulo 2^32. */

@@ -29,6 +29,12 @@
   X(peers)                 \
   X(warnings)              \
   X(settings)              \
+  X(sampling)              \
+  X(routines)              \
+  X(lines)                 \
+  X(region_routines)       \
+  X(region_lines)          \
+  X(stacks)                \
   /* end of the list */
 
 #define DECLARE_TABLE(name) extern const data_table name##_table;
