@@ -251,7 +251,6 @@ static void fill_model(profile *model, const replay_result *sums) {
   find_wait_shares(trace, &trace->region_waits);
   find_wait_shares(trace, &trace->component_waits);
   trace->kept_from = time_seconds(line->processes.items[0].all_kept_from);
-  trace->kept_seconds = fmax(0, time_seconds(line->end) - trace->kept_from);
   if (!trace_is_whole(model, sums)) return;
   measure_waiting(model, sums);
   find_ideal_time(model, sums);

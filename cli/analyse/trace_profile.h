@@ -69,7 +69,7 @@ typedef struct trace_profile {
   double clock_violation;   /* the most by which a message still arrives before it left */
   bool waiting_is_measured; /* rank_profile's waiting_seconds are from the trace */
   double ideal_seconds; /* the run on a network that takes no time; 0 unless the trace is whole */
-  double kept_from, kept_seconds; /* the stretch that all ranks kept; from 0 if they kept all */
+  double kept_from;     /* where the stretch that all ranks kept begins; 0 if they kept all */
 
   wait_list region_waits, component_waits; /* longest first */
   double path_seconds, path_mpi_share;     /* the critical path, with recording on */

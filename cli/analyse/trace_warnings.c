@@ -38,7 +38,7 @@ void warn_of_trace_gaps(profile *model) {
         model,
         "the trace reached its limit, and its oldest events were overwritten; wait states and "
         "the critical path cover the last %s, which all ranks kept (export it with --from %.6f)",
-        human_seconds(model->trace.kept_seconds).text, model->trace.kept_from);
+        human_seconds(model->trace.path_seconds).text, model->trace.kept_from);
   warn_of_unmatched(model);
   warn_of_clocks(model);
 }

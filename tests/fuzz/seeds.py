@@ -52,6 +52,8 @@ def main(corpus):
         try:
             for settings in ([], ["--trace"], ["--trace", "--write=buffered", "--callers=3"]):
                 box.mpitap("run", *settings, *mpiexec(2, variety))
+            box.mpitap("run", "--trace", "--trace-keep=last", "--trace-limit=16K",
+                       *mpiexec(2, program("trace/flight.c", relink=True), 0))
             jobs = [box.start([MPITAP, "run", "--trace", *mpiexec(ranks, stuck, case)])
                     for ranks, case in ((2, "ring"), (3, "late"), (2, "mismatch"), (2, "waitall"))]
             for job in jobs:
@@ -60,7 +62,7 @@ def main(corpus):
         finally:
             box.close()
         runs = box.runs()
-        assert len(runs) == 7
+        assert len(runs) == 8
         runs.append(shutil.copytree(toolchain.ROOT / "tests/mpi/fixtures/version-1/killed",
                                     box.path / "version-1"))
         seeds = [bytes([bits + 2 * command + number % 2]) + rest for number, run in enumerate(runs)
