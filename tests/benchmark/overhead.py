@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from recorder import front, jobs, space, timing
+from recorder import front, jobs, sampling, space, timing
 from recorder.builds import BINDINGS, Build, Failure, build_for_debians_mpis
 from recorder.plan import MODES, Plan, Tool
 
@@ -17,6 +17,7 @@ SECTIONS = {
     "calls": timing.calls, "timers": timing.timers, "messages": timing.messages,
     "piggyback": timing.piggyback, "trace": space.trace, "memory": space.memory,
     "front": front.costs, "startup": jobs.startup, "applications": jobs.applications,
+    "sampling": sampling.cost, "routines": sampling.agreement,
 }
 CASES = [*timing.CALLS, *timing.TIMERS, *timing.MESSAGES, *timing.PIGGYBACKS, *jobs.APPLICATIONS]
 EXAMPLE = """a quick look at one build:

@@ -175,10 +175,10 @@ static void add_sample(sample_worker *worker, const visited_process *from, uint3
   }
   size_t count = sample_frame_count(sample);
   for (size_t i = 0; i < count; i++) key.frames[i] = process_frame(process, sample->frames[i]);
-  size_t size = offsetof(spot_key, frames) + count * sizeof(code_frame);
   /* A stack of one frame must not be taken for another rank's flat sample. */
-  if (count == 1 && process->sampler->most_frames > 1)
-    key.frames[1] = 0, size += sizeof(code_frame);
+  size_t length = count;
+  if (count == 1 && process->sampler->most_frames > 1) key.frames[length++] = 0;
+  size_t size = offsetof(spot_key, frames) + length * sizeof(code_frame);
   spot *where = table_at(worker->spots, &key, size);
   if (!where->known) *where = place_spot(worker, process, &key, count);
   add_to_spot(worker, where, sample->samples, (double)sample->cpu_ns / 1e9);

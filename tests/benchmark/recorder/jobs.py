@@ -22,6 +22,9 @@ class Application:
     input: str
     result: str  # a pattern for the output that must be the same under any tool
 
+    def find(self, build: Build) -> Path | None:
+        return next(Path("/usr").glob(self.program.format(mpi=build.mpi)), None)
+
 
 APPLICATIONS = {
     "scalapack": Application("ScaLAPACK xdlu", "lib/*/scalapack/{mpi}-tests/xdlu", "LU.dat",
@@ -107,7 +110,7 @@ def applications(plan: Plan) -> Iterator[Table]:
                   ["program", "MPI calls", "bare seconds", "added by profiling", "95 % interval"])
     for name in plan.cases(APPLICATIONS):
         application = APPLICATIONS[name]
-        program = next(Path("/usr").glob(application.program.format(mpi=plan.build.mpi)), None)
+        program = application.find(plan.build)
         if program:
             table.rows += application_rows(plan, application, program)
         else:

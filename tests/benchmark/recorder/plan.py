@@ -9,6 +9,9 @@ from .builds import Build, Command, Failure
 MODES: dict[str, dict[str, str]] = {
     "profiled": {},
     "off": {"MPITAP_RECORD": "off"},
+    "unsampled": {"MPITAP_SAMPLE": "off"},
+    "sampled": {"MPITAP_SAMPLE": "on"},
+    "stacks": {"MPITAP_SAMPLE": "stacks"},
     "traced": {"MPITAP_TRACE": "on"},
     "plugin": {"MPITAP_PLUGINS": "empty_plugin"},
     "piggyback": {"MPITAP_PLUGINS": "piggyback_plugin"},
