@@ -30,7 +30,8 @@ add_custom_command(
   VERBATIM)
 
 # Its calls are bound at the start: a lazy binding could come while the loader is being asked.
-set(front_link_flags -Wl,-z,now,-z,nodelete,--as-needed -pthread -ldl)
+set(front_link_flags -Wl,-z,now,-z,nodelete,--as-needed -pthread -ldl
+  "-Wl,--version-script=${PROJECT_SOURCE_DIR}/core/front/versions.map")
 add_library(mpitap_front SHARED core/front/stubs.S "${front_names}")
 set_source_files_properties(core/front/stubs.S PROPERTIES OBJECT_DEPENDS "${front_names}")
 target_include_directories(mpitap_front PRIVATE "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/front")

@@ -19,7 +19,7 @@ target_link_options(mpitap INTERFACE "LINKER:--no-as-needed" "$<TARGET_FILE:mpit
 target_link_options(mpitap_static INTERFACE "LINKER:--undefined=mpitap_cxx_layer,--undefined=MPI_Init")
 target_link_libraries(mpitap_static INTERFACE -pthread ${CMAKE_DL_LIBS})
 
-install(TARGETS mpitap mpitap_static mpitap_recorder mpitap_binder
+install(TARGETS mpitap mpitap_static mpitap_recorder mpitap_binder mpitap_adopt
         LIBRARY DESTINATION "${mpi_directory}" ARCHIVE DESTINATION "${mpi_directory}")
 
 # pkg-config's -lmpitap finds its files in link/. The shared one is the front, so that a program gets

@@ -107,8 +107,10 @@ set_source_files_properties(${wrappers} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Re
 
 set(objects $<TARGET_OBJECTS:mpitap_layers> $<TARGET_OBJECTS:mpitap_core>)
 add_library(mpitap SHARED ${pmpi_tables} ${objects} core/dynamic/dlclose.c)
-add_library(mpitap_recorder SHARED ${pmpi_tables} ${objects} core/dynamic/behind_front.c)
+add_library(mpitap_recorder SHARED ${pmpi_tables} ${objects} core/dynamic/behind_front.c
+  core/adopt/preloaded.c)
 add_library(mpitap_static STATIC ${pmpi_tables} ${objects})
+include(Adopt)
 target_compile_definitions(mpitap_static PRIVATE MPITAP_STATIC)
 foreach(target IN ITEMS mpitap_layers mpitap mpitap_recorder mpitap_static)
   mpitap_source_target(${target})
@@ -116,7 +118,7 @@ foreach(target IN ITEMS mpitap_layers mpitap mpitap_recorder mpitap_static)
 endforeach()
 add_dependencies(mpitap mpitap_layers)
 add_dependencies(mpitap_recorder mpitap_layers)
-add_dependencies(mpitap_static mpitap_layers)
+add_dependencies(mpitap_static mpitap_layers mpitap_adopt)
 set_target_properties(mpitap PROPERTIES SOVERSION 0)
 set_target_properties(mpitap_static PROPERTIES OUTPUT_NAME mpitap
   ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")

@@ -15,13 +15,14 @@ static const command_syntax syntax = {
     "Says how this mpitap was built, or with RUN, how that run was made and with which settings.",
     "one run", 0, 1};
 
-static int print_libs(const char *mpi) {
+static int print_libs(const char *mpi, bool adopt) {
   char *library = library_choose(mpi);
   if (!library) return STATUS_FAILED;
   char *flags = relink_flags(library);
+  char *adoption = adopt ? adoption_flags() : NULL;
+  if (adoption) printf("%s ", adoption);
   puts(flags);
-  free(flags);
-  free(library);
+  FREE_ALL(adoption, flags, library);
   return STATUS_DONE;
 }
 
@@ -86,13 +87,15 @@ static int print_run(const char *argument) {
 }
 
 int info_command(int argc, char **argv) {
-  bool libs = false, preload = false;
+  bool libs = false, adopt = false, preload = false;
   const char *mpi = NULL;
   const command_option options[] = {
       {"libs", 0, NULL, read_flag, &libs,
        "print only the flags that link a program with mpitap; they go after\n"
        "its objects: mpif90 model.o $(mpitap info --libs)"},
       {"mpi", 0, "NAME", read_text, &mpi, "with --libs: link the build for this MPI, and no other"},
+      {"adopt-timers", 0, NULL, read_flag, &adopt,
+       "with --libs: also record the regions of a static DrHook, GPTL or ESMF"},
       {"preload", 0, NULL, read_flag, &preload,
        "print only the library for LD_PRELOAD that is safe in any process"},
       {0}};
@@ -103,7 +106,8 @@ int info_command(int argc, char **argv) {
   if ((libs || preload) && *runs)
     return usage_error("info", "--%s takes no run", libs ? "libs" : "preload");
   if (mpi && !libs) return usage_error("info", "--mpi needs --libs");
-  if (libs) return print_libs(mpi);
+  if (adopt && !libs) return usage_error("info", "--adopt-timers needs --libs");
+  if (libs) return print_libs(mpi, adopt);
   if (preload) return print_preload();
   return *runs ? print_run(*runs) : print_build();
 }

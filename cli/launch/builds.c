@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/support/message.h"
+#include "core/base/adopted_functions.h"
 #include "core/base/loaded_objects.h"
 
 #define BUILD_FILE "libmpitap.so"
@@ -101,6 +102,19 @@ char *library_choose(const char *wanted) {
   }
   text_list_free(&builds);
   return chosen;
+}
+
+/* With -u the linker takes the function from an archive that comes before its wrapper. */
+#define WRAP_FLAG(symbol, ...) ",--wrap=" #symbol ",-u," #symbol
+
+char *adoption_flags(void) {
+  text_list builds = builds_installed();
+  char *directory = directory_of(builds.items[0]); /* all have the same archive */
+  char *archive = format_text("%s/libmpitap-adopt.a", directory), *quoted = text_for_shell(archive);
+  char *flags = format_text("-Wl" ADOPTED_FUNCTIONS(WRAP_FLAG) " %s", quoted);
+  FREE_ALL(quoted, archive, directory);
+  text_list_free(&builds);
+  return flags;
 }
 
 char *relink_flags(const char *library) {

@@ -22,4 +22,7 @@ char *library_choose(const char *wanted);
 /* The flags that link a program with that library. */
 char *relink_flags(const char *library);
 
+/* What goes before relink_flags to adopt the timers of a static library. There must be a build. */
+char *adoption_flags(void);
+
 #endif

@@ -19,10 +19,18 @@ _KINDS = [
     ("_fini", None),
     ("*", "KIND_TIMER"),
 ]
+# A recorder's wrapper of another library's function has this before that function's name.
+_ADOPTED = "mpitap_adopted_"
 
 
 def _kind(name: str) -> Optional[str]:
     return next(kind for pattern, kind in _KINDS if fnmatch.fnmatchcase(name.lower(), pattern))
+
+
+def _line(name: str) -> str:
+    if name.startswith(_ADOPTED):
+        return f"ADOPTED {name[len(_ADOPTED):]}\n"
+    return f"STUB {name}, {_kind(name)}\n"
 
 
 def _spellings(function: str, has_large_form: bool) -> List[str]:
@@ -62,7 +70,7 @@ def main() -> None:
     for recorder in options.recorders:
         names.update(_exported_functions(options.nm, recorder))
     with open(options.output, "w", encoding="utf-8") as output:
-        output.writelines(f"STUB {name}, {_kind(name)}\n" for name in sorted(names) if _kind(name))
+        output.writelines(_line(name) for name in sorted(names) if _kind(name))
 
 
 if __name__ == "__main__":

@@ -12,20 +12,19 @@
 #include "core/profile/window.h"
 
 /* The thread's own table spares it the lock. */
-static timer *find_name(thread *self, timer_kind kind, const char *text, size_t length) {
+static timer *find_name(name_cache *cache, timer_kind kind, const char *text, size_t length) {
   uint64_t key = hash_bytes(kind, text, length);
-  timer *found = map_get(&names_of(self)->by_text, key);
+  timer *found = map_get(&cache->by_text, key);
   if (found) return found;
   found = timer_named(kind, text, length);
-  if (found != &no_timer) map_put(&names_of(self)->by_text, key, found);
+  if (found != &no_timer) map_put(&cache->by_text, key, found);
   return found;
 }
 
-timer *api_timer_slowly(thread *self, const char *text, size_t most) {
+timer *name_cache_fill(name_cache *cache, timer_kind kind, const char *text, size_t most) {
   size_t length = name_length(text, most);
-  timer **slot = &names_of(self)->by_address[name_slot(text)];
-  if (!*slot || !timer_has_text(*slot, text, length))
-    *slot = find_name(self, TIMER_NAMED, text, length);
+  timer **slot = &cache->by_address[name_slot(text)];
+  if (!*slot || !timer_has_text(*slot, text, length)) *slot = find_name(cache, kind, text, length);
   return *slot;
 }
 
@@ -79,7 +78,7 @@ void api_component(const char *text, size_t most) {
 void api_mark(const char *text, size_t most) {
   API_CALL(self);
   if (!self || !self->tracing || this_thread.inside) return;
-  const timer *name = find_name(self, TIMER_MARK, text, name_length(text, most));
+  const timer *name = find_name(names_of(self), TIMER_MARK, text, name_length(text, most));
   if (name != &no_timer) trace_instant(&self->trace, TRACE_MARK, name->id, clock_ticks());
 }
 

@@ -15,7 +15,7 @@ typedef struct name_cache {
 } name_cache;
 THREAD_PART(name_cache, names)
 
-timer *api_timer_slowly(thread *self, const char *text, size_t most);
+timer *name_cache_fill(name_cache *cache, timer_kind kind, const char *text, size_t most);
 COLD void api_bad_handle(int64_t handle, const void *caller);
 
 INLINE unsigned name_slot(const char *text) {
@@ -39,10 +39,14 @@ INLINE bool same_bytes(const char *a, const char *b, size_t count) {
 }
 
 /* The text at an address may change, so the cache is only a guess to check. */
-INLINE timer *api_timer_for(thread *self, const char *text, size_t most) {
-  timer *guess = names_of(self)->by_address[name_slot(text)];
+INLINE timer *name_cache_find(name_cache *cache, timer_kind kind, const char *text, size_t most) {
+  timer *guess = cache->by_address[name_slot(text)];
   if (likely(guess && guess->length == most && same_bytes(guess->text, text, most))) return guess;
-  return api_timer_slowly(self, text, most);
+  return name_cache_fill(cache, kind, text, most);
+}
+
+INLINE timer *api_timer_for(thread *self, const char *text, size_t most) {
+  return name_cache_find(names_of(self), TIMER_NAMED, text, most);
 }
 
 INLINE void api_switch(bool starts, const char *text, size_t most, const void *caller) {

@@ -149,7 +149,7 @@ static void close_named(thread *self, argument given) {
 static void numbered_region(thread *self, int level, const void *caller) {
   char name[16];
   int length = snprintf(name, sizeof name, "%lld", llabs(level));
-  timer *which = api_timer_slowly(self, name, (size_t)length);
+  timer *which = api_timer_for(self, name, (size_t)length);
   if (timer_is_on(which)) region_switch(self, which, level > 0, caller);
 }
 

@@ -8,11 +8,12 @@
 #define STUB_NAME 27
 #define STUB_KIND 31
 
-#define KIND_MPI 0    /* goes to the recorder if it would have reached an MPI */
-#define KIND_TIMER 1  /* goes to the recorder if an MPI is loaded, and needs no other definition */
-#define KIND_HOOK 2   /* like a timer call, unless another tool defines it */
-#define KIND_DLOPEN 3 /* these two are watched, and always passed on */
-#define KIND_DLSYM 4
+#define KIND_MPI 0     /* goes to the recorder if it would have reached an MPI */
+#define KIND_TIMER 1   /* goes to the recorder if an MPI is loaded, and needs no other definition */
+#define KIND_HOOK 2    /* like a timer call, unless another tool defines it */
+#define KIND_ADOPTED 3 /* another library's timer, which the recorder wraps if an MPI is loaded */
+#define KIND_DLOPEN 4  /* these two are watched, and always passed on */
+#define KIND_DLSYM 5
 
 /* The size of a slot and the offsets of the members that assembly reads; see slots.h. */
 #define SLOT_SIZE 16

@@ -115,6 +115,18 @@ static definition route_timer_call(int kind, const char *name, const void *calle
   return (definition){is_taken ? next.address : (void *)do_nothing, FOR_THIS_CALLER};
 }
 
+static definition route_adopted_call(const char *name, const void *caller) {
+  definition next = definition_called_by(caller, name);
+  if (!next.address) return (definition){(void *)do_nothing, FOR_THIS_CALLER};
+  loaded_object mpi;
+  if (!recorder_loaded() && this_copy_records() && definition_find_mpi(caller, &mpi))
+    recorder_load_for(&mpi);
+  char wrapper_name[128];
+  snprintf(wrapper_name, sizeof wrapper_name, "mpitap_adopted_%s", name);
+  void *wrapper = recorder_function(wrapper_name);
+  return wrapper ? (definition){wrapper, next.valid} : (definition){next.address, FOR_THIS_CALLER};
+}
+
 /* A signal handler may make the first call of a timer, and could not safely ask the loader. */
 static void fill_timer_slots(void) {
   slot *each;
@@ -130,8 +142,9 @@ static void fill_timer_slots(void) {
 static void *fill_slot(slot *which, const void *caller) {
   const char *name = slot_name(which);
   bool had_recorder = recorder_loaded();
-  definition found = slot_kind(which) == KIND_MPI
-                         ? route_mpi_call(name, caller)
+  definition found = slot_kind(which) == KIND_MPI ? route_mpi_call(name, caller)
+                     : slot_kind(which) == KIND_ADOPTED
+                         ? route_adopted_call(name, caller)
                          : route_timer_call(slot_kind(which), name, caller);
   if (!found.address) {
     /* Without mpitap, the dynamic loader would have ended the program here, with this status. */
@@ -148,7 +161,8 @@ static void *fill_slot(slot *which, const void *caller) {
  * has instrumented are dropped. */
 void *routing_decide(slot *which, const void *caller) {
   static THREAD_LOCAL int depth;
-  if (depth > 0 && slot_kind(which) != KIND_MPI) return (void *)do_nothing;
+  if (depth > 0 && (slot_kind(which) == KIND_TIMER || slot_kind(which) == KIND_HOOK))
+    return (void *)do_nothing;
   sigset_t all, before;
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, &before);

@@ -13,7 +13,7 @@
 
   .set count, 0
 
-.macro STUB name, kind
+.macro STUB name, kind, text
   .globl \name
   .type \name, %function
 \name:
@@ -23,10 +23,21 @@
   .byte \kind
   .pushsection .rodata
 .Lname\@:
+  .ifb \text
   .asciz "\name"
+  .else
+  .asciz "\text"
+  .endif
   .popsection
   .size \name, STUB_SIZE
   .set count, count + 1
+.endm
+
+/* The loader binds calls to this version of a name, but neither the linker nor dlsym finds it. So a
+ * program that is linked with the front still gets the library itself from an archive. */
+.macro ADOPTED name
+  STUB adopted_\name, KIND_ADOPTED, \name
+  .symver adopted_\name, \name\()@MPITAP_ADOPTED
 .endm
 
 .macro LABEL name

@@ -13,7 +13,8 @@ static region *add_region(region_tree *tree, region *parent, timer *which) {
   record->name = which->id;
   store_publish(tree->records);
   *made = (region){.parent = parent, .timer = which, .record = record, .id = record->id};
-  made->name = PEEK(which->kind) == TIMER_NAMED ? which->text : NULL;
+  timer_kind kind = PEEK(which->kind);
+  made->name = kind == TIMER_NAMED || kind == TIMER_ADOPTED ? which->text : NULL;
   return made;
 }
 

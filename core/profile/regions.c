@@ -80,9 +80,11 @@ void region_start_slowly(thread *self, timer *which, const void *caller) {
   region_enter(self, child);
 }
 
-/* Programs open timers in one routine and close them in another, and that is no fault. */
+/* Programs open timers in one routine and close them in another, and that is no fault. Other
+ * libraries' timers need not nest with ours, and GPTL's not even with each other. */
 static bool crosses_by_design(const region *inner, const region *target) {
-  return (kind_of(inner) == TIMER_ROUTINE) != (kind_of(target) == TIMER_ROUTINE);
+  return kind_of(inner) == TIMER_ADOPTED || kind_of(target) == TIMER_ADOPTED ||
+         (kind_of(inner) == TIMER_ROUTINE) != (kind_of(target) == TIMER_ROUTINE);
 }
 
 void region_stop_slowly(thread *self, timer *which, const void *caller) {

@@ -17,6 +17,7 @@ static struct {
     [TIMER_NAMED] = {.what = "names of timers and regions", .most = MOST_NAMED},
     [TIMER_ROUTINE] = {.what = "instrumented routines", .most = 20768},
     [TIMER_GUESSED] = {.what = "MPI_Pcontrol names that were not closed", .most = 2000},
+    [TIMER_ADOPTED] = {.what = "names of DrHook's, GPTL's or ESMF's regions", .most = 50000},
     [TIMER_MARK] = {.what = "names of marks", .most = MOST_NAMED},
     [TIMER_COMMUNICATOR] = {.what = "names of communicators", .most = MOST_NAMED}};
 

@@ -16,6 +16,7 @@ typedef enum timer_kind {
   TIMER_NAMED,
   TIMER_ROUTINE,
   TIMER_GUESSED, /* a Pcontrol name that no -1 has confirmed */
+  TIMER_ADOPTED, /* another library's, which judges its misuse itself */
   TIMER_MARK,
   TIMER_COMMUNICATOR,
   TIMER_KINDS

@@ -55,7 +55,8 @@ def test_the_front_exports_all_that_the_recorder_does(box):
                 box.run(["nm", "-DP", "--defined-only", library]).stdout.splitlines()}
 
     assert exports(LIBRARY) - exports(FRONT) == set()
-    assert {name for name in exports(FRONT) - exports(LIBRARY) if name[:3].lower() != "mpi"} == {
+    linkable = {name for name in exports(FRONT) if not name.endswith("@MPITAP_ADOPTED")}
+    assert {name for name in linkable - exports(LIBRARY) if name[:3].lower() != "mpi"} == {
         "dlopen", "dlsym", "__asan_default_options"}
 
 
