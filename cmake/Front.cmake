@@ -11,7 +11,8 @@ find_package(Python3 3.6 REQUIRED COMPONENTS Interpreter)
 file(GLOB front_sources CONFIGURE_DEPENDS core/front/*.c core/base/*.c)
 add_library(mpitap_front_code STATIC ${front_sources})
 mpitap_source_target(mpitap_front_code)
-set_target_properties(mpitap_front_code PROPERTIES C_VISIBILITY_PRESET hidden)
+set_target_properties(mpitap_front_code PROPERTIES C_VISIBILITY_PRESET hidden
+  ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/front")
 target_compile_definitions(mpitap_front_code PRIVATE FRONT_SONAME="libmpitap-front.so")
 
 set(front_names "${PROJECT_BINARY_DIR}/front/front_names.inc")

@@ -22,19 +22,27 @@ target_link_libraries(mpitap_static INTERFACE -pthread ${CMAKE_DL_LIBS})
 install(TARGETS mpitap mpitap_static mpitap_recorder mpitap_binder mpitap_adopt
         LIBRARY DESTINATION "${mpi_directory}" ARCHIVE DESTINATION "${mpi_directory}")
 
-# pkg-config's -lmpitap finds its files in link/. The shared one is the front, so that a program gets
-# the build for its own MPI, whichever build's flags or LD_LIBRARY_PATH it has.
-set(linked_library ../libmpitap.so)
+# pkg-config's flags find their files in link/. They link the front, so that a program gets the build
+# for its own MPI, whichever build's flags or LD_LIBRARY_PATH it has. A build system may keep only -L
+# and -l. The linker would then drop MPI, whose names the front has too. So the front comes in one
+# flag with --no-as-needed, and -lmpitap is this build's library, taken only if nothing came first.
+file(REMOVE_RECURSE "${staged}/link")
+file(WRITE "${staged}/link/libmpitap.so" "INPUT(AS_NEEDED(libmpitap.so.0))\n")
+set(first_library ../libmpitap.so)
 set(run_path "\${libdir}")
 if(TARGET mpitap_front)
-  set(linked_library ../../../libmpitap-front.so)
+  set(first_library ../../../libmpitap-front.so)
   set(run_path "\${prefix}/lib")
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+  string(JOIN " " users_flags "${CMAKE_C_COMPILER_ARG1}" "${CMAKE_C_FLAGS}" "${CMAKE_C_FLAGS_${type}}"
+         "${CMAKE_SHARED_LINKER_FLAGS}" "${CMAKE_SHARED_LINKER_FLAGS_${type}}")
   configure_file("${templates}/install-front.cmake.in" "${staged}/install-front.cmake" @ONLY)
   install(SCRIPT "${staged}/install-front.cmake")
 endif()
-file(MAKE_DIRECTORY "${staged}/link")
-file(CREATE_LINK "${linked_library}" "${staged}/link/libmpitap.so" SYMBOLIC)
+file(CREATE_LINK "${first_library}" "${staged}/link/libmpitap-front.so" SYMBOLIC)
+file(CREATE_LINK ../libmpitap.a "${staged}/link/libmpitap-front.a" SYMBOLIC)
 file(CREATE_LINK ../libmpitap.a "${staged}/link/libmpitap.a" SYMBOLIC)
+file(CREATE_LINK ../libmpitap.so.0 "${staged}/link/libmpitap.so.0" SYMBOLIC)
 install(DIRECTORY "${staged}/link" DESTINATION "${mpi_directory}")
 
 # The module depends on the Fortran compiler, which often differs between MPIs.

@@ -8,7 +8,8 @@
 
 #include <stdbool.h>
 
-/* One install's front may meet another release's recorder, so both structs only grow at the end. */
+/* One install's front may meet another release's recorder, and neither can tell how large the
+ * other's struct is. So these stay as they are, and a new service gets an exported name. */
 typedef struct front_services {
   void *(*next)(const char *name);
   void *(*local)(const char *name);

@@ -33,6 +33,14 @@ static long do_nothing(void) {
 }
 #endif
 
+static void no_time_elapsed(const void *timer, double *seconds) { (void)timer, *seconds = 0; }
+
+/* Fortran 77's mpitap_elapsed gives its result in an argument. */
+static void *timer_without_recorder(const char *name) {
+  bool has_output = strstr(name, "mpitap_elapsed_") || strcmp(name, "MPITAP_ELAPSED") == 0;
+  return has_output ? (void *)no_time_elapsed : (void *)do_nothing;
+}
+
 static int answer_no(int *flag) { return *flag = false; }
 
 static void answer_no_in_fortran(int *flag, int *error) {
@@ -112,7 +120,7 @@ static definition route_timer_call(int kind, const char *name, const void *calle
   }
   void *function = recorder_function(name);
   if (function) return (definition){function, FOR_ALL_CALLERS};
-  return (definition){is_taken ? next.address : (void *)do_nothing, FOR_THIS_CALLER};
+  return (definition){is_taken ? next.address : timer_without_recorder(name), FOR_THIS_CALLER};
 }
 
 static definition route_adopted_call(const char *name, const void *caller) {
@@ -148,7 +156,8 @@ static void *fill_slot(slot *which, const void *caller) {
                          : route_timer_call(slot_kind(which), name, caller);
   if (!found.address) {
     /* Without mpitap, the dynamic loader would have ended the program here, with this status. */
-    say("the program calls %s, which none of its libraries has", name);
+    say("the program calls %s, which none of its libraries has%s", name,
+        is_linked_with_front(caller) ? "; link it with -Wl,--no-as-needed before MPI's" : "");
     _exit(127);
   }
   if (found.valid == FOR_ALL_CALLERS) slot_set_target(which, found.address);

@@ -81,6 +81,23 @@ def test_pkg_config_links_c_and_fortran_with_the_build_for_their_mpi(box, prefix
     check_relinked(box, mpi, "./a.out", "fortran")
 
 
+@each_mpi
+def test_a_build_system_may_keep_only_the_directories_and_libraries(box, prefix, mpi):
+    package = f"mpitap-{SONAMES[mpi]}"
+    flags = pkg_config(box, prefix, "--cflags", "--libs-only-L", "--libs-only-l", package)
+    [directory] = pkg_config(box, prefix, "--variable=libdir", package)
+    for compiler, source, binding in ("mpicc", "steps.c", "c"), ("mpif90", "steps.f90", "fortran"):
+        box.run([f"{compiler}.{mpi}", "-Wl,--as-needed", PROJECT / source, *flags])
+        check_relinked(box, mpi, "./a.out", binding, env={"LD_LIBRARY_PATH": directory})
+
+
+def test_a_program_whose_mpi_the_linker_dropped_is_told_the_cure(box, prefix):
+    front = [PROJECT / "steps.c", f"-I{prefix}/include", prefix / "lib/libmpitap-front.so"]
+    box.run(["mpicc.mpich", "-Wl,--as-needed", *front])
+    job = box.run(["./a.out"], env={"LD_LIBRARY_PATH": prefix / "lib"}, status=127)
+    assert "link it with -Wl,--no-as-needed" in job.stderr
+
+
 def test_pkg_config_links_a_program_that_has_timers_and_no_mpi(box, prefix):
     (box.path / "serial.c").write_text(
         '#include <mpitap.h>\nint main(void) { mpitap_start("all"); mpitap_stop("all"); }\n')

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from front_tools import WORKED_ON_2, barriers_of_each_run, host, lines, work
-from harness import PROGRAMS, program
+from harness import PROGRAMS, ROOT, program
 from users import BUILDS, CMAKE, SONAMES, launch
 
 
@@ -60,6 +60,17 @@ def test_the_front_has_every_builds_names_in_either_order(box, order):
         box.run(launch(mpi, exchange), env={"LD_PRELOAD": front})
         assert box.report().calls("MPI_Init", binding="f08") == 2
         shutil.rmtree(box.runs()[0])
+
+
+def test_a_front_that_is_linked_again_gets_the_flags_of_its_build(box):
+    box.run([CMAKE, "-S", ROOT, "-B", "build", "-GNinja", "-DMPITAP_COMMAND=OFF",
+             "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_C_FLAGS=--coverage -DNOTE='two words'",
+             f"-DCMAKE_ARCHIVE_OUTPUT_DIRECTORY={box.path}/archives"],
+            env={"FC": "/bin/false", "CXX": "/bin/false"}, timeout=200)
+    box.run([CMAKE, "--build", "build", "--target", "mpitap_front_code"], timeout=200)
+    (box.path / "build/front/front_names.inc").write_text("")
+    box.run([CMAKE, f"-DCMAKE_INSTALL_PREFIX={box.path}", "-P", "build/package/install-front.cmake"])
+    assert box.run(["true"], env={"LD_PRELOAD": box.path / "lib/libmpitap-front.so"}).stderr == ""
 
 
 def test_a_package_of_one_build_has_a_front_for_the_other(box):

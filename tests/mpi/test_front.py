@@ -311,6 +311,13 @@ def test_mpitap_enable_also_turns_off_a_linked_recorder_and_run_says_so(box):
     assert box.mpitap("run", *command, env={"MPITAP_ENABLE": "on"}).messages == [] and box.runs()
 
 
+@pytest.mark.once
+@pytest.mark.needs("fortran")
+def test_elapsed_time_is_zero_in_fortran_77_while_mpitap_is_off(box):
+    elapsed = program("loading/elapsed.f", libs=[FRONT, f"-Wl,-rpath,{FRONT.parent}"])
+    assert float(box.run([elapsed], env={"MPITAP_ENABLE": "off"}).stdout) == 0
+
+
 @pytest.mark.needs("other_mpi", "debian")
 def test_an_mpi_without_a_recorder_runs_on_with_one_message(box):
     compiler = other_compiler("mpicc")
