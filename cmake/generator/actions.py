@@ -238,10 +238,11 @@ def _file(step: str, sent: str) -> Action:
     return Action("IO", success=[step], describe=_describe("volume", "MPITAP_NO_PEER", sent, "0"))
 
 
-def with_request(action: Action, target: str) -> Action:
-    """The form of a put, a get or a write that returns a request."""
-    step = f"account_transfer_request(self, ROLE_OTHER, {{handle.key}}, {target}, {{request}});"
-    return action._replace(success=[*action.success, step])
+def with_request(action: Action, target: str, role: str) -> Action:
+    """The form of a one-sided or file call that returns a request."""
+    step = f"account_transfer_request(self, ROLE_{role}, {{handle.key}}, {target}, {{request}});"
+    return action._replace(success=[*action.success, step],
+                           describe=action.describe + "hooks->call.starts = 1;")
 
 
 _TRANSFERS = {
@@ -254,8 +255,7 @@ _TRANSFERS = {
     "win_target": _one_sided("0", "0")._replace(success=()),
     "one_sided": Action("ONE_SIDED"),
     "read": _file("account_transfer(self, 0, status_bytes({status}));", "0"),
-    "iread": Action("IO", success=[
-        "account_transfer_request(self, ROLE_READ, {handle.key}, MPI_PROC_NULL, {request});"]),
+    "iread": Action("IO"),
     "write": _file(f"account_transfer(self, {_BYTES}, 0);", _BYTES),
     "file": Action("IO"),
 }

@@ -85,8 +85,9 @@ def _action(name: str, row: Row, base: str, roles: Dict[str, Parameter]) -> Acti
     if row.action == "collective":
         return data_collective(base, list(roles), name.endswith("_c"), "_init" in name)
     action = ACTIONS[row.action]
-    if action.kind in ("ONE_SIDED", "IO") and "request" in roles and row.action != "iread":
-        action = with_request(action, "{peer}" if "peer" in roles else "MPI_PROC_NULL")
+    if action.kind in ("ONE_SIDED", "IO") and "request" in roles:
+        action = with_request(action, "{peer}" if "peer" in roles else "MPI_PROC_NULL",
+                              "READ" if row.action == "iread" else "OTHER")
     return action._replace(describe=action.describe or _describe_communicator(roles))
 
 

@@ -70,6 +70,18 @@ def test_a_call_has_the_same_description_in_each_binding(box, binding):
     assert {name: report.calls(name) for name in BRIEF_CALLS} == BRIEF_CALLS
 
 
+def test_one_sided_and_file_calls_say_whether_they_start_a_request(box):
+    def starting(source, *arguments):
+        box.profile(mpiexec(2, program(source), *arguments), "--plugin", describer())
+        return {row["function"] for row in events(box, starts=1)[0]}
+
+    assert starting("counting/one_sided.c") == {
+        "MPI_Rput", "MPI_Rget", "MPI_Raccumulate", "MPI_Rget_accumulate"}
+    assert starting("counting/files.c", "every_form") == {
+        f"MPI_File_i{way}{form}" for way in ("read", "write")
+        for form in ("", "_all", "_at", "_at_all", "_shared")}
+
+
 def test_plugins_nest_in_order_and_may_choose_their_functions(box):
     box.profile(mpiexec(2, built("brief", "c")), "--plugin", describer("outer"),
                 "--plugin", describer("inner", "-DONLY"))

@@ -23,10 +23,11 @@ static void write_event(const char *hook, const mpitap_call *call) {
           "\"region\": \"%s\", \"comm\": \"%s\", \"kind\": %d, \"rank\": %d, \"peer\": %d, "
           "\"tag\": %d, \"bytes\": %" PRIu64 ", \"received\": %" PRIu64
           ", \"source\": %d, \"sum\": %d, \"level\": %d, \"recording\": %d, \"error\": %d, "
-          "\"seconds\": %g}\n",
+          "\"starts\": %d, \"seconds\": %g}\n",
           hook, call->function, call->binding, call->region, comm, call->kind, call->rank,
           call->peer, call->tag, call->bytes, call->bytes_received, call->source,
-          call->op == MPI_SUM, call->level, call->recording, call->error, call->seconds);
+          call->op == MPI_SUM, call->level, call->recording, call->error, call->starts,
+          call->seconds);
   fclose(file);
 }
 
