@@ -10,24 +10,18 @@
 
 #define BUILD_FILE "libmpitap.so"
 
-static char *directory_of(const char *path) {
-  return format_text("%.*s", (int)(base_name(path) - path - 1), path);
-}
-
 /* The lib/ of this install, wherever that has been moved to. */
 static char *library_directory(void) {
-  char *command = copy_text(program_path());
-  for (int level = 0; level < 2 && strchr(command, '/'); level++) *strrchr(command, '/') = '\0';
-  char *directory = format_text("%s/lib", command);
-  free(command);
-  return directory;
+  char *bin = directory_name(program_path()), *prefix = directory_name(bin);
+  char *lib = format_text("%s/lib", prefix);
+  FREE_ALL(bin, prefix);
+  return lib;
 }
 
 static bool same_file(const char *path, const char *other) {
   char *first = realpath(path, NULL), *second = realpath(other, NULL);
   bool same = first && second && !strcmp(first, second);
-  free(first);
-  free(second);
+  FREE_ALL(first, second);
   return same;
 }
 
@@ -47,15 +41,12 @@ text_list builds_installed(void) {
     free(path);
     free(entries[i]);
   }
-  free(entries);
-  free(usual);
-  free(parent);
-  free(lib);
+  FREE_ALL(entries, usual, parent, lib);
   return builds;
 }
 
 char *build_mpi(const char *path) {
-  char *directory = directory_of(path), *mpi = copy_text(base_name(directory));
+  char *directory = directory_name(path), *mpi = copy_text(base_name(directory));
   free(directory);
   return mpi;
 }
@@ -118,11 +109,10 @@ char *adoption_flags(void) {
 }
 
 char *relink_flags(const char *library) {
-  char *directory = directory_of(library), *quoted = text_for_shell(directory);
+  char *directory = directory_name(library), *quoted = text_for_shell(directory);
   const char *name = base_name(library) + strlen("lib");
   char *flags = format_text("-L%s -Wl,-rpath,%s -Wl,--no-as-needed -l%.*s", quoted, quoted,
                             (int)strcspn(name, "."), name);
-  free(quoted);
-  free(directory);
+  FREE_ALL(quoted, directory);
   return flags;
 }

@@ -1,6 +1,5 @@
 #include "cli/launch/environment.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #include "cli/support/message.h"
@@ -30,17 +29,14 @@ static void variable_prepend(const char *name, const char *value, text_list *cha
   *VECTOR_ADD(*changed) = copy_text(name);
 }
 
-static bool is_mpitap(const char *library) {
-  return fnmatch("libmpitap?(-front).so*", base_name(library), FNM_EXTMATCH) == 0;
-}
-
 /* mpitap goes first, so that another PMPI tool sees the calls that it forwards. */
 static char *preload_list(const char *ours, int length, const char *others) {
   text_builder list;
   fprintf(text_begin(&list), "%.*s", length, ours);
   char *copy = copy_text(others), *rest = copy;
   for (char *entry; (entry = strsep(&rest, preload_separators));) {
-    if (*entry && !is_mpitap(entry)) fprintf(list.stream, ":%s", entry);
+    if (*entry && !text_matches(base_name(entry), "libmpitap?(-front).so*"))
+      fprintf(list.stream, ":%s", entry);
   }
   free(copy);
   return text_end(&list);
@@ -58,7 +54,7 @@ bool preload_library(const char *library, bool sanitized, text_list *changed) {
     return false;
   }
   if (strchr(library, ' ')) {
-    char *directory = format_text("%.*s", (int)(base_name(library) - library - 1), library);
+    char *directory = directory_name(library);
     variable_prepend("LD_LIBRARY_PATH", directory, changed);
     free(directory);
     library = base_name(library);

@@ -1,6 +1,5 @@
 #include "cli/launch/forward.h"
 
-#include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -24,6 +23,15 @@ static void append_names(const char *variable, char separator, const text_list *
   VECTOR_EACH (name, *names) variable_append(variable, separator, *name);
 }
 
+/* A copy of NAME=VALUE, with mpitap still in the value if that is LD_PRELOAD's. */
+static char *keep_preloaded(const char *assignment) {
+  if (!text_matches(assignment, "LD_PRELOAD=*")) return copy_text(assignment);
+  char *value = preload_before(strchr(assignment, '=') + 1);
+  char *result = format_text("LD_PRELOAD=%s", value);
+  free(value);
+  return result;
+}
+
 /* ---- Open MPI ---- */
 
 static bool file_sets_env_list(char *path) {
@@ -31,8 +39,7 @@ static bool file_sets_env_list(char *path) {
   bool found = false;
   for (char *line; !found && (line = strsep(&lines, "\n"));)
     found = !strncmp(line + strspn(line, " \t"), ENV_LIST, strlen(ENV_LIST));
-  free(text);
-  free(path);
+  FREE_ALL(text, path);
   return found;
 }
 
@@ -103,13 +110,9 @@ static char *slurm_export_list(const char *list, const text_list *names) {
   const char *comma = "";
   for (char *entry; (entry = strsep(&rest, ","));) {
     if (!strcasecmp(entry, "NONE")) continue;
-    if (!strncmp(entry, "LD_PRELOAD=", strlen("LD_PRELOAD="))) {
-      char *value = preload_before(strchr(entry, '=') + 1);
-      fprintf(result.stream, "%sLD_PRELOAD=%s", comma, value);
-      free(value);
-    } else {
-      fprintf(result.stream, "%s%s", comma, entry);
-    }
+    char *kept = keep_preloaded(entry);
+    fprintf(result.stream, "%s%s", comma, kept);
+    free(kept);
     comma = ",";
   }
   VECTOR_EACH (name, *names) {
@@ -136,29 +139,20 @@ static char *srun_word(const char *previous, const char *word, const text_list *
 
 /* ---- The command line ---- */
 
-static bool is_one_of(const char *word, const char *pattern) {
-  return fnmatch(pattern, word, FNM_EXTMATCH) == 0;
-}
-
 /* Keeps mpitap in a value that the command gives to LD_PRELOAD. */
 static char *mpiexec_word(char **command, int index) {
   const char *word = command[index];
-  if (index >= 2 && is_one_of(command[index - 2], "-?(-)?(g)env") &&
+  if (index >= 2 && text_matches(command[index - 2], "-?(-)?(g)env") &&
       !strcmp(command[index - 1], "LD_PRELOAD"))
     return preload_before(word);
-  if (index < 1 || !is_one_of(command[index - 1], "@(-x|-?(-)?(g)env|?(*/)env)") ||
-      !is_one_of(word, "LD_PRELOAD=*"))
-    return copy_text(word);
-  char *value = preload_before(strchr(word, '=') + 1);
-  char *result = format_text("LD_PRELOAD=%s", value);
-  free(value);
-  return result;
+  bool assigns = text_matches(command[index - 1], "@(-x|-?(-)?(g)env|?(*/)env)");
+  return assigns ? keep_preloaded(word) : copy_text(word);
 }
 
 static bool hydra_drops_variables(char **command) {
-  if (!is_one_of(base_name(command[0]), "mpi@(exec|run)*")) return false;
+  if (!text_matches(base_name(command[0]), "mpi@(exec|run)*")) return false;
   for (char **word = command; *word; word++) {
-    if (is_one_of(*word, "-?(-)?(g)env@(none|list)")) return true;
+    if (text_matches(*word, "-?(-)?(g)env@(none|list)")) return true;
   }
   char *launcher = getenv("HYDRA_ENV") ? find_executable(command[0]) : NULL;
   bool is_hydra = launcher && !strcmp(base_name(launcher), "mpiexec.hydra");
@@ -169,7 +163,7 @@ static bool hydra_drops_variables(char **command) {
 static bool command_sets(char **command, const char *name) {
   size_t length = strlen(name);
   for (char **word = command + 1; *word; word++) {
-    if (is_one_of(word[-1], "-?(-)genv") && !strncmp(*word, name, length) &&
+    if (text_matches(word[-1], "-?(-)genv") && !strncmp(*word, name, length) &&
         strcspn(*word, "=") == length)
       return true;
   }
@@ -187,7 +181,7 @@ static text_list adjust_command(char **command, const command_facts *facts,
       *VECTOR_ADD(words) = format_text("%s=%s", *name, variable_text(*name));
     }
   }
-  bool in_srun = is_one_of(base_name(command[0]), "@(srun|sbatch)");
+  bool in_srun = text_matches(base_name(command[0]), "@(srun|sbatch)");
   for (int index = 1; command[index]; index++) {
     if (facts->program && !strcmp(command[index], facts->program)) in_srun = false;
     *VECTOR_ADD(words) = in_srun ? srun_word(command[index - 1], command[index], names)

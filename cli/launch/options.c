@@ -2,55 +2,34 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <getopt.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "cli/launch/environment.h"
 #include "cli/support/memory.h"
-#include "cli/support/message.h"
+#include "cli/support/options.h"
 
-enum { OPTION_MPI = 256, OPTION_HANG_AFTER, OPTION_SETTING };
-enum { FLAG_COLUMN = 26 };
-
-static void print_flag(const char *flag, const char *help) {
-  if (strlen(flag) < FLAG_COLUMN)
-    printf("  %-*s%s\n", FLAG_COLUMN, flag, help);
-  else
-    printf("  %s\n  %*s%s\n", flag, FLAG_COLUMN, "", help);
-}
-
-static void print_setting(setting_id id) {
-  const setting *entry = &setting_table[id];
-  char *flag = format_text(entry->type == TYPE_SWITCH ? "%s--%s[=%s]" : "%s--%s %s",
-                           id == SETTING_OUTPUT ? "-o, " : "", entry->flag, entry->argument);
-  char *help = *entry->fallback ? format_text("%s [%s]", entry->help, entry->fallback)
-                                : copy_text(entry->help);
-  print_flag(flag, help);
-  free(help);
-  free(flag);
-}
-
-static void print_help(launch_kind kind) {
-  if (kind == LAUNCH_RUN) {
-    puts(
-        "Usage: mpitap run [OPTIONS] [--] LAUNCHER...\n\n"
-        "Runs a job with mpitap in every rank, prints its summary to standard error however it\n"
-        "ends, and exits with its status. LAUNCHER is mpiexec, srun, or a script that calls "
-        "them.\n\n"
-        "  mpitap run --trace mpiexec -n 64 ./model\n\nOptions:");
-    print_flag("--hang-after SECONDS", "print the status when no rank has progressed for so long");
-  } else {
-    puts(
-        "Usage: LAUNCHER mpitap exec [OPTIONS] [--] PROGRAM...\n\n"
+static const command_syntax syntaxes[] = {
+    [LAUNCH_RUN] =
+        {"mpitap run [OPTIONS] [--] LAUNCHER...\n\n"
+         "Runs a job with mpitap in every rank, prints its summary to standard error however it\n"
+         "ends, and exits with its status. LAUNCHER is mpiexec, srun, or a script that calls "
+         "them.\n\n"
+         "  mpitap run --trace mpiexec -n 64 ./model",
+         NULL, 0, COMMAND_LINE},
+    [LAUNCH_EXEC] = {
+        "LAUNCHER mpitap exec [OPTIONS] [--] PROGRAM...\n\n"
         "Becomes the program, with mpitap in it. 'mpitap report' then reads the run.\n\n"
-        "  mpiexec -n 48 mpitap exec --component ocean ./oce : -n 16 ./atm\n\nOptions:");
-  }
-  print_flag("--mpi SONAME", "preload the build for this MPI library, such as libmpi.so.40");
-  puts("\nSettings, with their defaults. Each is a variable too, such as MPITAP_TRACE_LIMIT:");
-  for (setting_id id = 0; id < SETTING_COUNT; id++) print_setting(id);
-}
+        "  mpiexec -n 48 mpitap exec --component ocean ./oce : -n 16 ./atm",
+        NULL, 0, COMMAND_LINE}};
+
+/* The target of a setting's option, with the texts of its help. */
+typedef struct setting_option {
+  setting_id id;
+  bool seen;
+  char value[64], help[256];
+} setting_option;
 
 static char *trimmed(const char *text) {
   while (isspace((unsigned char)*text)) text++;
@@ -97,17 +76,34 @@ static bool anchor_paths(void) {
   return true;
 }
 
-static int take_setting(setting_id id, const char *text, const char *command, bool *plugin_seen) {
-  const setting *entry = &setting_table[id];
+static const char *read_setting(void *target, const char *text) {
+  setting_option *option = target;
+  const setting *entry = &setting_table[option->id];
   double value;
-  if (!setting_parse(id, text, &value))
-    return usage_error(command, "--%s must be %s, not '%s'", entry->flag, entry->expected, text);
-  if (id == SETTING_PLUGINS && *plugin_seen)
+  if (!text) text = "on";
+  if (!setting_parse(option->id, text, &value)) return entry->expected;
+  if (option->id == SETTING_PLUGINS && option->seen)
     variable_append(entry->variable, ':', text);
   else
     variable_take(entry->variable, copy_text(text));
-  *plugin_seen |= id == SETTING_PLUGINS;
-  return STATUS_DONE;
+  option->seen = true;
+  return NULL;
+}
+
+static const char *read_seconds(void *target, const char *text) {
+  return setting_parse(SETTING_FLUSH, text, target) ? NULL : setting_table[SETTING_FLUSH].expected;
+}
+
+static command_option row_for(setting_id id, setting_option *option) {
+  const setting *entry = &setting_table[id];
+  *option = (setting_option){.id = id};
+  snprintf(option->value, sizeof option->value, entry->type == TYPE_SWITCH ? "[=%s]" : "%s",
+           entry->argument);
+  snprintf(option->help, sizeof option->help, *entry->fallback ? "%s [%s]" : "%s", entry->help,
+           entry->fallback);
+  return (command_option){entry->flag,   id == SETTING_OUTPUT ? 'o' : 0,
+                          option->value, read_setting,
+                          option,        option->help};
 }
 
 static int check_variables(const char *command) {
@@ -136,44 +132,26 @@ static int check_command(char **command, const char *name) {
   return STATUS_DONE;
 }
 
-static void list_flags(launch_kind kind, struct option *flags) {
-  for (int id = 0; id < SETTING_COUNT; id++) {
-    int argument = setting_table[id].type == TYPE_SWITCH ? optional_argument : required_argument;
-    *flags++ = (struct option){setting_table[id].flag, argument, NULL, OPTION_SETTING + id};
-  }
-  *flags++ = (struct option){"help", no_argument, NULL, 'h'};
-  *flags++ = (struct option){"mpi", required_argument, NULL, OPTION_MPI};
-  if (kind == LAUNCH_RUN)
-    *flags = (struct option){"hang-after", required_argument, NULL, OPTION_HANG_AFTER};
-}
-
 bool launch_options_parse(launch_kind kind, int argc, char **argv, launch_options *options,
                           int *status) {
-  struct option flags[SETTING_COUNT + 4] = {0};
-  list_flags(kind, flags);
+  enum { OWN_ROWS = 3 };
   *options = (launch_options){0};
-  *status = STATUS_DONE;
-  bool plugin_seen = false;
-  for (int flag;
-       *status == STATUS_DONE && (flag = getopt_long(argc, argv, "+:ho:", flags, NULL)) != -1;) {
-    if (flag == 'o') flag = OPTION_SETTING + SETTING_OUTPUT;
-    if (flag == 'h') {
-      print_help(kind);
-      return false;
-    }
-    if (flag >= OPTION_SETTING) {
-      *status = take_setting(flag - OPTION_SETTING, optarg ? optarg : "on", argv[0], &plugin_seen);
-    } else if (flag == OPTION_MPI) {
-      options->mpi = optarg;
-    } else if (flag != OPTION_HANG_AFTER) {
-      *status = option_error(flag, argv);
-    } else if (!setting_parse(SETTING_FLUSH, optarg, &options->hang_after)) {
-      *status = usage_error(argv[0], "--hang-after must be %s, not '%s'",
-                            setting_table[SETTING_FLUSH].expected, optarg);
-    }
-  }
-  options->command = argv + optind;
-  if (*status == STATUS_DONE) *status = check_command(options->command, argv[0]);
+  command_option rows[OWN_ROWS + SETTING_COUNT + 1] = {
+      {"hang-after", 0, "SECONDS", read_seconds, &options->hang_after,
+       "print the status when no rank has progressed for so long"},
+      {"mpi", 0, "SONAME", read_text, (void *)&options->mpi,
+       "preload the build for this MPI library, such as libmpi.so.40"},
+      {.name =
+           "Settings, with their defaults. Each is a variable too, such as MPITAP_TRACE_LIMIT:"}};
+  _Static_assert(COUNT_OF(rows) <= MOST_OPTIONS, "too many settings");
+  setting_option settings[SETTING_COUNT];
+  for (setting_id id = 0; id < SETTING_COUNT; id++)
+    rows[OWN_ROWS + id] = row_for(id, &settings[id]);
+  /* Only run watches for a hang. */
+  options->command =
+      options_parse(&syntaxes[kind], kind == LAUNCH_RUN ? rows : rows + 1, argc, argv, status);
+  if (!options->command) return false;
+  *status = check_command(options->command, argv[0]);
   if (*status == STATUS_DONE) *status = check_variables(argv[0]);
   if (*status == STATUS_DONE && !anchor_paths()) *status = STATUS_FAILED;
   return *status == STATUS_DONE;

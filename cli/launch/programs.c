@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <elf.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -66,7 +65,7 @@ static char *mpi_among(char *libraries) {
   for (char *line; (line = strsep(&libraries, "\n"));) {
     line += strspn(line, "\t ");
     line[strcspn(line, " ")] = '\0';
-    if (!fnmatch(mpi_soname, base_name(line), FNM_EXTMATCH)) return copy_text(base_name(line));
+    if (text_matches(base_name(line), mpi_soname)) return copy_text(base_name(line));
   }
   return NULL;
 }
@@ -129,9 +128,8 @@ static void examine_script(command_facts *facts, const char *text) {
 static void copy_script(FILE *out, const char *word) {
   char *found = find_executable(word);
   char *text = read_start(found ? found : word, MOST_SCRIPT_BYTES);
-  if (text && (!strncmp(text, "#!", 2) || !fnmatch("*.sh", word, 0))) fprintf(out, "%s\n", text);
-  free(text);
-  free(found);
+  if (text && (!strncmp(text, "#!", 2) || text_matches(word, "*.sh"))) fprintf(out, "%s\n", text);
+  FREE_ALL(text, found);
 }
 
 command_facts command_examine(char **command) {
@@ -149,9 +147,7 @@ command_facts command_examine(char **command) {
 }
 
 void command_facts_free(command_facts *facts) {
-  free(facts->program);
-  free(facts->mpi);
-  free(facts->text);
+  FREE_ALL(facts->program, facts->mpi, facts->text);
   text_list_free(&facts->others);
 }
 

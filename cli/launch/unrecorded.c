@@ -1,7 +1,6 @@
 #include "cli/launch/unrecorded.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -27,8 +26,7 @@ static int output_trouble(const char *output) {
   char *inside = format_text("%s/.mpitap.XXXXXX", path);
   int trouble = mkdtemp(inside) ? 0 : errno;
   if (!trouble) rmdir(inside);
-  free(inside);
-  free(path);
+  FREE_ALL(inside, path);
   return trouble;
 }
 
@@ -39,23 +37,20 @@ static const char *static_program(const command_facts *facts) {
   return NULL;
 }
 
-static bool matches(const char *word, const char *pattern) {
-  return fnmatch(pattern, word, FNM_EXTMATCH) == 0;
-}
-
 /* Whether this word of a launcher's command may be a program, rather than belong to an option. It
  * is not known which options take a value, so any word but a path is taken for one. */
 static bool may_be_program(char **word, char **first) {
-  if (matches(*word, "@(-*|+([0-9])|*=*|*,*)")) return false;
-  if (word - first >= 2 && matches(word[-2], "-?(-)@(*mca|?(g)env)") && !strchr(word[-1], '='))
+  if (text_matches(*word, "@(-*|+([0-9])|*=*|*,*)")) return false;
+  if (word - first >= 2 && text_matches(word[-2], "-?(-)@(*mca|?(g)env)") && !strchr(word[-1], '='))
     return false;
   bool is_last = !word[1] || !strcmp(word[1], ":");
-  return is_last || !matches(word[-1], "-!(-|*=*)") || (strchr(*word, '/') && access(*word, F_OK));
+  return is_last || !text_matches(word[-1], "-!(-|*=*)") ||
+         (strchr(*word, '/') && access(*word, F_OK));
 }
 
 /* The program that a launcher was to start, if it does not exist; or NULL. */
 static const char *missing_program(char **command) {
-  if (!matches(base_name(command[0]), "@(mpiexec*|mpirun*|orterun|prterun|srun|aprun)"))
+  if (!text_matches(base_name(command[0]), "@(mpiexec*|mpirun*|orterun|prterun|srun|aprun)"))
     return NULL;
   const char *missing = NULL;
   bool found = false;
@@ -64,7 +59,7 @@ static const char *missing_program(char **command) {
     char *path = find_executable(*word);
     if (!strcmp(*word, ":")) {
       found = false;
-    } else if (!found && path && !matches(base_name(path), "@(env|mpitap)")) {
+    } else if (!found && path && !text_matches(base_name(path), "@(env|mpitap)")) {
       found = true;
       missing = NULL;
     } else if (!found && !path && !missing && may_be_program(word, command) &&

@@ -1,8 +1,6 @@
 #include "cli/support/message.h"
 
-#include <getopt.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "cli/support/memory.h"
 #include "cli/support/text.h"
@@ -26,12 +24,4 @@ int usage_error(const char *command, const char *format, ...) {
   message("%s; see 'mpitap %s --help'", text, command);
   free(text);
   return STATUS_USAGE;
-}
-
-int option_error(int result, char **argv) {
-  const char *word = argv[optind - 1];
-  if (result == ':') return usage_error(argv[0], "%s needs a value", word);
-  if (optopt && strncmp(word, "--", 2) != 0)
-    return usage_error(argv[0], "there is no option -%c", optopt);
-  return usage_error(argv[0], "there is no option %s", word);
 }

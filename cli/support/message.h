@@ -13,8 +13,4 @@ void message(const char *format, ...) PRINTF_LIKE(1);
 /* The same, with a pointer to the help of `command`. Returns STATUS_USAGE. */
 int usage_error(const char *command, const char *format, ...) PRINTF_LIKE(2);
 
-/* Explains a '?' or ':' from getopt_long, whose short options must begin with ':' (after any '+').
- * argv[0] is the command. Returns STATUS_USAGE. */
-int option_error(int result, char **argv);
-
 #endif

@@ -2,10 +2,11 @@
 
 #include <getopt.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "cli/support/rank_list.h"
 
-enum { MOST_OPTIONS = 32, FIRST_CODE = 256, HELP_COLUMN = 28 };
+enum { FIRST_CODE = 256, HELP_COLUMN = 28 };
 
 const char *read_flag(void *target, const char *value) {
   (void)value;
@@ -30,10 +31,15 @@ static int argument_of(const command_option *row) {
 static void print_help(const command_syntax *syntax, const command_option *options) {
   printf("Usage: %s\n%s", syntax->usage, options->name ? "\n" : "");
   for (const command_option *row = options; row->name; row++) {
+    if (!row->read) {
+      printf("\n%s\n", row->name);
+      continue;
+    }
     int width = row->letter ? printf("  -%c, ", row->letter) : printf("      ");
     width += printf("--%s%s%s", row->name, argument_of(row) == required_argument ? " " : "",
                     row->value ? row->value : "");
-    printf("%*s", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "");
+    bool fits = width + 2 <= HELP_COLUMN;
+    printf("%s%*s", fits ? "" : "\n", HELP_COLUMN - (fits ? width : 0), "");
     for (const char *at = row->help; *at; at++)
       printf("%c%*s", *at, *at == '\n' ? HELP_COLUMN : 0, "");
     putchar('\n');
@@ -53,17 +59,24 @@ static bool take_option(const command_option *options, int code, char **argv) {
       usage_error(argv[0], "--%s must be %s, not '%s'", options[i].name, expected, optarg);
     return !expected;
   }
-  option_error(code, argv);
+  const char *word = argv[optind - 1];
+  if (code == ':')
+    usage_error(argv[0], "%s needs a value", word);
+  else if (optopt && strncmp(word, "--", 2) != 0)
+    usage_error(argv[0], "there is no option -%c", optopt);
+  else
+    usage_error(argv[0], "there is no option %s", word);
   return false;
 }
 
 char **options_parse(const command_syntax *syntax, const command_option *options, int argc,
                      char **argv, int *status) {
-  struct option known[MOST_OPTIONS + 2] = {{"help", no_argument, NULL, 'h'}};
-  char letters[2 * MOST_OPTIONS + 3] = ":h", *end = letters + 2;
+  struct option known[MOST_OPTIONS + 2] = {{"help", no_argument, NULL, 'h'}}, *next = known + 1;
+  char letters[2 * MOST_OPTIONS + 4] = "";
+  char *end = stpcpy(letters, syntax->most_operands == COMMAND_LINE ? "+:h" : ":h");
   for (int i = 0; options[i].name && i < MOST_OPTIONS; i++) {
-    known[i + 1] =
-        (struct option){options[i].name, argument_of(&options[i]), NULL, code_of(options, i)};
+    if (!options[i].read) continue;
+    *next++ = (struct option){options[i].name, argument_of(&options[i]), NULL, code_of(options, i)};
     if (options[i].letter) *end++ = options[i].letter;
     if (options[i].letter && options[i].value) *end++ = ':';
   }

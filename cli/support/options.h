@@ -2,6 +2,7 @@
 #ifndef MPITAP_CLI_SUPPORT_OPTIONS_H
 #define MPITAP_CLI_SUPPORT_OPTIONS_H
 
+#include <limits.h>
 #include <stdbool.h>
 
 #include "cli/support/message.h"
@@ -14,6 +15,7 @@ option_reader read_flag;  /* into a bool */
 option_reader read_text;  /* into a const char * */
 option_reader read_ranks; /* into a rank_list */
 
+/* A row that has only a name is a heading in the help. */
 typedef struct command_option {
   const char *name;
   char letter;       /* or 0 */
@@ -22,6 +24,9 @@ typedef struct command_option {
   void *target;
   const char *help; /* may have several lines */
 } command_option;
+
+/* With COMMAND_LINE for the most operands, the options end at the first: the rest are its own. */
+enum { MOST_OPTIONS = 64, COMMAND_LINE = INT_MAX };
 
 typedef struct command_syntax {
   const char *usage;    /* the help, up to the options */

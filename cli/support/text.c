@@ -1,6 +1,7 @@
 #include "cli/support/text.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <locale.h>
 #include <pthread.h>
 #include <stdbool.h>
@@ -116,6 +117,15 @@ int text_width(const char *text) {
 const char *base_name(const char *path) {
   const char *slash = strrchr(path, '/');
   return slash ? slash + 1 : path;
+}
+
+char *directory_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return format_text("%.*s", slash ? (int)(slash - path) : 0, path);
+}
+
+bool text_matches(const char *text, const char *pattern) {
+  return fnmatch(pattern, text, FNM_EXTMATCH) == 0;
 }
 
 FILE *text_begin(text_builder *builder) {

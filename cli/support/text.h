@@ -2,6 +2,7 @@
 #ifndef MPITAP_CLI_SUPPORT_TEXT_H
 #define MPITAP_CLI_SUPPORT_TEXT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 
@@ -27,6 +28,12 @@ int text_width(const char *text);
 
 /* What follows the last '/'. */
 const char *base_name(const char *path);
+
+/* What precedes it. The caller frees. */
+char *directory_name(const char *path);
+
+/* Whether the text fits a shell's pattern, which may have forms such as @(a|b). */
+bool text_matches(const char *text, const char *pattern);
 
 static inline const char *plural(uint64_t count) { return count == 1 ? "" : "s"; }
 

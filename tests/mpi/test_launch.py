@@ -77,7 +77,7 @@ def test_wrong_usage_is_refused_before_anything_starts(box, command, arguments, 
 def test_the_settings_page_equals_the_table_behind_the_help(box):
     text = box.mpitap("run", "--help").stdout.split("\nSettings")[1]
     expected = []
-    for flag, meaning in re.findall(r"^  (-\S.*?)\s{2,}(\S.*)$", text, re.M):
+    for flag, meaning in re.findall(r"^ +(-\S.*?)\s{2,}(\S.*)$", text, re.M):
         name = re.search(r"--([a-z-]+)", flag)[1].replace("plugin", "plugins")
         meaning, default = re.fullmatch(r"(.*?)(?: \[(.*)\])?", meaning).groups()
         expected.append(f"| `MPITAP_{name.upper().replace('-', '_')}` | `{flag}` | "
