@@ -132,13 +132,14 @@ set(mpi_libraries ${mpi_fortran_libraries} ${mpi_c_libraries})
 list(REMOVE_DUPLICATES mpi_libraries)
 target_link_libraries(mpitap PRIVATE
   -Wl,--push-state,--no-as-needed ${mpi_libraries} -Wl,--pop-state Threads::Threads ${CMAKE_DL_LIBS})
-target_link_options(mpitap PRIVATE LINKER:-z,nodelete)
+set(exports "LINKER:--version-script=${PROJECT_SOURCE_DIR}/core/dynamic/exports.map")
+target_link_options(mpitap PRIVATE LINKER:-z,nodelete "${exports}")
 
 # What the front loads; core/front/recorders.c says why these are two files. The recorder's calls of
 # its own functions stay inside it.
 set_target_properties(mpitap_recorder PROPERTIES OUTPUT_NAME mpitap-recorder)
 target_link_libraries(mpitap_recorder PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-target_link_options(mpitap_recorder PRIVATE LINKER:-z,nodelete,-Bsymbolic-functions)
+target_link_options(mpitap_recorder PRIVATE LINKER:-z,nodelete,-Bsymbolic-functions "${exports}")
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/binder.c" CONTENT "typedef int empty;\n")
 add_library(mpitap_binder MODULE "${PROJECT_BINARY_DIR}/binder.c")
 target_link_libraries(mpitap_binder PRIVATE
