@@ -58,6 +58,10 @@ definition definition_called_by(const void *caller, const char *name) {
   return found;
 }
 
+bool definition_is_one_of_several(const char *name) {
+  return any_definition(name).valid == FOR_THIS_CALL;
+}
+
 bool definition_find_mpi(const void *caller, loaded_object *mpi) {
   return object_at(definition_visible_to(caller, "PMPI_Comm_rank").address, mpi);
 }

@@ -20,6 +20,9 @@ definition definition_visible_to(const void *caller, const char *name);
  * its caller, and a library may use what the library that brought it in is linked with. */
 definition definition_called_by(const void *caller, const char *name);
 
+/* Whether libraries that were opened separately have different definitions of the name. */
+bool definition_is_one_of_several(const char *name);
+
 /* The library of the MPI that is visible to the caller. Serial stubs are no MPI. */
 bool definition_find_mpi(const void *caller, loaded_object *mpi);
 

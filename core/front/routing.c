@@ -132,6 +132,13 @@ static definition route_adopted_call(const char *name, const void *caller) {
   char wrapper_name[128];
   snprintf(wrapper_name, sizeof wrapper_name, "mpitap_adopted_%s", name);
   void *wrapper = recorder_function(wrapper_name);
+  /* A wrapper passes all its calls on to one definition. */
+  if (wrapper && next.valid != FOR_ALL_CALLERS && definition_is_one_of_several(name)) {
+    recorder_loaded()->warn(
+        "libraries that the program opened have their own copies of DrHook, GPTL or ESMF, so "
+        "their regions are not all recorded");
+    return next;
+  }
   return wrapper ? (definition){wrapper, next.valid} : (definition){next.address, FOR_THIS_CALLER};
 }
 

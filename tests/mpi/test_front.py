@@ -152,6 +152,15 @@ def test_an_mpi_that_is_opened_late_is_recorded_at_the_callers_lines(box, how):
     assert report.row("sites", function="MPI_Barrier")["file"].endswith("work.c")
 
 
+def test_libraries_with_their_own_copies_of_a_timer_library_each_keep_theirs(box):
+    first, second = (program("loading/own_gptl.c", shared=True, flags=[f"-DCOPY={copy}"],
+                             compilers=PLAIN) for copy in (1, 2))
+    steps = ["local", work("-DLAST=2"), "call", 0, "local", first, "call", 1,
+             "local", second, "call", 2, "call", 1, "call", 0]
+    assert "copy 2 starts step" in same_as_bare(box, mpiexec(1, host(), *steps)).stdout
+    assert any("their own copies" in warning for warning in box.report()["warnings"])
+
+
 def test_the_first_call_may_come_from_a_constructor(box):
     early = work("-DEARLY")
     unchanged_and_recorded(box, mpiexec(2, host(), "local", early), 10)
