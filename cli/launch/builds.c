@@ -100,7 +100,7 @@ char *library_choose(const char *wanted) {
 
 char *adoption_flags(void) {
   text_list builds = builds_installed();
-  char *directory = directory_of(builds.items[0]); /* all have the same archive */
+  char *directory = directory_name(builds.items[0]); /* all have the same archive */
   char *archive = format_text("%s/libmpitap-adopt.a", directory), *quoted = text_for_shell(archive);
   char *flags = format_text("-Wl" ADOPTED_FUNCTIONS(WRAP_FLAG) " %s", quoted);
   FREE_ALL(quoted, archive, directory);
