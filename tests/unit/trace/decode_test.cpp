@@ -144,6 +144,26 @@ TEST_F(Decoding, ABlockIsDecodedWithoutThoseBeforeItGivenTheirSummary) {
   EXPECT_DOUBLE_EQ(model->trace.path_seconds, 8);
 }
 
+TEST_F(Decoding, ABlockThatALiveJobOverwritesMeanwhileEndsTheTraceWithAWarning) {
+  start(1, 10);
+  ranks[0].kill().record.flags |= PROCESS_KEEPS_LAST;
+  ranks[0].record.losses |= LOST_HEARTBEAT;  // so it is taken to be running
+  on(0).call("MPI_Barrier", 1, 2);
+  write_traces();
+  source = run_open(path.c_str());
+  timeline *line = timeline_open(source);
+  on(0).start_block().first_block = 1;
+  on(0).call("MPI_Barrier", 3, 4).call("MPI_Barrier", 5, 6).call("MPI_Barrier", 7, 8);
+  write_traces();
+  merge *stream = merge_start(line, nullptr, nullptr);
+  const trace_event *first = merge_next(stream);
+  EXPECT_TRUE(first->kind == EVENT_END && first->unfinished);
+  merge_end(stream);
+  timeline_close(line);
+  ASSERT_EQ(source->warnings.count, 1U);
+  EXPECT_THAT(source->warnings.items[0], HasSubstr("overwrites its trace faster"));
+}
+
 class Damage : public Decoding, public testing::WithParamInterface<std::string> {};
 
 TEST_P(Damage, EndsTheTraceThereAndIsNamed) {
