@@ -8,7 +8,7 @@ module mpitap
   private
   public :: mpitap_start, mpitap_stop, mpitap_timer, mpitap_start_id, mpitap_stop_id
   public :: mpitap_elapsed, mpitap_component, mpitap_setup_done, mpitap_model_time
-  public :: mpitap_mark, mpitap_set
+  public :: mpitap_step, mpitap_mark, mpitap_set
 
   interface mpitap_start
     subroutine mpitap_f_start(name)
@@ -86,6 +86,12 @@ module mpitap
     subroutine mpitap_f_component(name)
       implicit none
       character(len=*), intent(in) :: name
+    end subroutine
+  end interface
+
+  interface mpitap_step
+    subroutine mpitap_f_step()
+      implicit none
     end subroutine
   end interface
 

@@ -25,6 +25,7 @@ static void component(const char *name, hidden_length length) {
   api_component(name, (size_t)length);
 }
 static void mark(const char *name, hidden_length length) { api_mark(name, (size_t)length); }
+static void step(void) { mpitap_step(); }
 static void setup_done(void) { mpitap_setup_done(); }
 
 static void set(const char *name, const char *value, hidden_length name_length,
@@ -70,6 +71,7 @@ PLAIN(stop_id_4, mpitap_stop_id, MPITAP_STOP_ID)
 PLAIN(elapsed_into, mpitap_elapsed, MPITAP_ELAPSED)
 PLAIN(component, mpitap_component, MPITAP_COMPONENT)
 PLAIN(setup_done, mpitap_setup_done, MPITAP_SETUP_DONE)
+PLAIN(step, mpitap_step, MPITAP_STEP)
 PLAIN(model_time_r8, mpitap_model_time, MPITAP_MODEL_TIME)
 PLAIN(mark, mpitap_mark, MPITAP_MARK)
 PLAIN(set, mpitap_set, MPITAP_SET)
@@ -86,6 +88,7 @@ SPECIFIC(elapsed_4, mpitap_f_elapsed_4, MPITAP_F_ELAPSED_4)
 SPECIFIC(elapsed_8, mpitap_f_elapsed_8, MPITAP_F_ELAPSED_8)
 SPECIFIC(component, mpitap_f_component, MPITAP_F_COMPONENT)
 SPECIFIC(setup_done, mpitap_f_setup_done, MPITAP_F_SETUP_DONE)
+SPECIFIC(step, mpitap_f_step, MPITAP_F_STEP)
 SPECIFIC(model_time_r4, mpitap_f_model_time_r4, MPITAP_F_MODEL_TIME_R4)
 SPECIFIC(model_time_r8, mpitap_f_model_time_r8, MPITAP_F_MODEL_TIME_R8)
 SPECIFIC(model_time_i4, mpitap_f_model_time_i4, MPITAP_F_MODEL_TIME_I4)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cli/analyse/collectors/collectors.h"
+#include "cli/analyse/course_loads.h"
 #include "cli/analyse/findings/findings.h"
 #include "cli/support/message.h"
 #include "cli/support/text.h"
@@ -34,7 +35,7 @@ static void gather_process(void *context, size_t worker, const process_view *pro
   const rank_list *selection = &all->options->ranks;
   component_key key = component_map_add(all->model->component_map, process);
   rank_facts facts = {
-      .row = {.rank = process->rank, .state = process->state},
+      .row = {.rank = process->rank, .node = process->node->index, .state = process->state},
       .component_key = key.number,
       .precedence = process_precedence(process),
       .selected = !selection->count || rank_list_contains(selection, process->rank),
@@ -213,6 +214,7 @@ profile *profile_build(run *source, const profile_options *options) {
   }
   coupling_analyse(model);
   if (model->run.traced_ranks && !options->skip_trace) analyse_trace(model, options);
+  if (model->trace.ideal_seconds > 0) ideal_run_is(model, model->trace.ideal_seconds);
   find_all(model);
   adopt_reader_warnings(model);
   advise_on_lines(model);

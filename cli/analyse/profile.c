@@ -14,6 +14,10 @@ void profile_destroy(profile *model) {
     free(component->waits_for.items);
     free(component->traced_waits.items);
   }
+  VECTOR_EACH (component, model->components) free(component->course.stretches.items);
+  const course_profile *course = &model->course;
+  FREE_ALL(course->intervals.items, course->steps.items, course->slow_steps.items,
+           course->parts.items);
   VECTOR_EACH (site, model->sites) free((void *)site->callers.items);
   VECTOR_EACH (region, model->regions) free((void *)region->path.items);
   rank_list_free(&model->run.missing_ranks);

@@ -7,8 +7,10 @@
 #define MPITAP_CLI_ANALYSE_PROFILE_H
 
 #include <math.h>
+#include "cli/analyse/course.h"
 #include "cli/analyse/sample_profile.h"
 #include "cli/analyse/trace_profile.h"
+#include "cli/analyse/usage.h"
 
 #include "cli/read/components.h"
 #include "cli/read/counters.h"
@@ -56,12 +58,15 @@ typedef struct rank_profile {
   rank_state state;
   int threads;
   const char *host;
+  size_t node; /* its file's index in the run */
   double seconds, mpi_seconds, outside_seconds;
   /* mpi_seconds in two parts. Without a trace, waiting is an estimate: the time in receives,
    * probes, waits, polls and barriers. The analysis of a trace may replace it. */
   double waiting_seconds, transfer_seconds;
   double thread_mpi_seconds;                         /* of its other threads */
   double counters[COUNT_COUNTERS(PROCESS_COUNTERS)]; /* see cli/read/counters.h */
+  rank_usage usage;
+  memory_trend memory;
 } rank_profile;
 
 typedef struct call_totals {
@@ -116,7 +121,7 @@ typedef struct region_profile {
   double seconds, self_seconds;
   double mpi_seconds; /* with its children's */
   double mpi_share;   /* of `seconds`; 0 without any */
-  double mean_seconds, mean_self_seconds, mean_mpi_seconds;
+  double mean_seconds, mean_self_seconds, mean_work_seconds, mean_mpi_seconds;
   /* The mean over all ranks of the component, which adds up along the tree; and the share by which
    * the maximum is above that. */
   double component_mean_seconds, spread;
@@ -124,6 +129,14 @@ typedef struct region_profile {
   int min_rank, max_rank;
   double work_seconds, max_work_seconds; /* self time outside MPI: the sum, and one rank's */
   int max_work_rank;
+  /* The longest pass that ended, on a main thread: its rank, its number there, and that thread's
+   * passes and time in all. */
+  struct long_pass {
+    double seconds, all_seconds;
+    uint64_t number, passes;
+    int rank;
+    bool is_routine; /* the region is an instrumented routine */
+  } long_pass;
   bool throttled; /* a tiny routine that switched itself off, so its figures are too low */
   double counters[COUNT_COUNTERS(REGION_COUNTERS)];
 } region_profile;
@@ -165,6 +178,7 @@ typedef struct component_profile {
   component_waits traced_waits; /* wait states; only if the trace's `waiting_is_measured` */
   int suggested_ranks;          /* or 0 */
   struct throughput throughput;
+  component_course course;
 } component_profile;
 
 typedef struct coupling_profile {
@@ -190,7 +204,10 @@ typedef struct profile {
   struct run *source;
   struct component_map *component_map; /* of all ranks, selected or not */
   run_facts run;
-  load_profile load; /* of all ranks but servers */
+  load_profile load;            /* of all ranks but servers */
+  outside_parts outside_shares; /* of those ranks' time */
+  communication_factors ideal;
+  course_profile course;
   phase_profile phases;
   struct throughput throughput;
   coupling_profile coupling;
@@ -217,6 +234,14 @@ void profile_destroy(profile *model);
 /* ---- For analyses and formats ---- */
 
 static inline double ratio(double part, double whole) { return whole > 0 ? part / whole : NAN; }
+
+/* The nearest to `value` from `least` to `most`; `least` for NAN. */
+static inline double within(double value, double least, double most) {
+  return fmin(fmax(value, least), most);
+}
+
+/* Only a damaged record has more. */
+#define MOST_BYTES 0x1p62
 
 /* NULL if that rank was not recorded, or not selected. */
 rank_profile *profile_rank(const profile *model, int rank);

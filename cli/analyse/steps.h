@@ -2,7 +2,7 @@
 #ifndef MPITAP_CLI_ANALYSE_STEPS_H
 #define MPITAP_CLI_ANALYSE_STEPS_H
 
-#include "cli/analyse/profile.h"
+#include "cli/analyse/rank_course.h"
 
 /* What a rank's threads did with one other rank. `seconds` is the main thread's. */
 typedef struct peer_link {
@@ -24,6 +24,14 @@ typedef struct rank_facts {
   double setup_seconds, setup_mpi_seconds; /* NAN without mpitap_setup_done */
   double simulated_seconds, simulating_seconds;
   VECTOR(peer_link) links; /* by peer */
+  /* Each of these two groups belongs to its collector. */
+  course_points points;
+  uint32_t interval_stride;
+  int64_t opened_ns; /* its window, by the node's wall clock */
+
+  step_pieces step_pieces;
+  uint64_t step_stride;
+  bool step_is_open;
 } rank_facts;
 
 typedef VECTOR(rank_facts) census; /* by rank */

@@ -83,6 +83,10 @@ static void note_frames(packer *pack, const process_view *process) {
     for (size_t depth = 0; depth < sample_frame_count(*sample); depth++)
       note_frame(pack, process, (*sample)->frames[depth], FRAME_SAMPLED);
   }
+  for (size_t step = 0; process->steps && step < SLOW_STEPS; step++) {
+    for (size_t i = 0; i < STEP_SAMPLES; i++)
+      note_frame(pack, process, process->steps->slowest[step].samples[i], FRAME_SAMPLED);
+  }
   VECTOR_EACH (thread, process->threads) {
     VECTOR_EACH (site, thread->sites) {
       for (size_t depth = 0; depth < site_frame_count(*site); depth++)

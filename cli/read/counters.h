@@ -14,6 +14,7 @@ typedef struct counter_info {
   counter_unit unit;
   counter_merge merge;
   const char *meaning;
+  const char *heading; /* for people; without one they see `column` */
 } counter_info;
 
 typedef struct counter_list {

@@ -7,6 +7,7 @@
 #define MPITAP_CLI_READ_PROCESS_H
 
 #include "cli/read/symbols.h"
+#include "core/base/course_format.h"
 
 /* The reader's limits. A record beyond them counts as damage. */
 enum { MOST_RANKS = 1 << 24, MOST_FRAMES = 64 };
@@ -71,6 +72,10 @@ typedef struct process_view {
   const sampler_record *sampler;                     /* NULL if it was not sampled */
   VECTOR(const sample_record *) samples;
   VECTOR(thread_view) threads; /* by rising number, perhaps with gaps */
+  /* Each may be NULL. The figures in them are not checked. */
+  const usage_record *usage;
+  const intervals_record *intervals;
+  const steps_record *steps;
 
   uint32_t lacks_counters[RECORD_TYPES]; /* a bit for each that its release did not have */
   VECTOR(char *) rewritten;              /* private */

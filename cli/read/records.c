@@ -86,6 +86,9 @@ static bool add_process_record(process_view *process, const void *record) {
     case RECORD_SAMPLER: process->sampler = record; return true;
     case RECORD_SAMPLE:
       return sample_frame_count(record) - 1 < MOST_SAMPLE_FRAMES && ADD(process->samples, record);
+    case RECORD_USAGE: process->usage = record; return true;
+    case RECORD_INTERVALS: process->intervals = record; return true;
+    case RECORD_STEPS: process->steps = record; return true;
     case RECORD_REQUEST:
       return ((const request_record *)record)->kind == REQUEST_NONE ||
              ADD(process->requests, record);

@@ -62,6 +62,11 @@ typedef void row_filler(cell *row, const void *item);
 
 #define NO_COUNT UINT64_MAX
 
+/* A count or bytes from a figure that may be NAN. */
+static inline uint64_t known_count(double figure) {
+  return figure >= 0 && figure < (double)NO_COUNT ? (uint64_t)figure : NO_COUNT;
+}
+
 struct cell {
   column about;
   const void *model; /* what the table is made from, such as a profile */

@@ -37,10 +37,10 @@ void put_counters(cell *row, record_type type, const double *totals) {
     if (!counter->column) continue;
     double total = totals[counter - counters.items];
     column_scope scope = counter->merge == COUNTER_SUM && type != RECORD_PROCESS ? SUM : ONE_RANK;
-    cell *value =
-        PUT(row, units[counter->unit], counter->column, scope, counter->meaning, counter->column);
+    cell *value = PUT(row, units[counter->unit], counter->column, scope, counter->meaning,
+                      counter->heading ? counter->heading : counter->column);
     if (holds_count(value))
-      value->count = total < (double)NO_COUNT ? (uint64_t)total : NO_COUNT;
+      value->count = known_count(total);
     else
       value->figure = total;
   }

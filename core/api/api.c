@@ -140,6 +140,11 @@ EXPORT void mpitap_setup_done(void) {
   if (thread_get() && !this_thread.inside) regions_enter_trace(self, clock_ticks());
 }
 
+EXPORT void mpitap_step(void) {
+  API_CALL(self);
+  if (self) steps_begin(STEPS_BY_CALL);
+}
+
 EXPORT void mpitap_model_time(double seconds) {
   API_CALL(self);
   if (!self) return;
@@ -155,4 +160,5 @@ EXPORT void mpitap_model_time(double seconds) {
   }
   this_process->model_last = seconds;
   this_process->model_last_at = now;
+  steps_begin(STEPS_BY_MODEL_TIME);
 }

@@ -33,7 +33,11 @@ void mpitap_component(const char *name);
 /* Ends start-up. Only the first call counts. */
 void mpitap_setup_done(void);
 
-/* The model's clock, in seconds from any origin. Call it each step. */
+/* Starts the next time step. Call it from one thread, at the top of the time loop. */
+void mpitap_step(void);
+
+/* The model's clock, in seconds from any origin. Call it each step. Without mpitap_step, each call
+ * also starts a step. */
 void mpitap_model_time(double seconds);
 
 /* An instant on the timeline of a trace. */

@@ -7,7 +7,7 @@
 #include "core/api/api.h"
 #include "core/api/recorder.h"
 #include "core/base/safe_read.h"
-#include "core/profile/window.h"
+#include "core/sample/intervals.h"
 
 enum { LONGEST_NAME = 4096, FIRST_APS_REGION = 5, MOST_CONTROL_SITES = 1 << 14, SLOTS = 64 };
 
@@ -33,6 +33,7 @@ THREAD_PART(control_sites, pcontrol)
 
 static NOINLINE void set_recording(thread *self, bool on, const void *caller) {
   if (self->tracing) trace_instant(&self->trace, TRACE_PAUSE, NO_ID, clock_ticks());
+  intervals_mark_switch();
   process_set_recording(on, caller);
   self->gap_from = 0;
   if (!thread_get() || !self->tracing) return;
@@ -164,7 +165,7 @@ static bool obey(thread *self, pcontrol_dialect dialect, int level, argument giv
   if (level == 0) {
     if (self->recording) set_recording(self, false, given.caller);
   } else if (dialect == DIALECT_MPIP && level == 2) {
-    window_restart();
+    recorder_restart_window();
   } else if (level == 2 || (dialect == DIALECT_MPIP && (level == 3 || level == 4))) {
     flush(self);
   } else if (dialect == DIALECT_APS && llabs(level) >= FIRST_APS_REGION) {

@@ -13,6 +13,7 @@
 #include "core/profile/regions.h"
 #include "core/profile/thread_pool.h"
 #include "core/profile/window.h"
+#include "core/sample/intervals.h"
 #include "core/sample/sampler.h"
 #include "core/store/heartbeat.h"
 
@@ -106,11 +107,19 @@ bool recorder_is_attached(void) { return ACQUIRE(attached_to) != NULL; }
 void recorder_open_window(void) {
   if (store_directory()) sampler_start();
   window_open();
+  intervals_start();
 }
 
 void recorder_close_window(void) {
+  intervals_mark_end();
   window_close();
   sampler_stop();
+}
+
+void recorder_restart_window(void) {
+  window_restart();
+  steps_restart();
+  intervals_start();
 }
 
 void recorder_flush(void) {
@@ -125,6 +134,7 @@ void recorder_end(process_state state) {
   sampler_stop();
   /* A thread of ours would keep alive a program that leaves main by pthread_exit. */
   if (state == PROCESS_FINISHED) heartbeat_stop();
+  intervals_mark_end();
   process_stamp();
   PUBLISH(this_process->state, state);
   store_flush(state == PROCESS_FINISHED ? FLUSH_VISIBLE : FLUSH_LAST);

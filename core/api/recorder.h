@@ -11,6 +11,7 @@ bool recorder_is_attached(void);
 /* MPI has started, or is about to end. What follows the run from the side starts and stops here. */
 void recorder_open_window(void);
 void recorder_close_window(void);
+void recorder_restart_window(void);
 
 /* Makes this copy of the recorder do nothing from now on. */
 void recorder_disable(void);

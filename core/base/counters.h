@@ -4,7 +4,7 @@
  *
  * A row of a site, a region or a process may go on with what makes it a column of the report:
  *
- *   X(retries, "retries", COUNTER_COUNT, COUNTER_SUM, "the calls that were repeated") */
+ *   X(retries, "retries", COUNTER_COUNT, COUNTER_SUM, "the calls that were repeated", "Retries") */
 #ifndef MPITAP_CORE_BASE_COUNTERS_H
 #define MPITAP_CORE_BASE_COUNTERS_H
 
@@ -15,13 +15,15 @@
   X(bytes_sent) \
   X(bytes_received) \
   X(failed_polls) \
-  X(longest_ticks, "longest_seconds", COUNTER_TICKS, COUNTER_MAX, "the longest single call")
+  X(longest_ticks, "longest_seconds", COUNTER_TICKS, COUNTER_MAX, "the longest single call", "Longest")
 
 #define REGION_COUNTERS(X) \
   X(calls)     /* counted when it opens */ \
   X(ticks)     /* of closed passes, with children */ \
   X(mpi_ticks) /* without children */ \
-  X(opened)    /* when the open pass began; 0 if the region is closed */
+  X(opened)    /* when the open pass began; 0 if the region is closed */ \
+  X(longest_ticks, "longest_seconds", COUNTER_TICKS, COUNTER_MAX, "the longest single pass", "Longest") \
+  X(longest_pass) /* `calls` as that pass ended */
 
 #define PROCESS_COUNTERS(X) \
   X(own_ticks) /* mpitap's starting up, making space and flushing, on the program's threads */

@@ -2,6 +2,8 @@
 
 #include <stddef.h>
 
+#include "core/base/course_format.h"
+
 #define COUNTER_NAME(name, ...) " " #name
 #define FIELDS(name) \
   { sizeof(name##_record), sizeof(name##_record), #name }
@@ -26,6 +28,9 @@ const record_layout record_layouts[RECORD_TYPES] = {
     [RECORD_REQUEST] = FIELDS(request),
     [RECORD_SAMPLER] = WITH_COUNTERS(sampler, SAMPLER_COUNTERS),
     [RECORD_SAMPLE] = WITH_COUNTERS(sample, SAMPLE_COUNTERS),
+    [RECORD_USAGE] = FIELDS(usage),
+    [RECORD_INTERVALS] = FIELDS(intervals),
+    [RECORD_STEPS] = FIELDS(steps),
     [RECORD_THREAD] = FIELDS(thread),
     [RECORD_SITE] = WITH_COUNTERS(site, SITE_COUNTERS),
     [RECORD_SIZE] = WITH_COUNTERS(size, SIZE_COUNTERS),

@@ -73,6 +73,9 @@ typedef enum record_type {
   RECORD_LAYOUT,
   RECORD_SAMPLER,
   RECORD_SAMPLE,
+  RECORD_USAGE = 20, /* these three are in course_format.h */
+  RECORD_INTERVALS,
+  RECORD_STEPS,
   /* In a thread's blocks. RECORD_THREAD comes first. */
   RECORD_THREAD = 32,
   RECORD_SITE,

@@ -1,5 +1,7 @@
 #include "core/profile/region_tree.h"
 
+#include <string.h>
+
 #include "core/base/clock.h"
 
 enum { MOST_REGIONS = 1 << 16 };
@@ -15,6 +17,8 @@ static region *add_region(region_tree *tree, region *parent, timer *which) {
   *made = (region){.parent = parent, .timer = which, .record = record, .id = record->id};
   timer_kind kind = PEEK(which->kind);
   made->name = kind == TIMER_NAMED || kind == TIMER_ADOPTED ? which->text : NULL;
+  const char *step = config_text(SETTING_STEP);
+  made->is_step = *step && timer_has_text(which, step, strlen(step));
   return made;
 }
 

@@ -13,7 +13,8 @@ typedef struct region {
   const char *name; /* its timer's, if that was named from the start; "" at the root; else null */
   uint32_t id;
   uint32_t reentries;
-  bool traced; /* its opening is in the trace */
+  bool traced;  /* its opening is in the trace */
+  bool is_step; /* each pass is a time step */
 } region;
 
 typedef struct region_tree {

@@ -3,6 +3,7 @@
 #ifndef MPITAP_CORE_PROFILE_REGIONS_H
 #define MPITAP_CORE_PROFILE_REGIONS_H
 
+#include "core/profile/steps.h"
 #include "core/profile/thread.h"
 
 COLD uint64_t regions_frozen_clock(void);
@@ -17,7 +18,13 @@ INLINE uint64_t region_clock(const thread *self, uint64_t ticks) {
   return likely(self->recording) ? ticks - PEEK(this_process->off_ticks) : regions_frozen_clock();
 }
 
+/* Other threads may pass through the same region, and would count each step again. */
+INLINE bool region_makes_steps(const thread *self, const region *which) {
+  return unlikely(which->is_step) && thread_number(self) == this_process->main_thread;
+}
+
 INLINE void region_enter(thread *self, region *child) {
+  if (region_makes_steps(self, child)) steps_begin(STEPS_BY_REGION);
   region_record *record = child->record;
   self->regions.current = child;
   self->regions.record = record;
@@ -36,7 +43,12 @@ INLINE void region_leave(thread *self) {
   region_record *record = current->record;
   uint64_t opened = record->opened;
   record->opened = 0;
-  record->ticks += ticks_between(opened, region_clock(self, now));
+  uint64_t ticks = ticks_between(opened, region_clock(self, now));
+  record->ticks += ticks;
+  if (unlikely(ticks > record->longest_ticks)) {
+    record->longest_ticks = ticks;
+    record->longest_pass = record->calls;
+  }
   self->regions.current = current->parent;
   self->regions.record = current->parent->record;
   self->gap_from = 0;
@@ -44,6 +56,7 @@ INLINE void region_leave(thread *self) {
     current->traced = false;
     trace_instant(&self->trace, TRACE_LEAVE, current->id, now);
   }
+  if (region_makes_steps(self, current)) steps_end();
 }
 
 void region_start_slowly(thread *self, timer *which, const void *caller);

@@ -1,17 +1,29 @@
 #include "core/profile/window.h"
 
 #include "core/base/clock.h"
-#include "core/store/process.h"
+#include "core/profile/thread.h"
 
+static const thread *main_thread;
+static kernel_thread main_thread_in_kernel;
 static uint64_t mpi_ticks_before;
 static bool setup_has_ended;
 
-static uint64_t main_thread_mpi_ticks(void) {
-  uint64_t total = 0;
-  record_walk regions = {.type = RECORD_REGION, .thread = this_process->main_thread};
-  for (const region_record *each; (each = store_next_record(&regions));) total += each->mpi_ticks;
-  return total;
+/* The main thread goes on meanwhile. A call that it ends just now may be missed, until next time.
+ */
+__attribute__((no_sanitize("thread"))) static uint64_t main_thread_mpi_ticks(uint64_t now) {
+  const volatile thread *watched = main_thread;
+  const volatile thread_record *record = watched->record;
+  uint64_t entered = record->entered_at, closed = watched->mpi_ticks;
+  bool is_open = entered > watched->left_at && entered == record->entered_at && watched->recording;
+  if (!is_open) return watched->mpi_ticks;
+  return closed + ticks_between(entered, now);
 }
+
+uint64_t window_mpi_ticks(uint64_t now) {
+  return main_thread ? ticks_between(mpi_ticks_before, main_thread_mpi_ticks(now)) : 0;
+}
+
+kernel_thread window_main_thread(void) { return main_thread_in_kernel; }
 
 void window_open(void) {
   STORE_LOCKED;
@@ -20,8 +32,10 @@ void window_open(void) {
   record->window_closed_at = record->window_closed_clock = 0;
   record->state = PROCESS_RUNNING;
   if (record->window_opened_at) return;
-  mpi_ticks_before = main_thread_mpi_ticks();
   uint64_t now = clock_ticks();
+  main_thread = this_thread.self->record ? this_thread.self : NULL;
+  main_thread_in_kernel = kernel_this_thread();
+  mpi_ticks_before = window_mpi_ticks(now);
   record->window_opened_clock = process_clock(now);
   PUBLISH(record->window_opened_at, now);
 }
@@ -39,7 +53,7 @@ void window_end_setup(void) {
   if (this_process->setup_done_at) return;
   uint64_t now = clock_ticks();
   this_process->setup_done_clock = process_clock(now);
-  this_process->setup_mpi_ticks = main_thread_mpi_ticks() - mpi_ticks_before;
+  this_process->setup_mpi_ticks = window_mpi_ticks(now);
   PUBLISH(this_process->setup_done_at, now);
   setup_has_ended = true;
   epoch_advance(); /* a trace may be waiting for this */
@@ -64,7 +78,7 @@ void window_restart(void) {
   uint64_t now = clock_ticks(), clock = process_clock(now);
   record_walk all = {.thread = EVERY_THREAD};
   for (record_header *each; (each = store_next_record(&all));) zero_counters(each, clock);
-  mpi_ticks_before = 0;
+  mpi_ticks_before += window_mpi_ticks(now);
   process->discarded_at = now;
   process->setup_done_at = process->setup_done_clock = process->setup_mpi_ticks = 0;
   if (process->window_opened_at && !process->window_closed_at) {

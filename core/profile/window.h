@@ -4,9 +4,16 @@
 
 #include <stdbool.h>
 
+#include "core/base/kernel_counts.h"
+
 /* Opening it again after a close lengthens it. */
 void window_open(void);
 void window_close(void);
+
+/* The thread that opened it, and that thread's ticks in MPI since then, with any open call. Any
+ * thread that holds the store's lock may ask. */
+kernel_thread window_main_thread(void);
+uint64_t window_mpi_ticks(uint64_t now);
 
 /* Only the first call counts. */
 void window_end_setup(void);

@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "core/profile/slow_steps.h"
 #include "core/profile/thread.h"
 #include "core/sample/unwinder.h"
 
@@ -67,6 +68,8 @@ static void describe(raw_sample *sample, uint32_t most_depth, const ucontext_t *
   note_region(sample);
   sample->addresses[0] = address + 1;
   sample->depth = 1;
+  if (this_thread.self == main_thread && !sample->in_mpi && !sample->in_recorder)
+    slow_steps_note_sample((const void *)sample->addresses[0]);
   if (most_depth > 1 && sample->recording && !sample->in_mpi && !sample->in_recorder)
     sample->depth += unwinder_find_callers(address, sample->addresses + 1, most_depth - 1);
 }

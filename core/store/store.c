@@ -7,6 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "core/base/course_format.h"
 #include "core/base/map.h"
 #include "core/base/message.h"
 #include "core/store/node_file.h"
@@ -175,7 +176,8 @@ void *store_record(arena *owner, record_type type, size_t size) {
   size = (size + 7) & ~(size_t)7;
   const block_header *last = owner->block;
   if (!last || sizeof *last + last->used + size > last->size) {
-    size_t wanted = last ? 2 * (size_t)last->size : FIRST_BLOCK_SIZE;
+    size_t wanted = (size_t)FIRST_BLOCK_SIZE << (owner->blocks < 8 ? owner->blocks : 8);
+    if (type == RECORD_PROCESS) wanted += COURSE_ROOM;
     if (wanted > LARGEST_BLOCK_SIZE) wanted = LARGEST_BLOCK_SIZE;
     if (wanted < sizeof *last + size) wanted = sizeof *last + size;
     if (size > RECORD_QUOTA || !add_block(&record_blocks, owner, BLOCK_RECORDS, wanted, 0))
@@ -228,6 +230,13 @@ void store_attach(const char *output, const launch *found, write_mode mode, uint
   buffered = !file.header || mode == WRITE_BUFFERED || (mode == WRITE_AUTO && file.on_network);
   if (buffered && own_record) own_record->flags |= PROCESS_BUFFERED;
   place_oldest_first(record_blocks, thread);
+}
+
+size_t store_memory(void) {
+  STORE_LOCKED;
+  size_t bytes = record_bytes;
+  for (const block *piece = trace_blocks; piece; piece = piece->older) bytes += piece->header->size;
+  return bytes;
 }
 
 const char *store_directory(void) { return file.is_open ? file.directory : NULL; }

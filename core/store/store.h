@@ -60,6 +60,9 @@ block_header *store_next_trace_block(arena *owner, size_t size, bool overwrite);
  * be remapped under their feet, and are buffered in either mode. */
 void store_attach(const char *output, const launch *found, write_mode mode, uint32_t thread);
 
+/* About how many bytes of memory the records and the trace take up. */
+size_t store_memory(void);
+
 /* The run directory, or null if there is none. */
 const char *store_directory(void);
 bool store_is_buffered(void);

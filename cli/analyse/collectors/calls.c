@@ -31,7 +31,6 @@ typedef struct call_sums {
   table *functions; /* name and binding -> function_profile */
   table *sites;     /* name and places -> site_profile */
   VECTOR(call_worker) workers;
-  bool has_counters; /* with columns of their own; a large run has millions of sites to add */
 } call_sums;
 
 static void *start_sums(size_t workers) {
@@ -40,8 +39,6 @@ static void *start_sums(size_t workers) {
   all->names = table_create(sizeof(function_kind));
   all->functions = table_create(sizeof(function_profile));
   all->sites = table_create(sizeof(site_profile));
-  counter_list counters = counters_of(RECORD_SITE);
-  VECTOR_EACH (counter, counters) all->has_counters |= counter->column != NULL;
   while (workers-- > 0)
     *VECTOR_ADD(all->workers) = (call_worker){.destinations = table_create(sizeof(destination)),
                                               .names = table_create(sizeof(uint32_t)),
@@ -187,14 +184,20 @@ static void add_thread(call_sums *all, const visited_process *from, const thread
     const site_record *site = *entry;
     if (!site->calls && !site->ticks && !site->bytes_sent && !site->bytes_received) continue;
     double seconds = process_seconds(process, site->ticks);
-    if (site->id == thread->record.site) seconds += open_call_seconds(process, thread);
+    site_record with_open = *site;
+    if (site->id == thread->record.site) {
+      double open = open_call_seconds(process, thread);
+      seconds += open;
+      if (open > process_seconds(process, site->longest_ticks))
+        with_open.longest_ticks = process->last_known_at - thread->record.entered_at;
+    }
     destination to = destination_of(all, worker, process, site);
     if (to.left_out) continue;
     site_sum *sum = &worker->sites.items[to.site];
     call_totals *totals[] = {&worker->functions.items[to.function], &sum->row.total};
     for (size_t i = 0; i < COUNT_OF(totals); i++) {
       add_record(totals[i], site, seconds, from->facts->server);
-      if (all->has_counters) counters_add(totals[i]->counters, process, &site->header);
+      counters_add(totals[i]->counters, process, &with_open.header);
     }
     if (!sum->touched) *VECTOR_ADD(worker->touched) = to.site;
     sum->touched = true;

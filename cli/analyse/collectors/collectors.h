@@ -29,6 +29,10 @@ typedef struct collector {
   X(regions)          \
   X(samples)          \
   X(partners)         \
+  X(usage)            \
+  X(intervals)        \
+  X(time_steps)       \
+  X(slow_steps)       \
   /* end of the list */
 
 #define DECLARE_COLLECTOR(name) extern const collector name##_collector;

@@ -59,6 +59,27 @@ static uint32_t tree_node(region_worker *worker, uint32_t component_key, uint32_
   return table_intern(worker->tree, key, size);
 }
 
+static void keep_longer_pass(struct long_pass *kept, const struct long_pass *other) {
+  if (other->seconds > kept->seconds ||
+      (other->seconds == kept->seconds && other->rank < kept->rank))
+    *kept = *other;
+}
+
+static void add_passes(region_profile *row, const process_view *process, const thread_view *thread,
+                       const region_record *region) {
+  region_record with_open = *region;
+  uint64_t clock = process_last_clock(process);
+  if (region->opened && clock > region->opened && clock - region->opened > region->longest_ticks)
+    with_open.longest_ticks = clock - region->opened;
+  counters_add(row->counters, process, &with_open.header);
+  if (thread->number != process->record.main_thread) return;
+  keep_longer_pass(&row->long_pass,
+                   &(struct long_pass){process_seconds(process, region->longest_ticks),
+                                       process_seconds(process, region->ticks),
+                                       region->longest_pass, region->calls, process->rank,
+                                       process_name(process, region->name)->routine != 0});
+}
+
 /* Gives each record its place in the worker's tree. An MPI_Pcontrol name that was never confirmed
  * is spliced out, and so is a region that has not been entered with recording on. */
 static void place_regions(region_worker *worker, const visited_process *from,
@@ -79,7 +100,7 @@ static void place_regions(region_worker *worker, const visited_process *from,
       node.depth++;
       region_sum *sum = table_value(worker->tree, node.number);
       sum->row.calls += region->calls;
-      counters_add(sum->row.counters, from->process, &region->header);
+      add_passes(&sum->row, from->process, thread, region);
       sum->row.throttled |=
           (process_name(from->process, region->name)->flags & NAME_THROTTLED) != 0;
       if (!sum->touched) *VECTOR_ADD(worker->touched) = node.number;
@@ -140,6 +161,7 @@ static void merge_rows(region_profile *row, const region_profile *more) {
   row->mpi_seconds += more->mpi_seconds;
   row->work_seconds += more->work_seconds;
   row->throttled |= more->throttled;
+  keep_longer_pass(&row->long_pass, &more->long_pass);
 }
 
 static void add_process(void *sums, const visited_process *from) {
@@ -235,6 +257,7 @@ static void list_regions(table *rows, profile *model) {
     row->component = model->component_map->component_of[key->component_key];
     row->mean_seconds = row->seconds / row->ranks;
     row->mean_self_seconds = row->self_seconds / row->ranks;
+    row->mean_work_seconds = row->work_seconds / row->ranks;
     row->mean_mpi_seconds = row->mpi_seconds / row->ranks;
     row->component_mean_seconds =
         row->seconds / fmax(1, model->components.items[row->component].load.ranks);

@@ -1,6 +1,7 @@
 /* The text report: the answer first, then what may qualify it, then the evidence. */
 #include "cli/formats/report.h"
 #include "cli/formats/format.h"
+#include "cli/formats/text/course.h"
 #include "cli/formats/text/tables.h"
 #include "cli/support/text.h"
 #include "cli/support/units.h"
@@ -61,6 +62,15 @@ static void print_load(text_layout *sheet, const profile *model) {
                    human_seconds(least->outside_seconds).text);
   free(most_label);
   free(least_label);
+}
+
+static void print_outside(text_layout *sheet, const profile *model) {
+  const outside_parts *shares = &model->outside_shares;
+  if (isnan(shares->computing)) return;
+  layout_paragraph(sheet, STYLE_PLAIN, "",
+                   "Outside MPI, an estimated %s computing, %s queued for a core, %s blocked.",
+                   human_percent(shares->computing).text, human_percent(shares->queued).text,
+                   human_percent(shares->blocked).text);
 }
 
 static void print_model_figures(text_layout *sheet, const profile *model) {
@@ -153,12 +163,14 @@ static void print_origin(text_layout *sheet, const profile *model) {
 static void print_report(text_layout *sheet, const profile *model, size_t most) {
   bool all = most == ALL_ROWS;
   print_headline(sheet, model);
+  print_outside(sheet, model);
   print_load(sheet, model);
   print_other_threads(sheet, model);
   print_model_figures(sheet, model);
   print_time_off(sheet, model);
   print_trace_facts(sheet, model);
   print_remarks(sheet, model, all ? most : most + 2, all || most < 3 ? most : 3);
+  if (all || model->course.steps.count || model->run.seconds >= 1) print_course(sheet, model);
   document tables = report_document(model);
   print_tables(sheet, &tables, most);
 }

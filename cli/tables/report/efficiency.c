@@ -17,6 +17,16 @@ static void fill_efficiency(cell *row, const void *item) {
            "the rank with the most time outside MPI");
   PUT_RANK(row, "least_loaded_rank", rank_at(row->model, load, load->least_loaded),
            "the rank with the least");
+  const communication_factors *ideal = &((const profile *)row->model)->ideal;
+  PUT_SHARE(row, "serialisation", ideal->serialisation,
+            "the longest time outside MPI, over the run's on a network that takes no time",
+            ideal->is_bound ? "serialisation, at most" : "serialisation");
+  PUT_SHARE(row, "transfer", ideal->transfer,
+            "the run's time on such a network, over its real time",
+            ideal->is_bound ? "transfer, at least" : "transfer");
+  PUT_FLAG(
+      row, "transfer_is_bound", ideal->is_bound,
+      "those two come from a profile: `transfer` is a lower bound, `serialisation` an upper one");
 }
 
 DEFINE_TABLE(efficiency, NULL, "How well the job uses its ranks.", SINGLE_OF(profile, load),

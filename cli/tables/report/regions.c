@@ -35,6 +35,8 @@ static void fill_region(cell *row, const void *item) {
               IN_SUMMARY | TO_LEFT);
   PUT_SECONDS(row, NULL, region->mean_self_seconds, MEAN, "its time outside the regions within it",
               "Self", IN_SUMMARY | TO_LEFT);
+  PUT_SECONDS(row, NULL, region->mean_work_seconds, MEAN, "the part of that outside MPI", "Own",
+              IN_SUMMARY | TO_LEFT);
   PUT_SECONDS(row, NULL, region->mean_mpi_seconds, MEAN,
               "its MPI time, with that of the regions within it", "In MPI", IN_SUMMARY | TO_LEFT);
   PUT_SECONDS(row, "min_seconds", region->min_seconds, ONE_RANK, "the least total", "Least",
@@ -46,6 +48,8 @@ static void fill_region(cell *row, const void *item) {
            IN_SUMMARY | TO_LEFT);
   PUT_FLAG(row, "throttled", region->throttled,
            "it switched its timer off, so its figures are too low");
+  PUT_SECONDS(row, "own_seconds", region->work_seconds, SUM,
+              "its time outside both MPI and the regions within it");
   put_counters(row, RECORD_REGION, region->counters);
 }
 

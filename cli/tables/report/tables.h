@@ -35,6 +35,9 @@
   X(region_routines)       \
   X(region_lines)          \
   X(stacks)                \
+  X(intervals)             \
+  X(steps)                 \
+  X(slow_steps)            \
   /* end of the list */
 
 #define DECLARE_TABLE(name) extern const data_table name##_table;

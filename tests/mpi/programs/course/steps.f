@@ -1,0 +1,10 @@
+      PROGRAM STEPS
+      IMPLICIT NONE
+      INCLUDE 'mpitapf.h'
+      INTEGER STEP, ERROR
+      CALL MPI_INIT(ERROR)
+      DO STEP = 1, 12
+        CALL MPITAP_STEP()
+      END DO
+      CALL MPI_FINALIZE(ERROR)
+      END
