@@ -2,10 +2,10 @@
 
 #include <dlfcn.h>
 #include <signal.h>
-#include <sys/auxv.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "core/base/loaded_objects.h"
 #include "core/profile/slow_steps.h"
 #include "core/profile/thread.h"
 #include "core/sample/unwinder.h"
@@ -34,12 +34,9 @@ typedef struct kernel_action {
   uint64_t mask;
 } kernel_action;
 
-/* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker names the ends of this module's code. */
-extern HIDDEN const char __ehdr_start[], _etext[];
-
 static signal_handler *libc_handler;
 static const thread *main_thread;
-static uintptr_t recorder_size;
+static loaded_object recorder;
 
 /* A sanitizer wraps clock_gettime with code that a handler must not run. */
 uint64_t cpu_clock_ns(clockid_t clock) {
@@ -64,7 +61,7 @@ static void describe(raw_sample *sample, uint32_t most_depth, const ucontext_t *
   sample->recording = process_is_recording();
   sample->in_mpi = record && record->entered_at && stack < this_thread.inside;
   sample->in_recorder =
-      address - (uintptr_t)__ehdr_start < recorder_size || stack < this_thread.in_api;
+      (address >= recorder.start && address < recorder.end) || stack < this_thread.in_api;
   note_region(sample);
   sample->addresses[0] = address + 1;
   sample->depth = 1;
@@ -97,8 +94,7 @@ bool sample_signal_install(void) {
   libc_handler = action.handler;
   main_thread = this_thread.self;
   /* Linked statically, the recorder cannot tell its code from the program's. */
-  uintptr_t size = (uintptr_t)_etext - (uintptr_t)__ehdr_start;
-  recorder_size = getauxval(AT_PHDR) - (uintptr_t)__ehdr_start < size ? 0 : size;
+  if (!object_at((const void *)handle, &recorder) || recorder.number == 0) recorder.end = 0;
   action.handler = handle;
   /* A profiler's signal comes on the same tick, and has to see the program's address. */
   action.mask |= UINT64_C(1) << (SIGPROF - 1) | UINT64_C(1) << (SIGVTALRM - 1);

@@ -1,9 +1,9 @@
 #include "core/sample/unwinder.h"
 
 #include <dlfcn.h>
-#include <link.h>
-#include <string.h>
 #include <unwind.h>
+
+#include "core/base/loaded_objects.h"
 
 typedef struct walk {
   uintptr_t interrupted_at; /* 0 once the handler's own frames are passed */
@@ -14,7 +14,7 @@ typedef struct walk {
 /* Taken from libgcc_s by name, since another library's routines of these names may take locks. */
 static __typeof__(_Unwind_Backtrace) *walk_stack;
 static __typeof__(_Unwind_GetIP) *frame_address;
-static uintptr_t library_start, library_size;
+static loaded_object library;
 
 static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *frame, void *data) {
   walk *state = data;
@@ -26,34 +26,20 @@ static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *frame, void *data
 
 uint32_t unwinder_find_callers(uintptr_t address, uintptr_t *callers, uint32_t most) {
   /* The unwinder rewrites the stack while it delivers an exception. */
-  if (address - library_start < library_size) return 0;
+  if (address >= library.start && address < library.end) return 0;
   walk state = {address, callers, 0, most};
   walk_stack(visit_frame, &state);
   return state.count;
 }
 
-/* An unwinder that lacks _dl_find_object calls dl_iterate_phdr, which deadlocks in a handler. */
-static bool takes_no_lock(const struct link_map *library) {
-  static const char wanted[] = "_dl_find_object";
-  uintptr_t names = 0, size = 0;
-  for (const ElfW(Dyn) *entry = library->l_ld; entry->d_tag != DT_NULL; entry++) {
-    if (entry->d_tag == DT_STRTAB) names = entry->d_un.d_ptr;
-    if (entry->d_tag == DT_STRSZ) size = entry->d_un.d_val;
-  }
-  return names > library->l_addr && memmem((const void *)names, size, wanted, sizeof wanted);
-}
-
 bool unwinder_prepare(void) {
   void *handle = dlopen("libgcc_s.so.1", RTLD_NOW);
-  struct link_map *library;
-  if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, (void *)&library) != 0 || !takes_no_lock(library))
-    return false;
+  if (!handle) return false;
   walk_stack = (__typeof__(walk_stack))dlsym(handle, "_Unwind_Backtrace");
   frame_address = (__typeof__(frame_address))dlsym(handle, "_Unwind_GetIP");
-  if (!walk_stack || !frame_address) return false;
-  /* A library's code lies before its dynamic section. */
-  library_start = library->l_addr;
-  library_size = (uintptr_t)library->l_ld - library_start;
+  if (!frame_address || !object_at((const void *)walk_stack, &library)) return false;
+  /* Without this it calls dl_iterate_phdr, which deadlocks in a handler. */
+  if (!object_mentions(&library, "_dl_find_object")) return false;
   /* The first walk sets up tables and binds symbols, which a handler must not do. */
   uintptr_t unused;
   unwinder_find_callers(UINTPTR_MAX, &unused, 1);

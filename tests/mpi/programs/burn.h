@@ -19,6 +19,7 @@ static inline double cpu_seconds(void) {
     for (double look_at = seconds_now() + left; seconds_now() < look_at;)
 
 /* A macro, so that all of the time is on the line that names it. */
-#define BURN(seconds) REPEAT_FOR(seconds) for (volatile int turn = 0; turn < 200000; turn += 1)
+#define BURN(seconds) \
+  REPEAT_FOR(seconds) for (volatile int turn = 0; turn < 200000; turn += 1) continue
 
 #endif
