@@ -43,6 +43,7 @@ void profile_destroy(profile *model) {
   FREE_ALL(sampled->routines.items, sampled->lines.items, sampled->region_routines.items,
            sampled->region_lines.items, sampled->stacks.items);
   table_destroy(sampled->stack_keys);
+  kept_calls_free(&model->trace.kept);
   timeline_close(model->trace.timeline);
   component_map_destroy(model->component_map);
   table_destroy(model->texts);

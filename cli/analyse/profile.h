@@ -27,6 +27,7 @@ typedef struct profile_options {
   /* The most that the overview of a trace may have; 0 for no overview. */
   size_t overview_rows, overview_columns;
   size_t overview_cells; /* if not 0, columns are also limited to this many cells in all */
+  size_t kept_calls;     /* about how many single calls to keep for the overview */
 } profile_options;
 
 void profile_options_free(profile_options *options);

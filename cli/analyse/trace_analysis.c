@@ -1,6 +1,7 @@
 /* Replays the trace, and puts its wait states and its critical path into the model. */
 #include <math.h>
 
+#include "cli/analyse/moments.h"
 #include "cli/analyse/steps.h"
 #include "cli/trace/align.h"
 #include "cli/trace/replay.h"
@@ -66,6 +67,10 @@ static void add_tally(timeline *line, table *groups, table *sums, wait_grouping 
   row->count += tally->calls;
   row->ranks += grouping == BY_SITE ? tally->new_ranks : 0;
   row->seconds += seconds;
+  if (moment_length(&tally->worst) > moment_length(&row->worst)) {
+    row->worst = tally->worst;
+    row->worst_cause_place = place_of(tally->culprit_site);
+  }
 
   double caused = add_to(sums, number, tally->culprit->id, tally->culprit_site->id, seconds);
   if (caused > row->cause_seconds) {
@@ -256,6 +261,18 @@ static void fill_model(profile *model, const replay_result *sums) {
   find_ideal_time(model, sums);
 }
 
+static kept_calls keep_calls(const profile *model, const uint32_t *components,
+                             call_keeper *keeper) {
+  moment_list moments = worst_moments(model);
+  VECTOR_EACH (when, moments) keeper_add_moment(keeper, *when);
+  free(moments.items);
+  if (keeper_aim(keeper)) {
+    replay_result again = replay_trace(model->trace.timeline, components, NULL, keeper);
+    replay_result_free(&again);
+  }
+  return keeper_end(keeper);
+}
+
 void analyse_trace(profile *model, const profile_options *options) {
   timeline *line = model->trace.timeline = timeline_open(model->source);
   if (line->processes.count == 0) return;
@@ -265,11 +282,15 @@ void analyse_trace(profile *model, const profile_options *options) {
   if (options && options->overview_rows && options->overview_columns)
     bins = overview_start(line, components, options->overview_rows, options->overview_columns,
                           options->overview_cells);
+  call_keeper *keeper = NULL;
+  if (bins && options->kept_calls)
+    keeper = keeper_start(line, components, options->kept_calls, options->overview_rows);
 
-  replay_result sums = replay_trace(line, components, bins);
+  replay_result sums = replay_trace(line, components, bins, keeper);
   if (bins) model->trace.overview = overview_end(bins);
   fill_model(model, &sums);
   replay_result_free(&sums);
+  if (keeper) model->trace.kept = keep_calls(model, components, keeper);
   free(components);
   warn_of_trace_gaps(model);
 }

@@ -4,6 +4,7 @@
 
 #include "cli/analyse/paths.h"
 #include "cli/support/memory.h"
+#include "cli/trace/kept_calls.h"
 #include "cli/trace/match_counts.h"
 #include "cli/trace/overview_cells.h"
 
@@ -26,6 +27,8 @@ typedef struct wait_profile {
   const code_place *cause_place;
   caller_list cause_callers;
   double cause_seconds, cause_share;
+  moment worst; /* the longest single wait, and the call that it was for */
+  const code_place *worst_cause_place;
 } wait_profile;
 
 typedef VECTOR(wait_profile) wait_list;
@@ -76,6 +79,7 @@ typedef struct trace_profile {
   VECTOR(path_profile) path_regions;       /* longest first; without children */
   VECTOR(path_rank) path_ranks;            /* longest first */
   trace_overview overview;                 /* no rows unless the options ask for it */
+  kept_calls kept;                         /* likewise */
   struct timeline *timeline;               /* owns the strings */
 } trace_profile;
 

@@ -37,12 +37,15 @@ command_option output_option(printing *how) {
 }
 
 bool can_print(const printing *how) {
-  return how->format->print || feature_require(how->format->needs);
+  return how->format->print || how->format->compose || feature_require(how->format->needs);
 }
 
 bool print_document(const printing *how, document source) {
-  FILE *out = output_open(how->path);
-  if (!out) return false;
-  how->format->print(out, &source, &how->options);
-  return output_close(out, how->path);
+  const output_format *format = how->format;
+  char *text = format->compose ? format->compose(&source, &how->options) : NULL;
+  FILE *out = text || format->print ? output_open(how->path) : NULL;
+  if (out && text) fputs(text, out);
+  if (out && !text) format->print(out, &source, &how->options);
+  free(text);
+  return out && output_close(out, how->path);
 }

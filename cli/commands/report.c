@@ -5,6 +5,9 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/printing.h"
 #include "cli/tables/report/tables.h"
+#include "core/base/settings.h"
+
+enum { LEAST_PAGE_LIMIT = 200 << 10 }; /* the page's own code takes about half of that */
 
 static const command_syntax syntax = {
     "mpitap report [RUN] [OPTIONS]\n\n"
@@ -51,6 +54,14 @@ static const char *read_cores(void *target, const char *value) {
   return !*end && cores > 0 && cores <= INT_MAX ? NULL : "a whole number from 1";
 }
 
+/* A size is written as in the settings. */
+static const char *read_page_limit(void *target, const char *value) {
+  double bytes = 0;
+  bool valid = setting_parse(SETTING_TRACE_LIMIT, value, &bytes) && bytes >= LEAST_PAGE_LIMIT;
+  *(size_t *)target = valid ? (size_t)bytes : 0;
+  return valid ? NULL : "a size from 200K, as in 500K or 25M";
+}
+
 static int check_components(const component_options *options) {
   VECTOR_EACH (a, options->components) {
     VECTOR_EACH (b, options->components) {
@@ -85,8 +96,10 @@ static int check_table(const printing *how) {
 
 static int report(const char *argument, profile_options *asked, const printing *how) {
   if (check_components(&asked->division) || check_table(how)) return STATUS_USAGE;
+  if (how->options.page_limit && how->format != &html_format)
+    return usage_error("report", "--page-limit needs --format html");
   if (!can_print(how)) return STATUS_FAILED;
-  if (how->format->prepare) how->format->prepare(asked);
+  if (how->format->prepare) how->format->prepare(asked, &how->options);
   run *source = run_open(argument);
   profile *model = source ? profile_build(source, asked) : NULL;
   bool done = model && print_document(how, report_document(model));
@@ -116,6 +129,8 @@ int report_command(int argc, char **argv) {
        "do not analyse the trace, which is faster"},
       {"no-source", 0, NULL, read_flag, &how.options.no_source,
        "leave the lines around call sites out of the HTML"},
+      {"page-limit", 0, "SIZE", read_page_limit, &how.options.page_limit,
+       "the most that the HTML may take (default: 10M)"},
       {0},
   };
   int status;

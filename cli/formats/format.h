@@ -18,14 +18,17 @@ typedef struct print_options {
   bool all;          /* text: every row, and not a summary */
   bool no_source;    /* HTML: leave out the lines around call sites */
   const char *table; /* CSV: only the table of this name */
+  size_t page_limit; /* HTML: the most bytes, or 0 for the default */
 } print_options;
 
 typedef struct output_format {
   const char *name;
   void (*print)(FILE *out, const document *source, const print_options *options);
-  feature_id needs; /* if `print` is NULL, what this build lacks */
+  feature_id needs; /* if it can neither print nor compose, what this build lacks */
   /* Optional: asks for the parts of a profile that only this format shows. */
-  void (*prepare)(profile_options *options);
+  void (*prepare)(profile_options *asked, const print_options *options);
+  /* In place of `print`, for a format that can fail: the whole text, or NULL after a message. */
+  char *(*compose)(const document *source, const print_options *options);
 } output_format;
 
 #define FORMAT_ADDRESS(name) &name##_format,

@@ -20,6 +20,7 @@ typedef struct thread_replay {
 typedef struct replay {
   const timeline *line;
   overview *bins;
+  call_keeper *keeper;
   replay_result result;
   matcher *matching;
   path_tree paths;
@@ -73,7 +74,8 @@ static inline void show(replay *pass, const thread_replay *at, doing what, trace
 }
 
 static void tally_wait(replay *pass, const held_call *call, uint32_t id, const wait_cause *cause,
-                       trace_time time) {
+                       trace_time from, trace_time to) {
+  trace_time time = to - from;
   const activity *where = pass->result.activities.items[id];
   if (time <= 0 || where->component == NO_ID) return;
   const trace_process *culprit = cause->thread->process;
@@ -86,10 +88,45 @@ static void tally_wait(replay *pass, const held_call *call, uint32_t id, const w
   }
   tally->calls++;
   tally->time += (double)time;
+  if (time > moment_length(&tally->worst))
+    tally->worst = (moment){from, to, call->thread->process->rank, culprit->rank};
   uint8_t **kinds = &pass->kinds_waited[call->thread->process->id];
   if (!*kinds) *kinds = allocate(pass->line->sites.count, 1);
   tally->new_ranks += !((*kinds)[call->site->id] >> cause->kind & 1);
   (*kinds)[call->site->id] |= 1 << cause->kind;
+}
+
+/* ---- Single calls, for the keeper ---- */
+
+/* With a keeper, this follows the note of a held call. */
+static call_traffic *held_traffic(held_call *call) { return (call_traffic *)(note_of(call) + 1); }
+
+/* For calls that no known partner can have held up. */
+static void keep_event(replay *pass, const trace_event *event, trace_time waited) {
+  keeper_add(
+      pass->keeper, event->thread,
+      (kept_call){event->entered, event->left, waited,
+                  event->kind == EVENT_POLLS ? event->polls : 0, .traffic = traffic_of(event),
+                  event->site->id, .cause_rank = -1, event->unfinished});
+}
+
+static void keep_untraced(replay *pass, const thread_replay *at, trace_time until) {
+  if (pass->keeper && until > at->time)
+    keeper_add(pass->keeper, at->thread,
+               (kept_call){at->time, until, .site = NO_ID, .cause_rank = -1});
+}
+
+static void keep_held_call(replay *pass, held_call *call, trace_time waited_until) {
+  const call_note *note = note_of(call);
+  const wait_cause *last = last_cause(note);
+  kept_call kept = {
+      call->entered,  call->left,      waited_until - call->entered, .traffic = *held_traffic(call),
+      call->site->id, .cause_rank = -1};
+  if (last->thread) {
+    kept.cause_rank = last->thread->process->rank;
+    kept.cause_site = last->site->id;
+  }
+  keeper_add(pass->keeper, call->thread, kept);
 }
 
 /* ---- Calls whose partners are all known ---- */
@@ -99,13 +136,13 @@ static inline trace_time charge(replay *pass, held_call *call, const wait_cause 
                                 trace_time from) {
   trace_time to = cause->at < call->left ? cause->at : call->left;
   if (!cause->thread || to <= from) return from;
-  tally_wait(pass, call, note_of(call)->activity, cause, to - from);
+  tally_wait(pass, call, note_of(call)->activity, cause, from, to);
   return to;
 }
 
 static inline void continue_path(replay *pass, const thread_replay *at, held_call *call) {
   const call_note *note = note_of(call);
-  const wait_cause *last = note->receiver.at > note->sender.at ? &note->receiver : &note->sender;
+  const wait_cause *last = last_cause(note);
   /* A cause that is not strictly earlier could close a cycle. */
   bool follows = last->thread && last->at < call->left;
   path_attach(note->after, follows ? last->path : note->before,
@@ -137,6 +174,7 @@ static void finish_call(void *context, held_call *call) {
   if (waited_until > call->left) waited_until = call->left;
   show(pass, at, DOING_WAITING, call->entered, waited_until);
   show(pass, at, DOING_COMMUNICATING, waited_until, call->left);
+  if (pass->keeper) keep_held_call(pass, call, waited_until);
   continue_path(pass, at, call);
 }
 
@@ -183,6 +221,8 @@ static inline void work_until(replay *pass, thread_replay *at, activity *what, t
     at->ideal.later += time;
     if (at->thread->is_main) what->work += (double)time;
     show(pass, at, DOING_COMPUTING, at->time, until);
+  } else {
+    keep_untraced(pass, at, until);
   }
   at->time = until;
 }
@@ -223,6 +263,7 @@ static void take_polls(replay *pass, thread_replay *at, const trace_event *event
   if (at->thread->is_main) what->work += (double)(span - polling);
   show_share(pass, at, DOING_WAITING, event->entered, event->left, share);
   show_share(pass, at, DOING_COMPUTING, event->entered, event->left, 1 - share);
+  if (pass->keeper) keep_event(pass, event, event->polling);
   at->polling = share >= 0.5;
   pass->result.calls += event->polls;
 }
@@ -242,6 +283,7 @@ static inline held_call *take_call(replay *pass, thread_replay *at, const trace_
       note->after = at->path = path_hold(path_begin(&pass->paths));
       note->activity = what->id;
       note_expect(note, at->polling_since);
+      if (pass->keeper) *held_traffic(call) = traffic_of(event);
       return call;
     }
     path_hold(at->path);
@@ -249,6 +291,7 @@ static inline held_call *take_call(replay *pass, thread_replay *at, const trace_
   bool waiting = event->unfinished && blocks_for_others(event->site->kind);
   extend_path(pass, at, what, true, length);
   show(pass, at, waiting ? DOING_WAITING : DOING_COMMUNICATING, event->entered, event->left);
+  if (pass->keeper) keep_event(pass, event, waiting ? event->left - event->entered : 0);
   return call;
 }
 
@@ -269,6 +312,7 @@ static inline held_call *take_event(replay *pass, const trace_event *event) {
   if (event->kind == EVENT_END) {
     pass->result.cut_short |= event->unfinished;
     at->to = within_window(at, at->time);
+    keep_untraced(pass, at, pass->line->end);
   }
   return NULL;
 }
@@ -320,18 +364,21 @@ static void start_threads(replay *pass, const uint32_t *components) {
   }
 }
 
-replay_result replay_trace(const timeline *line, const uint32_t *components, overview *bins) {
+replay_result replay_trace(const timeline *line, const uint32_t *components, overview *bins,
+                           call_keeper *keeper) {
   size_t ranks = line->processes.count;
   replay pass = {line,
                  bins,
+                 keeper,
                  .paths = path_tree_create(),
                  ideal_start(),
                  .begun = allocate(ranks, sizeof(bool)),
                  .kinds_waited = allocate(ranks, sizeof(uint8_t *))};
   pass.result.ranks = allocate(ranks, sizeof(rank_tally));
   start_threads(&pass, components);
+  size_t note_size = sizeof(call_note) + (keeper ? sizeof(call_traffic) : 0);
   pass.matching = matcher_start(line, NULL,
-                                (match_observer){&pass, sizeof(call_note), on_message, on_probe,
+                                (match_observer){&pass, note_size, on_message, on_probe,
                                                  on_collective, .released = finish_call});
 
   progress *bar = progress_begin("Reading the trace", merge_bytes(line, NULL));

@@ -2,6 +2,7 @@
 #ifndef MPITAP_CLI_TRACE_REPLAY_H
 #define MPITAP_CLI_TRACE_REPLAY_H
 
+#include "cli/trace/call_keeper.h"
 #include "cli/trace/linked_table.h"
 #include "cli/trace/overview.h"
 #include "cli/trace/waits.h"
@@ -26,6 +27,7 @@ typedef struct wait_tally {
   uint64_t calls;
   double time;   /* nanoseconds */
   int new_ranks; /* whose first wait of this kind at this site it holds */
+  moment worst;  /* the longest single wait */
 } wait_tally;
 
 typedef struct rank_tally {
@@ -45,8 +47,9 @@ typedef struct replay_result {
 } replay_result;
 
 /* `components` has one for each process. One with NO_ID is a partner and may lie on the critical
- * path, but its waits are not summed. `bins` may be NULL. */
-replay_result replay_trace(const timeline *line, const uint32_t *components, overview *bins);
+ * path, but its waits are not summed. `bins` and `keeper` may be NULL. */
+replay_result replay_trace(const timeline *line, const uint32_t *components, overview *bins,
+                           call_keeper *keeper);
 void replay_result_free(replay_result *result);
 
 #endif

@@ -37,6 +37,10 @@ typedef struct call_note {
 
 static inline call_note *note_of(held_call *call) { return (call_note *)call->note; }
 
+static inline const wait_cause *last_cause(const call_note *note) {
+  return note->receiver.at > note->sender.at ? &note->receiver : &note->sender;
+}
+
 /* Readies a note for a call that can have waited only after `since`. */
 static inline void note_expect(call_note *note, trace_time since) {
   note->sender.at = note->receiver.at = since;

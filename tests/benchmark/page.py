@@ -14,7 +14,7 @@ from pathlib import Path
 from scale import simulated_run
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "mpi"))
-from browser import Browser  # noqa: E402
+from browser import start_browser  # noqa: E402
 
 # The page draws everything before its load event, so it is usable once the next frame is out.
 AFTER_NEXT_FRAME = """
@@ -26,7 +26,7 @@ SORT_SITES = "document.querySelector('#sites th button').click();"
 
 def time_page(page: Path) -> tuple[float, float]:
     """Seconds from navigation to the drawn page, and for a sort, in a browser that is new."""
-    with Browser() as browser:
+    with start_browser() as browser:
         loaded = browser.open(page).driver.execute_async_script(AFTER_NEXT_FRAME)
         began = browser.script("return performance.now() / 1000")
         sorted_at = browser.driver.execute_async_script(SORT_SITES + AFTER_NEXT_FRAME)

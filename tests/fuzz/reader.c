@@ -95,8 +95,9 @@ static run *make_pack(const uint8_t *bytes, const uint8_t *end) {
 static void print_in_each(FILE *out, const output_format *const *formats, document source,
                           bool no_source) {
   for (; *formats; formats++) {
-    if ((*formats)->print)
-      (*formats)->print(out, &source, &(print_options){.all = true, .no_source = no_source});
+    print_options options = {.all = true, .no_source = no_source};
+    if ((*formats)->print) (*formats)->print(out, &source, &options);
+    if ((*formats)->compose) free((*formats)->compose(&source, &options));
   }
 }
 
@@ -109,7 +110,7 @@ static void show_status(FILE *out, run *source) {
 
 static void show_profile(FILE *out, run *source) {
   static const output_format *const formats[] = {REPORT_FORMATS(FORMAT_ADDRESS) NULL};
-  profile_options options = {.overview_rows = 4, .overview_columns = 16};
+  profile_options options = {.overview_rows = 4, .overview_columns = 16, .kept_calls = 8};
   profile *model = profile_build(source, &options);
   if (!model) return;
   print_summary(out, model);

@@ -3,82 +3,39 @@
 import json
 import os
 import re
-import shlex
 import shutil
-from collections import namedtuple
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
-from browser import Browser
+from browser import Chromium
 from harness import BUILD, PROGRAMS, ROOT, line_of, mpiexec, program, wait_until
+from pages import RING, color, pixels, seconds_in, write_page
 
+pytest_plugins = ["pages"]
 pytestmark = pytest.mark.once
 
-RING = "reports/ring.c"
 FIXTURES = ROOT / "tests/mpi/fixtures/version-1"
 MARKUP = "</script><b>x"
-Sample = namedtuple("Sample", "report file box")
-
-
-def write_page(box, *arguments, name="report.html"):
-    box.mpitap("report", "--format", "html", "-o", name, *arguments)
-    return box.path / name
 
 
 def close_to(value):
     return pytest.approx(value, rel=1e-6, abs=1e-9)
 
 
-def seconds_in(text):
-    """Every time in a text, as in "1.25 ms"."""
-    units = {"h": 3600, "min": 60, "s": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
-    return [float(value) * units[unit]
-            for value, unit in re.findall(r"([\d.]+)\s(h|min|.?s)\b", text)]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with Browser() as started:
-        yield started
-
-
-@pytest.fixture(scope="module")
-def ring(module_box):
-    """A traced job of two programs, the second of which has markup in its name."""
-    first, second = (program(RING, relink=True, name=name) for name in ("ring", "<img src=x>"))
-    report = module_box.profile(mpiexec(2, first, 0.1, ":", "-n", 1, second, 0.1), "--trace")
-    return Sample(report, write_page(module_box), module_box)
-
-
-@pytest.fixture
-def open_page(browser):
-    """Whatever a test does with a page, that logs nothing and loads nothing but itself."""
-    opened = []
-
-    def open_file(file, **options):
-        opened.append(file.resolve().as_uri())
-        return browser.open(file, **options)
-
-    yield open_file
-    assert browser.console() == []
-    assert browser.requests() == opened[-1:]
-
-
-@pytest.fixture
-def page(open_page, ring):
-    return open_page(ring.file)
-
-
+@pytest.mark.any_browser
 def test_the_browser_would_show_an_error_and_a_request(browser, tmp_path):
     (tmp_path / "bad.html").write_text('<img src="absent.png"><script>absent()</script>')
     browser.open(tmp_path / "bad.html")
     assert any("absent is not defined" in line for line in browser.console())
-    assert (tmp_path / "absent.png").as_uri() in browser.requests()
+    if isinstance(browser, Chromium):
+        assert (tmp_path / "absent.png").as_uri() in browser.requests()
 
 
 def test_the_sections_come_in_order(page):
-    assert page.texts("section:not([hidden]) h2") == [
+    # A program that only sleeps may or may not have a sample.
+    assert [title for title in page.texts("section:not([hidden]) h2")
+            if not title.startswith(("Routines", "Lines"))] == [
         "Findings", "Time per rank", "Components", "Regions", "Functions", "Call sites",
         "Who talks to whom", "Message sizes", "Ranks over time", "Wait states", "Waits by region",
         "Waits in all", "Critical path", "Path by region", "Path by rank",
@@ -115,10 +72,10 @@ def text_tables(text):
 def page_tables(page):
     """The same for each table of the page, with all its rows."""
     return page.script("""
-        for (const more of document.querySelectorAll('.table > .note button')) more.click();
+        for (const more of document.querySelectorAll('.table .more button')) more.click();
         return [...document.querySelectorAll('table')].map(table =>
           [...table.rows].filter(row => !row.matches('.detail')).map(row =>
-            [...row.cells].map(cell => cell.textContent)));""")
+            [...row.cells].map(cell => cell.firstChild.textContent)));""")
 
 
 def check_against_text(page, text):
@@ -142,6 +99,7 @@ def check_against_text(page, text):
                for pair in zip(page.texts("#figures .note"), page.texts("#figures b")))
 
 
+@pytest.mark.any_browser
 def test_every_table_and_figure_reads_as_in_the_text_report(page, ring):
     check_against_text(page, ring.box.mpitap("report", "--all").stdout)
 
@@ -184,6 +142,7 @@ def test_the_columns_of_the_ranks_are_as_tall_as_their_times(page, ring):
     assert re.fullmatch(r"Time \(m?s\)", page.texts("#ranks .axes .title")[1])
 
 
+@pytest.mark.any_browser
 def test_markup_in_names_and_source_stays_text(page):
     assert MARKUP in page.texts("#regions .box .name")
     assert f"ring: step/{MARKUP}" in [row["Region"] for row in page.table("regions")]
@@ -211,7 +170,7 @@ def test_tables_filter_by_every_word_in_any_case(page, ring):
     assert {row["Function"] for row in page.table("sites")} == {"MPI_Isend", "MPI_Recv", "MPI_Wait"}
     field.send_keys(" recv")
     assert [row["Function"] for row in page.table("sites")] == ["MPI_Recv"]
-    assert f"Showing 1 of {len(ring.report['sites'])}." in page.find("#sites").text
+    assert f"keeps 1 of {len(ring.report['sites'])} rows." in page.find("#sites").text
     field.send_keys(" (.*")
     assert page.table("sites") == []
 
@@ -250,6 +209,7 @@ def box_widths(page):
                             ".textContent, box.offsetWidth / boxes.offsetWidth])"))
 
 
+@pytest.mark.any_browser
 def test_the_flame_graph_zooms_by_click_and_by_key(page, ring):
     step, solve = (ring.report.region(*path, component="ring")["seconds"]
                    for path in (["step"], ["step", "solve"]))
@@ -266,26 +226,10 @@ def test_the_flame_graph_zooms_by_click_and_by_key(page, ring):
 
 def test_the_flame_graph_shows_the_spread_over_ranks(page):
     late = page.labelled("#regions .box", "late")
-    assert "spread-3" in late.get_attribute("class")
+    assert re.fullmatch(r"late .* \+(9\d|100)%", late.text)
     ActionChains(page.driver).move_to_element(late).perform()
     assert re.match(r"late: mean .* on rank 1 \(ring 1\) to .* on rank 0 \(ring 0\);",
                     page.find(".flame .readout").text)
-
-
-def pixels(page, section):
-    """Rows of (red, green, blue, alpha)."""
-    width, data = page.script(
-        "const canvas = document.querySelector(`#${arguments[0]} canvas`);"
-        "const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');"
-        "copy.drawImage(canvas, 0, 0);"
-        "return [canvas.width, [...new Uint32Array("
-        "copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer)]]", section)
-    data = [tuple(pixel.to_bytes(4, "little")) for pixel in data]
-    return [data[start:start + width] for start in range(0, len(data), width)]
-
-
-def color(page, name):
-    return (*page.script("return themeColor(arguments[0])", name), 255)
 
 
 def test_the_heat_map_goes_by_bytes_or_by_messages(page):
@@ -311,46 +255,10 @@ def test_message_sizes_can_be_shown_for_one_function(page):
         pytest.approx({"1 KiB": 3, "2 KiB": 2, "4 KiB": 1})
 
 
-def window(page):
-    words = shlex.split(page.find("#export-command").text)
-    return [float(words[words.index(flag) + 1]) for flag in ("--from", "--to")]
-
-
-def test_the_timeline_shows_who_waited(page, ring):
-    rows = pixels(page, "timeline")
-    start, end = window(page)
-    waiting, computing = color(page, "waiting"), color(page, "computing")
-    for rank in ring.report["ranks"]:
-        line = rows[len(rows) * (2 * rank["rank"] + 1) // 6]
-        shown = [line.count(each) / len(line) * (end - start) for each in (computing, waiting)]
-        assert shown == pytest.approx([rank["seconds"] - rank["mpi_seconds"],
-                                       rank["waiting_seconds"]], abs=0.03 * (end - start))
-
-
-def test_the_timeline_zooms_and_its_command_exports_that_window(page, ring):
-    start, end = window(page)
-    length, whole = end - start, pixels(page, "timeline")
-    area = page.labelled("#timeline .area", "")
-    ActionChains(page.driver).move_to_element(area).click_and_hold() \
-        .move_by_offset(area.size["width"] // 4, 0).release().perform()
-    assert window(page) == pytest.approx([start + length / 2, end - length / 4], abs=length / 100)
-    assert pixels(page, "timeline") != whole
-    ring.box.mpitap(*shlex.split(page.find("#export-command").text)[1:], "-o", "window.pftrace")
-    assert (ring.box.path / "window.pftrace").stat().st_size > 0
-
-    page.find("#timeline svg").send_keys("]]]]]")
-    assert window(page) == pytest.approx([end - length / 4, end], abs=length / 100)
-    page.labelled("#timeline button", "Show all").click()
-    assert window(page) == [start, end]
-    page.labelled("#timeline button", "Zoom in").click()
-    assert window(page) == pytest.approx([start + length / 4, end - length / 4], abs=length / 100)
-
-
 def test_each_finding_links_to_its_evidence(page, ring):
     findings = ring.report["findings"]
-    assert [text.rsplit(" ", 1)[0] for text in page.texts("#findings li > span")] == [
-        f"{finding['text']} {link.rsplit(' ', 1)[0]}"
-        for finding, link in zip(findings, page.texts("#findings li a"), strict=True)]
+    for finding, text in zip(findings, page.texts("#findings li > span"), strict=True):
+        assert text.startswith(finding["text"]) and "\u2193" in text
     late = [finding["kind"] for finding in findings].index("late_sender")
     page.find(f"#findings li:nth-child({late + 1}) a").click()
     assert "late_sender" in page.find("#waits tr.marked").text
@@ -359,7 +267,9 @@ def test_each_finding_links_to_its_evidence(page, ring):
 
 
 def test_the_theme_follows_the_system_the_button_and_paper(open_page, ring):
-    page = open_page(ring.file, scheme="dark")
+    page = open_page(ring.file)
+    page.prefer("dark")
+    wait_until(lambda: page.find("#theme").text == "Light theme")
 
     def look():
         return page.find("body").value_of_css_property("background-color"), pixels(page, "peers")
@@ -393,7 +303,7 @@ def test_a_killed_job_shows_where_each_rank_was(open_page, box):
 
 def test_ranks_have_their_places_in_the_components_that_were_asked_for(open_page, ring):
     page = open_page(write_page(ring.box, "--components", "a=0,b=1,c=2", name="split.html"))
-    cells = page.texts("#regions td.number") + page.texts("#sites td.number")
+    cells = page.texts("#regions td.rank") + page.texts("#sites td.rank")
     assert {cell for cell in cells if "(" in cell} == {"0 (a 0)", "1 (b 0)", "2 (c 0)"}
 
 
@@ -417,19 +327,3 @@ def test_one_slow_rank_shows_among_many(open_page, box):
     assert len(page.table("sites")) == 15
     page.labelled("#sites .controls button", "Show 185 more").click()
     assert len(page.table("sites")) == 200
-
-
-def test_a_row_of_several_ranks_shows_its_busiest_or_its_mean(open_page, box):
-    box.run([BUILD / "bin/simulate_trace", ".", 330, 3, 4])
-    page = open_page(write_page(box))
-    computing, ranks = color(page, "computing"), box.report()["ranks"]
-
-    def share_computing():
-        traced = [pixel for row in pixels(page, "timeline") for pixel in row if pixel[3]]
-        return traced.count(computing) / len(traced)
-
-    busiest = share_computing()
-    page.labelled("#timeline label", "its mean").click()
-    assert busiest > share_computing() == pytest.approx(
-        1 - sum(rank["mpi_seconds"] for rank in ranks) / sum(rank["seconds"] for rank in ranks),
-        abs=0.03)

@@ -1,11 +1,8 @@
 #if HAVE_JANSSON
 
-#include <math.h>
 #include <string.h>
 
-#include "cli/analyse/bins.h"
 #include "cli/formats/html/charts.h"
-#include "cli/support/text.h"
 
 json_t *chart_components(const profile *model) {
   json_t *rows = json_array();
@@ -37,10 +34,28 @@ json_t *chart_stretches(const profile *model) {
   return rows;
 }
 
-json_t *chart_regions(const profile *model) {
+static int widest_first(const void *a, const void *b) {
+  return COMPARE(*(const double *)b, *(const double *)a);
+}
+
+/* At most `most` boxes of a flame graph are wider than this. Frees the widths. */
+static double too_narrow(double *widths, size_t count, size_t most) {
+  if (count > most) qsort(widths, count, sizeof *widths, widest_first);
+  double width = count > most ? widths[most] : -INFINITY;
+  free(widths);
+  return width;
+}
+
+json_t *chart_regions(const profile *model, size_t most_boxes) {
+  double *widths = allocate(model->regions.count, sizeof *widths);
+  for (size_t i = 0; i < model->regions.count; i++)
+    widths[i] = model->regions.items[i].component_mean_seconds;
+  double narrow = too_narrow(widths, model->regions.count, most_boxes);
   json_t *rows = json_array();
   VECTOR_EACH (each, model->regions) {
-    json_t *row = json_pack("{so so si si si si}", "name", json_text(each->name), "parent",
+    if (each->component_mean_seconds <= narrow) continue;
+    json_t *row = json_pack("{si so so si si si si}", "id", (int)(each - model->regions.items),
+                            "name", json_text(each->name), "parent",
                             each->parent == NO_ID ? json_null() : json_integer(each->parent),
                             "component", (int)each->component, "ranks", each->ranks, "min_rank",
                             each->min_rank, "max_rank", each->max_rank);
@@ -56,7 +71,7 @@ json_t *chart_regions(const profile *model) {
   return rows;
 }
 
-static json_t *bin_of(const rank_bin *bin) {
+json_t *chart_bin(const rank_bin *bin) {
   return json_pack("{si si si so}", "first", bin->first, "last", bin->last, "count", bin->count,
                    "component", json_text(bin->component));
 }
@@ -66,11 +81,11 @@ static json_t *extreme_of(const rank_profile *rank) {
                    json_figure(rank->outside_seconds));
 }
 
-json_t *chart_ranks(const profile *model) {
-  time_bins bins = bin_rank_times(model, RANK_BINS);
+json_t *chart_ranks(const profile *model, size_t most_bins) {
+  time_bins bins = bin_rank_times(model, most_bins);
   json_t *rows = json_array();
   VECTOR_EACH (bin, bins) {
-    json_t *row = bin_of(&bin->ranks);
+    json_t *row = chart_bin(&bin->ranks);
     json_object_set_new(row, "computing", json_figure(bin->computing));
     json_object_set_new(row, "waiting", json_figure(bin->waiting));
     json_object_set_new(row, "communicating", json_figure(bin->communicating));
@@ -82,11 +97,11 @@ json_t *chart_ranks(const profile *model) {
   return rows;
 }
 
-json_t *chart_peers(const profile *model) {
+json_t *chart_peers(const profile *model, size_t most_bins) {
   if (!model->peers.count) return json_null();
-  traffic_map map = bin_traffic(model, PEER_BINS);
+  traffic_map map = bin_traffic(model, most_bins);
   json_t *bins = json_array(), *cells = json_array();
-  VECTOR_EACH (bin, map.bins) json_array_append_new(bins, bin_of(bin));
+  VECTOR_EACH (bin, map.bins) json_array_append_new(bins, chart_bin(bin));
   for (size_t index = 0; index < map.bins.count * map.bins.count; index++) {
     const traffic *bytes = &map.cells[index].bytes, *messages = &map.cells[index].messages;
     if (!messages->total) continue;
@@ -120,53 +135,6 @@ json_t *chart_sizes(const profile *model) {
       json_array_append_new(series, size_series(model, size->function));
   }
   return series;
-}
-
-/* One field of a row's cells, as a letter for each: '(' for none, to 'Z' in 50 steps for all. */
-static json_t *letters_of(const overview_cell *cells, size_t count, size_t field_offset) {
-  char *letters = allocate(count + 1, 1);
-  for (size_t i = 0; i < count; i++) {
-    float share = *(const float *)((const char *)&cells[i] + field_offset);
-    letters[i] = (char)('(' + lroundf(50 * fminf(1, fmaxf(0, share))));
-  }
-  json_t *text = json_string(letters);
-  free(letters);
-  return text;
-}
-
-static json_t *timeline_row(const profile *model, size_t index) {
-  const trace_overview *overview = &model->trace.overview;
-  const overview_row *ranks = &overview->rows[index];
-  size_t count = overview->column_count;
-  const overview_cell *cells = &overview->cells[index * count];
-  const char *component =
-      ranks->component == NO_ID ? "(several)" : model->components.items[ranks->component].name;
-  json_t *row = bin_of(&(rank_bin){ranks->first_rank, ranks->last_rank, ranks->ranks, component});
-  json_object_set_new(row, "computing",
-                      letters_of(cells, count, offsetof(overview_cell, computing)));
-  json_object_set_new(row, "waiting", letters_of(cells, count, offsetof(overview_cell, waiting)));
-  json_object_set_new(row, "communicating",
-                      letters_of(cells, count, offsetof(overview_cell, communicating)));
-  if (ranks->ranks > 1)
-    json_object_set_new(row, "busiest",
-                        letters_of(cells, count, offsetof(overview_cell, most_computing)));
-  return row;
-}
-
-json_t *chart_timeline(const profile *model) {
-  const trace_overview *overview = &model->trace.overview;
-  if (!overview->row_count || !(overview->to > overview->from)) return json_null();
-  json_t *rows = json_array();
-  for (size_t row = 0; row < overview->row_count; row++)
-    json_array_append_new(rows, timeline_row(model, row));
-  char *run = text_for_shell(model->run.path);
-  char *command = format_text("mpitap export %s --format perfetto", run);
-  json_t *timeline = json_pack("{so so si so so}", "from", json_figure(overview->from), "to",
-                               json_figure(overview->to), "slices", (int)overview->column_count,
-                               "rows", rows, "export", json_text(command));
-  free(command);
-  free(run);
-  return timeline;
 }
 
 #endif

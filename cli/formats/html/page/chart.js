@@ -1,165 +1,162 @@
 // The frame of a chart: axes, component borders, and a cursor for the pointer and the keyboard.
-/* global html, svg, fill, timeUnit */
-/* exported Chart, roundTicks, timeAxis, rankAxis, componentSpans */
+/* global html, svg, fill, clamp, pageWidth, drawToWidth */
+/* exported Chart, LETTER_WIDTH, shortened */
 "use strict";
 
-// About `count` round numbers within from..to.
-function roundTicks(from, to, count) {
-  if (!(to > from)) return [from];
-  const rough = (to - from) / count;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 5, 10].find(factor => factor * power >= rough * 0.999);
-  const ticks = [];
-  for (let index = Math.ceil(from / step); index * step <= to + step * 1e-9; index++) {
-    ticks.push(Number((index * step).toPrecision(12)));
-  }
-  return ticks;
-}
-
-// An axis is a title and ticks; a tick lies `at` a share of the axis's length.
-function timeAxis(title, from, to, count) {
-  const {name, size} = timeUnit(to);
-  const ticks = roundTicks(from / size, to / size, count).map(value =>
-    ({at: (value * size - from) / (to - from || 1), label: String(value)}));
-  return {title: `${title} (${name})`, ticks};
-}
-
-// Labels bins with their first ranks: in the middle for one rank, and else where the bin starts.
-function rankAxis(title, bins, count) {
-  const step = Math.ceil(bins.length / count);
-  const ticks = bins
-    .map((bin, index) =>
-      ({at: (index + (bin.count === 1 ? 0.5 : 0)) / bins.length, label: String(bin.first)}))
-    .filter((tick, index) => index % step === 0);
-  return {title, ticks};
-}
-
-// The stretch of the axis that each component takes; none if the job has only one.
-function componentSpans(bins) {
-  const spans = [];
-  bins.forEach((bin, index) => {
-    if (index === 0 || bin.component !== bins[index - 1].component) {
-      spans.push({name: bin.component, from: index / bins.length});
-    }
-    spans[spans.length - 1].to = (index + 1) / bins.length;
-  });
-  return spans.length > 1 ? spans : [];
-}
-
 const LETTER_WIDTH = 7.2;
+const [LEFT_MARGIN, BOTTOM_MARGIN] = [62, 44];
 const CURSOR_KEYS = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]};
 
-// The plot is `width` by `height` units with its origin at the top left. It scales with the page.
+// As much of a text as fits in `room` pixels.
+function shortened(text, room) {
+  const most = Math.floor(room / LETTER_WIDTH);
+  if (text.length <= most) return text;
+  return most >= 2 ? `${text.slice(0, most - 1)}\u2026` : "";
+}
+
+// The plot has its origin at the top left, and is as wide as the page allows, or else `square`. A
+// unit is a pixel, so that labels keep their size on any screen. Only paper scales the picture.
 class Chart {
-  constructor(label, width, height, {right = 16, top = 24} = {}) {
-    Object.assign(this, {width, height});
-    this.box = {left: 66, top, width: 66 + width + right, height: top + height + 44};
+  constructor(label, height, {right = 16, top = 24, square = false} = {}) {
+    this.wanted = {height, right, top, square};
     this.axes = svg("g", {class: "axes"});
     this.plot = svg("g");
     this.borders = svg("g", {class: "borders"});
     this.cursor = svg("rect", {class: "cursor", visibility: "hidden"});
-    this.area = svg("rect", {class: "area", width, height});
-    this.picture = svg("svg", {
-      viewBox: `${-this.box.left} ${-top} ${this.box.width} ${this.box.height}`,
-      role: "img", "aria-label": label, tabindex: 0,
-    }, this.axes, this.plot, this.borders, this.cursor, this.area);
+    this.area = svg("rect", {class: "area"});
+    this.picture = svg("svg", {role: "img", "aria-label": label, tabindex: 0},
+      this.axes, this.plot, this.borders, this.cursor, this.area);
     this.frame = html("div", {class: "frame"}, this.picture);
-    this.frame.style.maxWidth = `${this.box.width}px`;
-    this.frame.style.minWidth = `${0.6 * this.box.width}px`;
     this.readout = html("figcaption", {class: "readout", "aria-live": "polite"});
-    this.element = html("figure", {}, html("div", {class: "scroll"}, this.frame), this.readout);
+    this.element = html("figure", {}, this.frame, this.readout);
+  }
+
+  // Calls `draw` now, and whenever the page's width changes.
+  drawWith(draw) {
+    drawToWidth(() => {
+      this.measure();
+      this.cursor.setAttribute("visibility", "hidden");
+      draw();
+    });
+  }
+
+  measure() {
+    const {height, top, square} = this.wanted;
+    const right = Math.min(this.wanted.right, Math.floor(pageWidth() / 6));
+    this.width = clamp(pageWidth() - LEFT_MARGIN - right, 40, square ? height : Infinity);
+    this.height = square ? this.width : height;
+    const box =
+      {width: LEFT_MARGIN + this.width + right, height: top + this.height + BOTTOM_MARGIN};
+    this.right = right;
+    this.picture.setAttribute("viewBox", `${-LEFT_MARGIN} ${-top} ${box.width} ${box.height}`);
+    this.area.setAttribute("width", this.width);
+    this.area.setAttribute("height", this.height);
+    this.frame.style.maxWidth = `${box.width}px`;
+    if (!this.canvas) return;
+    Object.assign(this.canvas.style, {
+      left: `${100 * LEFT_MARGIN / box.width}%`, width: `${100 * this.width / box.width}%`,
+      top: `${100 * top / box.height}%`, height: `${100 * this.height / box.height}%`,
+    });
+  }
+
+  // How many labels of so many letters fit across the plot, and how many fit down its side.
+  labelsAcross(letters) {
+    return Math.max(2, Math.floor(this.width / (LETTER_WIDTH * letters + 20)));
+  }
+
+  labelsDown() {
+    return Math.floor(this.height / 18);
   }
 
   // A canvas that lies under the plot, for more cells than SVG can hold.
   addCanvas(width, height) {
-    const canvas = html("canvas", {width, height});
-    const {box} = this;
-    Object.assign(canvas.style, {
-      left: `${100 * box.left / box.width}%`, width: `${100 * this.width / box.width}%`,
-      top: `${100 * box.top / box.height}%`, height: `${100 * this.height / box.height}%`,
-    });
-    this.frame.prepend(canvas);
-    return canvas;
+    this.canvas = html("canvas", {width, height});
+    this.frame.prepend(this.canvas);
+    return this.canvas;
   }
 
   // With `upward`, the vertical axis starts at the bottom and has grid lines.
   drawAxes(horizontal, vertical, upward) {
     const {width, height} = this;
-    const below = horizontal.ticks.map(({at, label}) => [
-      svg("line", {x1: at * width, x2: at * width, y1: height, y2: height + 4}),
-      svg("text", {x: at * width, y: height + 17, class: "tick x"}, label)]);
+    const below = horizontal.ticks.map(({at, label}) => {
+      const x = Math.min(at * width, width + this.right - LETTER_WIDTH * label.length / 2);
+      return [svg("line", {x1: at * width, x2: at * width, y1: height, y2: height + 4}),
+        svg("text", {x, y: height + 17, class: "tick x"}, label)];
+    });
     const beside = vertical.ticks.map(({at, label}) => {
       const y = height * (upward ? 1 - at : at);
       return [
         svg("line", {x1: -4, x2: upward ? width : 0, y1: y, y2: y, class: upward ? "grid" : null}),
-        svg("text", {x: -8, y: y + 4, class: "tick y"}, label)];
+        svg("text", {x: -7, y: y + 4, class: "tick y"}, label)];
     });
     fill(this.axes, below, beside,
       svg("path", {d: upward ? `M0 0V${height}H${width}` : `M0 0V${height}H${width}V0Z`}),
       svg("text", {x: width / 2, y: height + 37, class: "title"}, horizontal.title),
-      svg("text", {x: -height / 2, y: -53, transform: "rotate(-90)", class: "title"},
+      svg("text", {x: -height / 2, y: -50, transform: "rotate(-90)", class: "title"},
         vertical.title));
   }
 
   // Names components above the plot (`across`) or to its right (`down`), with lines between them.
   drawComponents(across, down) {
-    const name = (text, room, attributes) => {
-      const most = Math.floor(room / LETTER_WIDTH);
-      const short = text.length > most ? `${text.slice(0, Math.max(0, most - 1))}\u2026` : text;
-      return most >= 2 && svg("text", attributes, short);
-    };
-    const {width, height, box} = this;
+    const {width, height} = this;
     fill(this.borders,
-      across.map(({name: text, from, to}) => [
+      across.map(({name, from, to}) => [
         from > 0 && svg("path", {d: `M${from * width} -18V${height}`}),
-        name(text, (to - from) * width, {x: (from + to) / 2 * width, y: -7, class: "title"})]),
-      down.map(({name: text, from, to}) => [
+        svg("text", {x: (from + to) / 2 * width, y: -7, class: "title"},
+          shortened(name, (to - from) * width))]),
+      down.map(({name, from, to}) => [
         from > 0 && svg("path", {d: `M0 ${from * height}H${width + 18}`}),
-        (to - from) * height >= 10 &&
-          name(text, box.width - box.left - width - 6,
-            {x: width + 6, y: (from + to) / 2 * height + 4})]));
+        (to - from) * height >= 10 && svg("text", {x: width + 4, y: (from + to) / 2 * height + 4},
+          shortened(name, this.right - 4))]));
   }
 
   // Where a pointer event lies, as shares of the plot's width and height.
   locate(event) {
     const {left, top, width, height} = this.area.getBoundingClientRect();
-    const within = share => Math.min(Math.max(share, 0), 1 - 1e-9);
-    return [within((event.clientX - left) / width), within((event.clientY - top) / height)];
+    return [(event.clientX - left) / width, (event.clientY - top) / height]
+      .map(share => clamp(share, 0, 1 - 1e-9));
+  }
+
+  // `point` gets the place of a pointer or a tap, and `step` the direction of an arrow key.
+  listen(point, step) {
+    for (const name of ["pointerdown", "pointermove"]) {
+      this.area.addEventListener(name, event => point(...this.locate(event)));
+    }
+    this.picture.addEventListener("keydown", event => {
+      if (!(event.key in CURSOR_KEYS) || event.altKey || event.metaKey) return;
+      event.preventDefault();
+      for (let left = event.shiftKey ? 10 : 1; left > 0; left--) step(...CURSOR_KEYS[event.key]);
+    });
+  }
+
+  // Puts the cursor around a part of the plot, whose sides are shares of its width and height.
+  outline(left, top, right, bottom) {
+    const place = {
+      x: left * this.width - 1, width: (right - left) * this.width + 2,
+      y: top * this.height - 1, height: (bottom - top) * this.height + 2, visibility: "visible",
+    };
+    for (const [name, value] of Object.entries(place)) this.cursor.setAttribute(name, value);
   }
 
   // Lets the pointer and the arrow keys visit a grid of cells. `describe` says what one holds.
   explore(columns, rows, describe) {
     this.grid = {columns, rows, describe, column: 0, row: 0};
-    this.area.addEventListener("pointermove", event => {
-      const [x, y] = this.locate(event);
-      this.visit(Math.floor(x * columns), Math.floor(y * rows));
-    });
-    this.picture.addEventListener("keydown", event => {
-      const move = CURSOR_KEYS[event.key];
-      if (!move) return;
-      event.preventDefault();
-      const stride = event.shiftKey ? 10 : 1;
-      this.visit(this.grid.column + stride * move[0], this.grid.row + stride * move[1]);
-    });
-    this.picture.addEventListener("pointerleave", () =>
-      this.cursor.setAttribute("visibility", "hidden"));
+    this.listen((x, y) => this.visit(Math.floor(x * columns), Math.floor(y * rows)),
+      (right, down) => this.visit(this.grid.column + right, this.grid.row + down));
   }
 
   // Describes a cell under the chart, and makes it the keyboard's starting point.
   describe(column, row) {
     const {grid} = this;
-    grid.column = Math.min(Math.max(column, 0), grid.columns - 1);
-    grid.row = Math.min(Math.max(row, 0), grid.rows - 1);
+    grid.column = clamp(column, 0, grid.columns - 1);
+    grid.row = clamp(row, 0, grid.rows - 1);
     fill(this.readout, grid.describe(grid.column, grid.row));
+    this.cursor.setAttribute("visibility", "hidden");
   }
 
-  visit(column, row) {
-    this.describe(column, row);
-    const {grid} = this;
-    const [width, height] = [this.width / grid.columns, this.height / grid.rows];
-    const place =
-      {x: grid.column * width - 1, y: grid.row * height - 1, width: width + 2, height: height + 2};
-    for (const [name, value] of Object.entries(place)) this.cursor.setAttribute(name, value);
-    this.cursor.setAttribute("visibility", "visible");
+  visit(wantedColumn, wantedRow) {
+    this.describe(wantedColumn, wantedRow);
+    const {column, columns, row, rows} = this.grid;
+    this.outline(column / columns, row / rows, (column + 1) / columns, (row + 1) / rows);
   }
 }

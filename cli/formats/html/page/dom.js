@@ -1,5 +1,5 @@
 // Makes elements. Strings always become text nodes, so that no name in a run can turn into markup.
-/* exported byId, html, svg, fill, choice, legend */
+/* exported byId, html, svg, fill, choice, menu, legend */
 "use strict";
 
 function byId(id) {
@@ -32,11 +32,22 @@ function svg(tag, attributes = {}, ...children) {
   return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+// On going Back, a browser would fill in a control as it was left, and not tell the script. So
+// every control has autocomplete off.
+
+// `choose` gets the index of a label.
+function menu(title, labels, choose) {
+  const change = ({target}) => choose(target.selectedIndex);
+  return html("label", {}, title, " ",
+    html("select", {autocomplete: "off", change}, labels.map(label => html("option", {}, label))));
+}
+
 // A row of radio buttons. `options` maps each value to its label, and the first is chosen.
 function choice(name, title, options, choose) {
   const buttons = Object.entries(options).map(([value, label], index) => {
     const checked = index === 0 ? "" : null;
-    const input = html("input", {type: "radio", name, value, checked, change: () => choose(value)});
+    const input = html("input",
+      {type: "radio", name, value, checked, autocomplete: "off", change: () => choose(value)});
     return html("label", {}, input, label);
   });
   return html("span", {class: "choice", role: "radiogroup", "aria-label": title}, title, buttons);

@@ -1,52 +1,56 @@
-// The region tree of one component as a flame graph that grows downward, with zoom.
-/* global html, fill, timeAxis, formatSeconds, formatShare, formatCount, plural */
-/* global formatRank */
-/* exported Flame, SPREAD_LEGEND */
+// A tree as a flame graph that grows downward, with zoom.
+/* global html, fill, timeAxis, formatSeconds, pageWidth, drawToWidth */
+/* exported drawFlames */
 "use strict";
 
-const SPREAD_LIMITS = [0.05, 0.2, 0.5];
-const SPREAD_LEGEND = {
-  "spread-0": "within 5% of the mean", "spread-1": "5\u201320% above",
-  "spread-2": "20\u201350% above", "spread-3": "over 50% above",
-};
 const NARROWEST_BOX = 0.002;
 const BOX_HEIGHT = 28;
+const FIRST_FLAMES = 12;
 
-function describeRegion(region) {
-  const name = html("b", {}, region.name);
-  const inMpi = `${formatShare(region.mpi_share)} in MPI`;
-  if (!region.parent) return [name, `: ${plural(region.of, "rank")}, ${inMpi}.`];
-  const [mean, min, max] =
-    [region.mean_seconds, region.min_seconds, region.max_seconds].map(formatSeconds);
-  return [name,
-    region.ranks < region.of && `, on ${formatCount(region.ranks)} of ${plural(region.of, "rank")}`,
-    `: mean ${mean} a rank, from ${min} on rank ${formatRank(region.min_rank)} to ${max} ` +
-    `on rank ${formatRank(region.max_rank)}; ${inMpi}; ${plural(region.calls, "call")}.`];
+// Links boxes into a tree under each root. A box's extent makes room for its children.
+function plantTrees(tops, boxes) {
+  const roots = tops.map(each => ({...each, children: []}));
+  const nodes = new Map();
+  for (const box of boxes) {
+    const root = roots[box.component];
+    const parent = box.parent === null ? root : nodes.get(box.parent);
+    if (!parent) continue; // it was too narrow for the page
+    const node = {...box, parent, root, children: []};
+    parent.children.push(node);
+    nodes.set(box.id, node);
+  }
+  for (const node of [...roots, ...nodes.values()].reverse()) {
+    node.extent = Math.max(node.width, node.children.reduce((sum, child) => sum + child.extent, 0));
+  }
+  return roots.filter(root => root.children.length > 0);
 }
 
-// `root` and the regions below it have `parent` and `children`.
+// `look` has the ruler's `title`, and says of a box how to `describe` it and how to `dress` its
+// element.
 class Flame {
-  constructor(root) {
+  constructor(root, look) {
+    this.look = look;
     this.boxes = html("div", {class: "boxes", keydown: event => this.press(event)});
     this.axis = html("div", {class: "ruler"});
     this.readout = html("figcaption", {class: "readout", "aria-live": "polite"});
     this.element = html("figure", {class: "flame"}, this.boxes, this.axis, this.readout);
     this.zoom(root);
+    drawToWidth(() => this.drawRuler());
   }
 
-  // Gives `region` the whole width, below its ancestors.
-  zoom(region) {
-    this.focus = region;
+  // Gives `node` the whole width, below its ancestors.
+  zoom(node) {
+    this.focus = node;
     this.drawn = new Map();
     const path = [];
-    for (let above = region.parent; above; above = above.parent) path.unshift(above);
+    for (let above = node.parent; above; above = above.parent) path.unshift(above);
     path.forEach((above, depth) => this.place(above, depth, 0, 1).classList.add("above"));
 
     // Timers also run outside MPI_Init..MPI_Finalize and on other threads, so children can outgrow
     // their parent. They are then drawn to the same scale, and the axis is longer.
-    const span = Math.max(region.extent, 1e-9);
+    const span = Math.max(node.extent, 1e-9);
     let deepest = 0;
-    const pending = [[region, path.length, 0]];
+    const pending = [[node, path.length, 0]];
     for (const [each, depth, start] of pending) {
       this.place(each, depth, start / span, each.width / span);
       deepest = Math.max(deepest, depth);
@@ -58,51 +62,64 @@ class Flame {
     }
     fill(this.boxes, [...this.drawn.values()]);
     this.boxes.style.height = `${(deepest + 1) * BOX_HEIGHT}px`;
-    this.drawn.get(region).tabIndex = 0;
-    this.drawRuler(span);
-    fill(this.readout, describeRegion(region));
+    this.drawn.get(node).tabIndex = 0;
+    this.span = span;
+    this.drawRuler();
+    fill(this.readout, this.look.describe(node));
   }
 
-  place(region, depth, left, width) {
-    const describe = () => fill(this.readout, describeRegion(region));
-    const spread = SPREAD_LIMITS.filter(limit => region.spread > limit).length;
-    const name = html("span", {class: "name"}, region.name);
+  place(node, depth, left, width) {
+    const describe = () => fill(this.readout, this.look.describe(node));
+    const name = html("span", {class: "name"}, node.name);
     const box = html("button", {
-      type: "button", class: `box spread-${spread}`, tabindex: -1,
-      pointerenter: describe, focus: describe, click: () => this.visit(region),
-    }, html("span", {}, name, " ", formatSeconds(region.width)));
+      type: "button", class: "box", tabindex: -1,
+      pointerenter: describe, focus: describe, click: () => this.visit(node),
+    }, html("span", {}, name, " ", formatSeconds(node.width)));
     Object.assign(box.style,
       {top: `${depth * BOX_HEIGHT}px`, left: `${100 * left}%`, width: `${100 * width}%`});
-    box.style.setProperty("--share", `${100 * region.mpi_share}%`);
-    this.drawn.set(region, box);
+    this.look.dress(box, node);
+    this.drawn.set(node, box);
     return box;
   }
 
-  drawRuler(span) {
-    const {title, ticks} = timeAxis("Mean time a rank", 0, span, 8);
+  drawRuler() {
+    const {title, ticks} = timeAxis(this.look.title, 0, this.span, Math.min(8, pageWidth() / 70));
     const marks = ticks.map(({at, label}) => html("span", {style: `left: ${100 * at}%`}, label));
     fill(this.axis, marks, html("div", {}, title));
   }
 
-  visit(region) {
-    this.zoom(region);
-    this.drawn.get(region).focus();
+  visit(node) {
+    this.zoom(node);
+    this.drawn.get(node).focus();
   }
 
   // Arrow keys walk the tree, and Escape zooms out. Enter is a click.
   press(event) {
-    const [region] = [...this.drawn].find(([, box]) => box === event.target);
-    const shown = regions => regions.filter(each => this.drawn.has(each));
-    const siblings = region.parent ? shown(region.parent.children) : [];
+    const [node] = [...this.drawn].find(([, box]) => box === event.target);
+    const shown = nodes => nodes.filter(each => this.drawn.has(each));
+    const siblings = node.parent ? shown(node.parent.children) : [];
     const targets = {
-      ArrowUp: region.parent,
-      ArrowDown: shown(region.children)[0],
-      ArrowLeft: siblings[siblings.indexOf(region) - 1],
-      ArrowRight: siblings[siblings.indexOf(region) + 1],
+      ArrowUp: node.parent,
+      ArrowDown: shown(node.children)[0],
+      ArrowLeft: siblings[siblings.indexOf(node) - 1],
+      ArrowRight: siblings[siblings.indexOf(node) + 1],
     };
     if (event.key === "Escape" && this.focus.parent) this.visit(this.focus.parent);
     if (!(event.key in targets)) return;
     event.preventDefault();
     if (targets[event.key]) this.drawn.get(targets[event.key]).focus();
   }
+}
+
+// A graph for each root that has boxes. A box has an `id`, the `parent`'s or null, the index of its
+// root as `component`, a `name`, and a `width` in seconds.
+function drawFlames(roots, boxes, look) {
+  const figures = plantTrees(roots, boxes).map(root => new Flame(root, look).element);
+  const rest = figures.slice(FIRST_FLAMES);
+  return html("div", {},
+    html("p", {class: "note help"}, "Click or tap a box to zoom in, and one above it to zoom out. ",
+      "Keys: the arrows, Enter and Escape."),
+    figures.slice(0, FIRST_FLAMES),
+    rest.length > 0 &&
+      html("details", {}, html("summary", {}, `${rest.length} more components`), rest));
 }

@@ -1,12 +1,12 @@
 // Draws each section that the run has data for, and links the findings to them.
-/* global byId, html, fill, startTheme, drawHead, drawFindings, drawRanks, drawFlames, drawPeers */
+/* global byId, html, fill, startTheme, drawHead, drawFindings, drawRanks, drawRegions, drawPeers */
 /* global drawSizes, Timeline, Table, drawSource, drawDiagnoses, drawWarnings, drawAbout */
-/* global nameRanks */
+/* global nameRanks, drawToWidth, formatNanoseconds */
 "use strict";
 
 // What is drawn above a table, by the table's name.
 const CHARTS = {
-  ranks: drawRanks, regions: drawFlames, peers: drawPeers, sizes: drawSizes, places: drawDiagnoses,
+  ranks: drawRanks, regions: drawRegions, peers: drawPeers, sizes: drawSizes, places: drawDiagnoses,
 };
 
 function shownSection(id) {
@@ -15,12 +15,19 @@ function shownSection(id) {
   return byId(id);
 }
 
-function drawTableSection(source, data) {
+function momentLink(timeline, moment, label) {
+  return timeline && moment &&
+    html("a", {href: "#timeline", class: "moment", click: () => timeline.visit(moment)}, label);
+}
+
+function drawTableSection(source, data, timeline) {
   const section = shownSection(source.name);
   section.append(html("h2", {}, source.title));
   if (source.name in CHARTS) CHARTS[source.name](section, data);
   const detail = ({index}) => source.name === "sites" && drawSource(data.excerpts[index]);
-  const table = new Table(source, detail);
+  const link = ({moment}) =>
+    moment && momentLink(timeline, moment, `worst: ${formatNanoseconds(moment.to - moment.from)}`);
+  const table = new Table(source, detail, link);
   // The odd one out is the one to look at, so the smallest groups come first.
   if (source.name === "places") table.sort(table.columns[1], false);
   section.append(table.element);
@@ -43,19 +50,36 @@ function evidenceLink({evidence, row}, tables) {
   return html("a", {href: `#${id}`, click}, `${titleOf(byId(id))} \u2193`);
 }
 
+// The bar of links stays at the top, so a heading that is jumped to has to stop below it.
+function drawContents(bar) {
+  fill(bar, [...document.querySelectorAll("section:not([hidden])")].map(section =>
+    html("a", {href: `#${section.id}`}, section.dataset.short || titleOf(section))));
+  drawToWidth(() => {
+    document.documentElement.style.scrollPaddingTop = `${bar.offsetHeight + 12}px`;
+  });
+}
+
+// A section without data becomes a line that says how to get it.
+function explainAbsences() {
+  for (const section of document.querySelectorAll("section[hidden][data-absent]")) {
+    section.after(html("p", {class: "note absent"}, section.dataset.absent));
+  }
+}
+
 function main() {
   const data = JSON.parse(byId("data").textContent);
   startTheme(byId("theme"));
   nameRanks(data);
   drawHead(data);
+  const timeline = data.timeline && new Timeline(shownSection("timeline"), data);
   const tables = new Map(data.tables.filter(({single}) => !single).map(source =>
-    [source.name, drawTableSection(source, data)]));
-  if (data.timeline) void new Timeline(shownSection("timeline"), data);
+    [source.name, drawTableSection(source, data, timeline)]));
   if (data.warnings.length > 0) drawWarnings(shownSection("warnings"), data);
   drawAbout(shownSection("about"), data);
-  drawFindings(shownSection("findings"), data, finding => evidenceLink(finding, tables));
-  fill(byId("contents"), [...document.querySelectorAll("section:not([hidden])")].map(section =>
-    html("a", {href: `#${section.id}`}, section.dataset.short || titleOf(section))));
+  drawFindings(shownSection("findings"), data, finding => [evidenceLink(finding, tables), " ",
+    momentLink(timeline, finding.moment, "Worst moment \u2193")]);
+  explainAbsences();
+  drawContents(byId("contents"));
 }
 
 main();

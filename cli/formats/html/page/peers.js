@@ -60,16 +60,20 @@ function drawPeers(section, {peers}) {
   const {bins} = peers;
   const cells = peers.cells.map(readPeerCell);
   const byPlace = new Map(cells.map(cell => [cell.index, cell]));
-  const side = bins.length > 16 ? 480 : 300;
-  const chart = new Chart("Who talks to whom", side, side, {right: 110});
-  const canvas = chart.addCanvas(bins.length, bins.length);
   const spans = componentSpans(bins);
-  chart.drawAxes(rankAxis("Receiving rank", bins, 8), rankAxis("Sending rank", bins, 16), false);
-  chart.drawComponents(spans, spans);
-  if (bins.length <= 32) chart.plot.append(cellLines(bins.length, side));
+  const chart = new Chart("Who talks to whom", bins.length > 16 ? 480 : 300,
+    {right: spans.length > 0 ? 110 : 16, square: true});
+  const canvas = chart.addCanvas(bins.length, bins.length);
+  chart.drawWith(() => {
+    chart.drawAxes(rankAxis("Receiving rank", bins, chart.labelsAcross(4)),
+      rankAxis("Sending rank", bins, chart.labelsDown()), false);
+    chart.drawComponents(spans, spans);
+    fill(chart.plot, bins.length <= 32 && cellLines(bins.length, chart.width));
+  });
 
   let measure = "bytes";
   const scale = html("span", {class: "legend"});
+  const busiest = html("p", {class: "busiest"});
   chart.explore(bins.length, bins.length, (column, row) =>
     describePeerCell(bins[row], bins[column], byPlace.get(row * bins.length + column), measure));
   const paint = () => {
@@ -79,6 +83,9 @@ function drawPeers(section, {peers}) {
     fill(scale, html("span", {}, format(least), html("span", {class: "swatch heat"}), format(most)),
       html("span", {}, `${measure}${pair}, logarithmic`));
     const hottest = cells.reduce((a, b) => b[measure].most > a[measure].most ? b : a);
+    const {from, to} = hottest[measure];
+    fill(busiest, `Most ${measure}: from rank ${formatRank(from)} to rank ${formatRank(to)}, ` +
+      `${format(hottest[measure].most)}.`);
     chart.describe(hottest.index % bins.length, Math.floor(hottest.index / bins.length));
   };
   paintInTheme(paint);
@@ -87,5 +94,5 @@ function drawPeers(section, {peers}) {
     measure = value;
     paint();
   });
-  section.append(html("div", {class: "controls"}, measures, scale), chart.element);
+  section.append(html("div", {class: "controls"}, measures, scale), busiest, chart.element);
 }

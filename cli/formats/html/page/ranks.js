@@ -1,11 +1,8 @@
 // Time per rank: a stacked column for each bin of ranks.
 /* global html, svg, fill, legend, Chart, timeAxis, rankAxis, componentSpans */
-/* global formatSeconds, formatRank, formatRanks */
-/* exported drawRanks, ACTIVITIES, ACTIVITY_LEGEND */
+/* global formatSeconds, formatRank, formatRanks, ACTIVITIES */
+/* exported drawRanks */
 "use strict";
-
-const ACTIVITIES = ["computing", "waiting", "communicating"];
-const ACTIVITY_LEGEND = Object.fromEntries(ACTIVITIES.map(each => [each, each]));
 
 function describeRankBin(bin) {
   const parts = ACTIVITIES.map(each => `${each} ${formatSeconds(bin[each])}`).join(", ");
@@ -40,7 +37,7 @@ function drawWhisker(bin, x, heightOf) {
 function drawBusiest(chart, x, y, {rank, seconds}) {
   const label = `rank ${formatRank(rank)} computes most: ${formatSeconds(seconds)}`;
   const width = 6.8 * label.length + 8;
-  const left = x + width + 9 < chart.width ? x + 9 : x - 9 - width;
+  const left = x + width + 9 < chart.width ? x + 9 : Math.max(-58, x - 9 - width);
   const top = Math.min(Math.max(y - 9, 3), chart.height - 21);
   return svg("g", {class: "mark"},
     svg("circle", {cx: x, cy: y, r: 4}),
@@ -49,27 +46,29 @@ function drawBusiest(chart, x, y, {rank, seconds}) {
 }
 
 function drawRanks(section, {ranks: bins, run}) {
-  const chart = new Chart("Time per rank", 1000, 240);
+  const chart = new Chart("Time per rank", 240);
   const top = Math.max(1e-9, ...bins.map(bin =>
     Math.max(bin.computing + bin.waiting + bin.communicating, bin.most.seconds)));
   const heightOf = seconds => chart.height * (1 - seconds / top);
-  const room = chart.width / bins.length;
   const busiest = bins.indexOf(bins.reduce((a, b) => b.most.seconds > a.most.seconds ? b : a));
   const binned = bins.some(bin => bin.count > 1);
 
-  chart.drawAxes(rankAxis("World rank", bins, 16), timeAxis("Time", 0, top, 5), true);
-  chart.drawComponents(componentSpans(bins), []);
-  fill(chart.plot,
-    bins.map((bin, index) => drawRankColumn(bin, index * room, room, heightOf)),
-    bins.map((bin, index) => drawWhisker(bin, (index + 0.5) * room, heightOf)));
-  if (binned) {
+  chart.drawWith(() => {
+    const room = chart.width / bins.length;
+    chart.drawAxes(rankAxis("World rank", bins, chart.labelsAcross(5)),
+      timeAxis("Time", 0, top, 5), true);
+    chart.drawComponents(componentSpans(bins), []);
+    fill(chart.plot,
+      bins.map((bin, index) => drawRankColumn(bin, index * room, room, heightOf)),
+      bins.map((bin, index) => drawWhisker(bin, (index + 0.5) * room, heightOf)));
+    if (!binned) return;
     const {most} = bins[busiest];
     chart.borders.append(drawBusiest(chart, (busiest + 0.5) * room, heightOf(most.seconds), most));
-  }
+  });
   chart.explore(bins.length, 1, index => describeRankBin(bins[index]));
   chart.describe(busiest, 0);
 
-  const entries = {...ACTIVITY_LEGEND};
+  const entries = Object.fromEntries(ACTIVITIES.map(each => [each, each]));
   if (!run.waiting_is_measured) entries.waiting += " (in receives, waits, polls and barriers)";
   if (binned) entries.range = "range of computing, where a column is the mean of several ranks";
   section.append(html("div", {class: "controls"}, legend(entries)), chart.element);

@@ -1,37 +1,48 @@
-// The regions as a flame graph for each component.
-/* global html, legend, Flame, SPREAD_LEGEND */
-/* exported drawFlames */
+// The regions as a flame graph for each component, coloured by how uneven the ranks are.
+/* global html, legend, drawFlames, formatSeconds, formatShare, formatCount, formatRank, plural */
+/* exported drawRegions */
 "use strict";
 
-const FIRST_FLAMES = 12;
+// The colours --spread-0 to --spread-3 stand for these shares above the mean.
+const SPREAD_STOPS = [0, 0.2, 0.5, 1.5];
+const LEAST_SPREAD_SHOWN = 0.05;
 
-// Links the regions into a tree under each component. A box's extent makes room for its children.
-function plantTrees({regions, components}) {
-  const roots = components.map(each => ({...each, spread: 0, children: [], of: each.ranks}));
-  const nodes = [];
-  for (const region of regions) {
-    const root = roots[region.component];
-    const parent = region.parent === null ? root : nodes[region.parent];
-    const node = {...region, parent, children: [], of: root.of};
-    parent.children.push(node);
-    nodes.push(node);
-  }
-  for (const node of [...roots, ...nodes].reverse()) {
-    node.extent = Math.max(node.width, node.children.reduce((sum, child) => sum + child.extent, 0));
-  }
-  return roots.filter(root => root.children.length > 0);
+function spreadText(spread) {
+  return `+${formatCount(100 * spread)}%`;
 }
 
-function drawFlames(section, data) {
-  const figures = plantTrees(data).map(root => new Flame(root).element);
-  const rest = figures.slice(FIRST_FLAMES);
+function describeRegion(region) {
+  const name = html("b", {}, region.name);
+  const inMpi = `${formatShare(region.mpi_share)} in MPI`;
+  if (!region.parent) return [name, `: ${plural(region.ranks, "rank")}, ${inMpi}.`];
+  const [mean, min, max] =
+    [region.mean_seconds, region.min_seconds, region.max_seconds].map(formatSeconds);
+  const {ranks} = region.root;
+  return [name,
+    region.ranks < ranks && `, on ${formatCount(region.ranks)} of ${plural(ranks, "rank")}`,
+    `: mean ${mean} a rank, from ${min} on rank ${formatRank(region.min_rank)} to ${max} ` +
+    `on rank ${formatRank(region.max_rank)}; the slowest is ${spreadText(region.spread)} on the ` +
+    `component's mean; ${inMpi}; ${plural(region.calls, "call")}.`];
+}
+
+function dressRegion(box, region) {
+  const spread = Math.min(region.spread || 0, SPREAD_STOPS[3]);
+  const upper = Math.max(1, SPREAD_STOPS.findIndex(stop => stop >= spread));
+  const [low, high] = SPREAD_STOPS.slice(upper - 1);
+  const share = (spread - low) / (high - low);
+  box.style.background =
+    `color-mix(in srgb, var(--spread-${upper}) ${100 * share}%, var(--spread-${upper - 1}))`;
+  box.style.setProperty("--share", `${100 * region.mpi_share}%`);
+  if (spread >= LEAST_SPREAD_SHOWN) box.firstChild.append(` ${spreadText(region.spread)}`);
+}
+
+function drawRegions(section, {components, regions}) {
+  const stops = SPREAD_STOPS.map((stop, index) => [`spread-${index}`, spreadText(stop)]);
   section.append(
-    html("p", {class: "note help"}, "Click a region to zoom in, and one above it to zoom out. ",
-      "Keys: the arrows, Enter and Escape."),
     html("div", {class: "controls"},
-      html("span", {class: "legend"}, "The slowest rank is", legend(SPREAD_LEGEND)),
+      html("span", {class: "legend"}, "The slowest rank, against the mean",
+        legend(Object.fromEntries(stops))),
       legend({"in-mpi": "share in MPI"})),
-    ...figures.slice(0, FIRST_FLAMES),
-    html("details", {hidden: rest.length > 0 ? null : ""},
-      html("summary", {}, `${rest.length} more components`), rest));
+    drawFlames(components, regions,
+      {title: "Mean time a rank", describe: describeRegion, dress: dressRegion}));
 }

@@ -1,5 +1,5 @@
 // A table that sorts and filters. Its cells come spelt already, just as the text report has them.
-/* global html, fill, formatCount, plural */
+/* global html, fill, formatCount, plural, matcherFor */
 /* exported Table */
 "use strict";
 
@@ -17,34 +17,34 @@ function tableNote({about, columns, rows, total}) {
     missing > 0 && ` The page leaves out ${plural(missing, "row")}; the text has all with --all.`);
 }
 
-// `detail` gives a row's hidden content, if it has any.
+// `detail` gives a row's hidden content, and `link` what follows its first cell, if it has any.
 class Table {
-  constructor(source, detail) {
+  constructor(source, detail, link) {
     const {rows} = source;
     const name = source.title.toLowerCase();
     const columns = source.columns.map((each, place) => ({...each, place}))
       .sort((a, b) => b.names_row - a.names_row);
-    Object.assign(this, {rows, columns, detail, opened: new Set()});
+    Object.assign(this, {rows, columns, detail, link, opened: new Set()});
     this.limit = rows.length > FIRST_ROWS + 5 ? FIRST_ROWS : rows.length;
     // The first figure has a bar behind it.
     this.barred = columns.find(each => each.kind === "number" && !each.names_row) || {};
     this.largest = rows.reduce((most, {values}) => Math.max(most, values[this.barred.place]), 0);
     this.filter = html("input", {
       type: "search", placeholder: `Filter ${name}`, "aria-label": `Filter ${name}`,
-      input: () => this.draw(),
+      autocomplete: "off", input: () => this.draw(),
     });
     this.headings = columns.map(each => html("th", {scope: "col", class: each.kind},
       html("button", {type: "button", title: each.meaning, click: () => this.sort(each)},
         each.heading)));
     this.body = html("tbody");
-    this.count = html("span", {"aria-live": "polite"});
+    this.count = html("span", {class: "note count", "aria-live": "polite"});
     this.more = html("button", {type: "button", click: () => this.showMore()});
     const table = html("table", {"aria-label": name},
       html("thead", {}, html("tr", {}, this.headings)), this.body);
     this.element = html("div", {class: "table"}, tableNote(source),
-      rows.length >= FEWEST_TO_FILTER && html("div", {class: "controls"}, this.filter),
+      html("div", {class: "controls"}, rows.length >= FEWEST_TO_FILTER && this.filter, this.count),
       rows.length > 0 && html("div", {class: "scroll"}, table),
-      html("div", {class: "controls note"}, this.count, this.more));
+      html("div", {class: "controls more"}, this.more));
     this.draw();
   }
 
@@ -62,6 +62,7 @@ class Table {
   // Brings the row with an index of the report into view, whatever the filter was, and opens it.
   reveal(index) {
     const row = this.rows.find(each => each.index === index);
+    if (!row) return null;
     this.filter.value = "";
     this.limit = Math.max(this.limit, this.chosenRows().indexOf(row) + 1);
     this.marked = row;
@@ -71,16 +72,15 @@ class Table {
   }
 
   chosenRows() {
-    const words = this.filter.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const texts = this.columns.filter(({kind}) => kind !== "number");
-    const rows = this.rows.filter(row => {
-      const text = texts.map(({place}) => row.texts[place]).join(" ").toLowerCase();
-      return words.every(word => text.includes(word));
-    });
+    const matches = matcherFor(this.filter.value);
+    const searched = this.columns.filter(({kind}) => kind !== "number");
+    const textOf = row => searched.map(({kind, place}) =>
+      `${kind === "rank" && row.texts[place] ? "rank " : ""}${row.texts[place]}`).join("\n");
+    const rows = this.rows.filter(row => matches(textOf(row)));
     if (!this.sorted) return rows;
     const {kind, place} = this.sorted;
     const sign = this.descending ? -1 : 1;
-    if (kind === "number") {
+    if (kind !== "text") {
       // Rows without a figure come last, whichever way the others go.
       return rows.sort(({values: {[place]: a}}, {values: {[place]: b}}) =>
         (a === null) - (b === null) || sign * (a - b));
@@ -97,23 +97,31 @@ class Table {
     const rows = this.chosenRows();
     const shown = rows.slice(0, this.limit);
     fill(this.body, shown.map(row => this.drawRow(row)));
-    const whole = shown.length === this.rows.length;
-    this.count.textContent =
-      whole ? "" : `Showing ${formatCount(shown.length)} of ${formatCount(this.rows.length)}.`;
+    this.count.textContent = this.countText(shown.length, rows.length);
     this.more.textContent = `Show ${Math.min(500, rows.length - shown.length)} more`;
     this.more.hidden = shown.length === rows.length;
+  }
+
+  // It names the filter, whose field is not printed.
+  countText(shown, matching) {
+    const filter = this.filter.value.trim();
+    const all = plural(this.rows.length, "row");
+    if (!filter) return shown === matching ? "" : `Showing ${formatCount(shown)} of ${all}.`;
+    return `The filter \u201c${filter}\u201d keeps ${formatCount(matching)} of ${all}` +
+      (shown < matching ? `; showing ${formatCount(shown)}.` : ".");
   }
 
   drawRow(row) {
     const cells = this.columns.map(({kind, place}) => {
       const cell = html("td", {class: kind}, row.texts[place]);
-      if (kind === "number") cell.dataset.value = row.values[place];
+      if (kind !== "text") cell.dataset.value = row.values[place];
       if (place === this.barred.place && this.largest > 0) {
         cell.classList.add("bar");
         cell.style.setProperty("--share", `${100 * row.values[place] / this.largest}%`);
       }
       return cell;
     });
+    cells[0].append(this.link(row) || "");
     const line = html("tr", {class: row === this.marked ? "marked" : null}, cells);
     const detail = this.detail(row);
     return detail ? [line, this.drawDetail(row, cells[0], detail)] : line;

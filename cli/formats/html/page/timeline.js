@@ -1,179 +1,183 @@
-// Ranks over time, from a trace, with zoom and the export command for what is in view.
-/* global html, fill, choice, legend, Chart, timeAxis, rankAxis, componentSpans, paintInTheme */
-/* global themeColor, formatSeconds, formatRanks, ACTIVITIES, ACTIVITY_LEGEND */
+// Ranks over time, from a trace: its controls, its window, and the export command for that.
+/* global html, svg, fill, clamp, choice, legend, paintInTheme, plural, formatRank */
+/* global formatNanoseconds, secondsText, Lane, TimePlot, TimeCursor, ACTIVITIES */
 /* exported Timeline */
 "use strict";
 
-// A row holds a string for each activity, with a letter for each slice of time: see charts.c.
-const [SHARE_ZERO, SHARE_STEPS] = [40, 50];
-const FEWEST_SLICES = 8;
-const TIMELINE_STRIPS = 500;
-
-// The mean of the shares in slices from..to of a row's string.
-function meanShare(letters, from, to) {
-  let sum = 0;
-  for (let slice = from; slice < to; slice++) sum += letters.charCodeAt(slice) - SHARE_ZERO;
-  return sum / (to - from) / SHARE_STEPS;
-}
+const NARROWEST_WINDOW = 500; // nanoseconds
+const LEAST_DRAG = 8; // pixels; anything less is a tap
 
 class Timeline {
-  constructor(section, {timeline}) {
-    Object.assign(this, timeline, {first: 0, last: timeline.slices});
-    const {rows} = timeline;
-    const binned = rows.some(row => row.count > 1);
-    this.measure = binned ? "busiest" : "mean";
-    this.rowHeight = Math.max(2, Math.min(40, Math.floor(400 / rows.length)));
-    const spans = componentSpans(rows);
-    const right = spans.length > 0 ? 110 : 16;
-    this.chart = new Chart("Ranks over time", 1016 - right,
-      Math.max(80, this.rowHeight * rows.length), {right, top: 8});
-    this.chart.drawComponents([], spans);
-    this.canvas = this.chart.addCanvas(2 * TIMELINE_STRIPS, this.rowHeight * rows.length);
-    this.chart.explore(TIMELINE_STRIPS, rows.length, (strip, row) =>
-      this.describe(strip, rows[row]));
+  constructor(section, {timeline, calls}) {
+    const lanes = calls.lanes.map(row => ({...row, lane: new Lane(row.calls, calls)}));
+    const binned = timeline.rows.some(row => row.count > 1);
+    const laneOf = ({first}) => lanes.find(each => each.first === first);
+    const rows = binned ? timeline.rows : timeline.rows.map(row => ({...row, ...laneOf(row)}));
+    const [{from, to} = {}] = calls.stretches;
+    const complete = from === timeline.from && to === timeline.to;
+    Object.assign(this, {rows, lanes, binned, export: timeline.export, nextStretch: 0});
+    this.plot = new TimePlot({...timeline, rows}, complete ? [] : calls.stretches,
+      Math.max(rows.length, lanes.length));
+    this.cursor = new TimeCursor(this.plot);
     this.command = html("code", {id: "export-command"});
-    this.listen();
-    paintInTheme(() => this.draw());
-    fill(this.chart.readout, html("span", {class: "help"}, "Drag across a stretch of time to " +
-      "zoom in. Keys: + and \u2212 zoom, [ and ] move, 0 shows all, the arrows read values."));
-
-    const measures = {busiest: "its busiest rank", mean: "its mean"};
+    const modes = {
+      busiest: "its busiest rank", mean: "its mean",
+      calls: `calls of ${plural(lanes.length, "rank")}`,
+    };
+    this.modes = choice("timeline-mode", "A row shows", modes, mode => this.setMode(mode));
+    const entries = Object.fromEntries(ACTIVITIES.map(each => [each, each]));
     section.append(
       html("div", {class: "controls"},
-        legend({...ACTIVITY_LEGEND, untraced: "not traced"}),
-        binned && choice("timeline-measure", "A row shows", measures, value => {
-          this.measure = value;
-          this.draw();
-        }),
-        this.buttons()),
-      this.chart.element,
-      html("p", {class: "command"}, "Every call in this window: ", this.command));
+        legend({...entries, untraced: "not traced", ...!complete && {kept: "single calls kept"}}),
+        binned && this.modes, this.buttons()),
+      this.plot.chart.element,
+      html("p", {class: "note help"}, "Point at a rank or tap it to read its call, and drag to " +
+        "zoom in. Keys: the arrows go from call to call, + and \u2212 zoom, [ and ] move, and 0 " +
+        "shows all."),
+      html("p", {class: "note", id: "kept-calls"}, this.whatIsKept(complete)),
+      html("p", {class: "command"}, "Every call in this window, for Perfetto: ", this.command));
+    this.listenToKeys(section);
+    this.listenToDrags();
+    this.plot.chart.drawWith(() => this.draw());
+    paintInTheme(() => this.plot.paint());
+  }
+
+  whatIsKept(complete) {
+    const whose = this.binned ? `${plural(this.lanes.length, "rank")}' main threads, chosen by ` +
+      "the longest waits" : "the ranks' main threads";
+    return complete ? `The page holds every call of ${whose}.`
+      : `The page holds the calls of ${whose} in the marked stretches, around the longest waits ` +
+        "and the slowest steps. A larger --page-limit widens those.";
   }
 
   buttons() {
     const button = (label, click) => html("button", {type: "button", click}, label);
     return html("span", {class: "buttons"},
-      button("Zoom in", () => this.scale(0.5, 0.5)), button("Zoom out", () => this.scale(2, 0.5)),
+      button("Zoom in", () => this.scale(0.5)), button("Zoom out", () => this.scale(2)),
       button("Earlier", () => this.move(-0.5)), button("Later", () => this.move(0.5)),
-      button("Show all", () => this.show(0, this.slices)));
+      button("Show all", () => this.scale(Infinity)),
+      this.plot.stretches.length > 0 && button("Next marked", () => this.visitStretch()));
   }
 
-  listen() {
-    const {chart} = this;
-    chart.picture.addEventListener("keydown", event => {
-      const centre = chart.grid.column > 0 ? chart.grid.column / TIMELINE_STRIPS : 0.5;
-      const actions = {
-        "+": () => this.scale(0.5, centre), "=": () => this.scale(0.5, centre),
-        "-": () => this.scale(2, centre), "0": () => this.show(0, this.slices),
-        "[": () => this.move(-0.25), "]": () => this.move(0.25),
-      };
-      if (actions[event.key] && !event.ctrlKey && !event.metaKey) actions[event.key]();
+  listenToKeys(section) {
+    const actions = {
+      "+": () => this.scale(0.5), "=": () => this.scale(0.5), "-": () => this.scale(2),
+      "0": () => this.scale(Infinity), "[": () => this.move(-0.25), "]": () => this.move(0.25),
+    };
+    section.addEventListener("keydown", event => {
+      // Many keyboards have the brackets on AltGr, which counts as Control with Alt.
+      const isShortcut = event.metaKey || (event.ctrlKey && !event.altKey);
+      if (event.key in actions && !isShortcut) actions[event.key]();
     });
+    const {plot, cursor} = this;
+    plot.chart.listen((x, y) => {
+      cursor.point(x, y);
+      cursor.draw();
+    }, (right, down) => {
+      cursor.step(right, down);
+      const width = plot.to - plot.from;
+      if (cursor.inView) cursor.draw();
+      else this.show(cursor.time - width / 2, width);
+    });
+  }
 
+  listenToDrags() {
+    const {plot} = this;
+    const {chart} = plot;
     let start = null;
-    const band = html("div", {class: "band", hidden: ""});
+    const band = svg("rect", {class: "band", width: 0});
     const dragged = event => [start, chart.locate(event)[0]].sort((a, b) => a - b);
-    chart.frame.append(band);
+    chart.area.before(band);
     chart.area.addEventListener("pointerdown", event => {
       start = chart.locate(event)[0];
       chart.area.setPointerCapture(event.pointerId);
     });
     chart.area.addEventListener("pointermove", event => {
       if (start === null) return;
-      const [left, right] =
-        dragged(event).map(x => 100 * (chart.box.left + x * chart.width) / chart.box.width);
-      const {top, height} = this.canvas.style;
-      Object.assign(band.style, {left: `${left}%`, width: `${right - left}%`, top, height});
-      band.hidden = false;
+      const [left, right] = dragged(event).map(x => x * chart.width);
+      const place = {x: left, width: right - left, height: chart.height};
+      for (const [name, value] of Object.entries(place)) band.setAttribute(name, value);
     });
     chart.area.addEventListener("lostpointercapture", () => {
       start = null;
-      band.hidden = true;
+      band.setAttribute("width", 0);
     });
     chart.area.addEventListener("pointerup", event => {
       if (start === null) return;
       const [left, right] = dragged(event);
-      const width = this.last - this.first;
-      if (right - left > 0.005) this.show(this.first + left * width, (right - left) * width);
+      const width = plot.to - plot.from;
+      if ((right - left) * chart.width < LEAST_DRAG) return;
+      this.show(plot.from + left * width, (right - left) * width);
     });
   }
 
-  // Shows `width` slices from `first` on, as far as there are any.
-  show(first, width) {
-    const count = Math.min(this.slices, Math.max(FEWEST_SLICES, Math.round(width)));
-    this.first = Math.max(0, Math.min(this.slices - count, Math.round(first)));
-    this.last = this.first + count;
+  setMode(mode) {
+    const {plot, cursor} = this;
+    this.modes.querySelector(`[value=${mode}]`).checked = true;
+    plot.busiest = mode === "busiest";
+    plot.rows = this.binned && mode === "calls" ? this.lanes : this.rows;
+    cursor.row = Math.min(cursor.row, plot.rows.length - 1);
     this.draw();
   }
 
-  scale(factor, centre) {
-    const width = this.last - this.first;
-    this.show(this.first + centre * width * (1 - factor), width * factor);
+  fitted(width) {
+    const {whole} = this.plot;
+    return Math.min(whole.to - whole.from, Math.max(NARROWEST_WINDOW, Math.round(width)));
+  }
+
+  // Shows so many nanoseconds from a time on, as far as there are any. The cursor stays in view.
+  show(from, wanted) {
+    const {plot, cursor} = this;
+    const width = this.fitted(wanted);
+    plot.from = clamp(Math.round(from), plot.whole.from, plot.whole.to - width);
+    plot.to = plot.from + width;
+    if (!cursor.inView) cursor.time = plot.from + width / 2;
+    this.draw();
+  }
+
+  // The cursor keeps its place on the screen.
+  scale(factor) {
+    const {plot, cursor} = this;
+    const width = this.fitted((plot.to - plot.from) * factor);
+    this.show(cursor.time - plot.shareAt(cursor.time) * width, width);
   }
 
   move(share) {
-    const width = this.last - this.first;
-    this.show(this.first + share * width, width);
+    const {from, to} = this.plot;
+    this.cursor.time += share * (to - from);
+    this.show(from + share * (to - from), to - from);
   }
 
-  timeOf(slice) {
-    return this.from + (this.to - this.from) * slice / this.slices;
+  visitStretch() {
+    const {stretches} = this.plot;
+    const {from, to} = stretches[this.nextStretch++ % stretches.length];
+    if (this.binned) this.setMode("calls");
+    this.show(from, to - from);
   }
 
-  // Enough digits to tell two slices apart.
-  formatTime(slice) {
-    const digits = Math.ceil(-Math.log10((this.to - this.from) / this.slices)) + 1;
-    return this.timeOf(slice).toFixed(Math.min(9, Math.max(0, digits)));
-  }
-
-  // The slices under one of the plot's vertical strips.
-  slicesOf(strip) {
-    const edge = index =>
-      this.first + Math.floor(index * (this.last - this.first) / TIMELINE_STRIPS);
-    return [edge(strip), Math.max(edge(strip) + 1, edge(strip + 1))];
-  }
-
-  describe(strip, row) {
-    const [from, to] = this.slicesOf(strip);
-    const percent = letters => `${Math.round(100 * meanShare(letters, from, to))}%`;
-    return [html("b", {}, `${formatRanks(row)} (${row.component})`),
-      `, ${formatSeconds(this.timeOf(to) - this.timeOf(from))} from ${this.formatTime(from)} s: `,
-      ACTIVITIES.map(activity => `${activity} ${percent(row[activity])}`).join(", "),
-      row.count > 1 ? `; the busiest rank computes ${percent(row.busiest)}.` : "."];
-  }
-
-  // Paints one strip of a row as a small stacked bar. The busiest rank's computing covers the rest.
-  paintStrip(image, colors, strip, index) {
-    const row = this.rows[index];
-    const [from, to] = this.slicesOf(strip);
-    let top = 0;
-    const tops = ACTIVITIES.map(activity => top += meanShare(row[activity], from, to));
-    if (this.measure === "busiest" && row.count > 1) tops[0] = meanShare(row.busiest, from, to);
-    const height = this.rowHeight - (this.rowHeight >= 8 ? 2 : 0);
-    for (let y = 0; y < height; y++) {
-      // Dithering keeps to the legend's colours where a row is too thin for a stack.
-      const level = (y + (height < 6 ? (strip * 0.618034) % 1 : 0.5)) / height;
-      const color = colors[tops.findIndex(each => level < each)];
-      if (!color) continue;
-      const pixel = ((index + 1) * this.rowHeight - 1 - y) * image.width + 2 * strip;
-      image.data.set(color, 4 * pixel);
+  // Shows a wait or a step with some time on either side, and reads the call that waited.
+  visit({from, to, rank, cause}) {
+    const {plot, cursor} = this;
+    if (this.binned) this.setMode(this.lanes.some(({first}) => first === rank) ? "calls" : "mean");
+    cursor.row = Math.max(0, plot.rows.findIndex(({first, last}) => first <= rank && rank <= last));
+    cursor.time = clamp((from + to) / 2, plot.whole.from, plot.whole.to - 1);
+    const width = this.fitted(1.5 * (to - from));
+    this.show(cursor.time - width / 2, width);
+    if (cause >= 0 && !cursor.found.kind) {
+      fill(plot.chart.readout, html("b", {}, `rank ${formatRank(rank)}`),
+        `: waited ${formatNanoseconds(to - from)} from ${secondsText(from, plot.pixelLength)} s ` +
+        `for rank ${formatRank(cause)}. The command below exports the calls.`);
     }
+    // After the browser's own jump to the section, so that the keys work at once.
+    setTimeout(() => plot.chart.picture.focus({preventScroll: true}));
   }
 
   draw() {
-    const context = this.canvas.getContext("2d");
-    const image = context.createImageData(this.canvas.width, this.canvas.height);
-    const colors = ACTIVITIES.map(themeColor).map(color => [...color, 255, ...color, 255]);
-    for (let row = 0; row < this.rows.length; row++) {
-      for (let strip = 0; strip < TIMELINE_STRIPS; strip++) {
-        this.paintStrip(image, colors, strip, row);
-      }
-    }
-    context.putImageData(image, 0, 0);
-    this.chart.drawAxes(
-      timeAxis("Time since the start", this.timeOf(this.first), this.timeOf(this.last), 10),
-      rankAxis("World rank", this.rows, 16), false);
-    this.command.textContent =
-      `${this.export} --from ${this.formatTime(this.first)} --to ${this.formatTime(this.last)}`;
+    const {plot} = this;
+    plot.draw();
+    this.cursor.draw();
+    const [from, to] =
+      [plot.from, plot.to].map(time => secondsText(time, (plot.to - plot.from) / 1e4));
+    this.command.textContent = `${this.export} --from ${from} --to ${to}`;
   }
 }

@@ -1,10 +1,14 @@
 // Numbers for the charts, spelt as cli/support/units.c spells them for the tables.
 /* exported timeUnit, formatSeconds, formatBytes, formatCount, formatShare, formatRanks, plural */
-/* exported nameRanks, formatRank */
+/* exported byteUnit, nameRanks, formatRank, componentNames, clamp */
 "use strict";
 
 const NO_VALUE = "\u2013";
 const COUNT_FORMAT = new Intl.NumberFormat("en-US", {maximumFractionDigits: 0});
+
+function clamp(value, least, most) {
+  return Math.min(Math.max(value, least), most);
+}
 
 function formatCount(count) {
   return count === null ? NO_VALUE : COUNT_FORMAT.format(count);
@@ -38,12 +42,18 @@ function formatSeconds(seconds) {
   return `${threeDigits(seconds / unit.size)}\u00a0${unit.name}`;
 }
 
-function formatBytes(bytes) {
+function byteUnit(bytes) {
   const units = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
   let power = 0;
   while (bytes >= 1023.5 * 1024 ** power && power < units.length - 1) power++;
-  const value = bytes / 1024 ** power;
-  return `${Number.isInteger(value) ? value : threeDigits(value)}\u00a0${units[power]}`;
+  return {name: units[power], size: 1024 ** power};
+}
+
+function formatBytes(bytes) {
+  if (bytes === null) return NO_VALUE;
+  const unit = byteUnit(bytes);
+  const value = bytes / unit.size;
+  return `${Number.isInteger(value) ? value : threeDigits(value)}\u00a0${unit.name}`;
 }
 
 function formatShare(share) {
@@ -61,6 +71,10 @@ let rankStretches = [];
 function nameRanks({stretches, components}) {
   rankStretches = stretches.map(([first, last, component, place]) =>
     ({first, last, name: components[component].name, place}));
+}
+
+function componentNames() {
+  return [...new Set(rankStretches.map(({name}) => name))];
 }
 
 // "51", or in a coupled job "51 (ocean 3)".
