@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cli/analyse/stack_tree.h"
 #include "cli/formats/html/charts.h"
 
 json_t *chart_components(const profile *model) {
@@ -68,6 +69,25 @@ json_t *chart_regions(const profile *model, size_t most_boxes) {
     json_object_set_new(row, "max_seconds", json_figure(each->max_seconds));
     json_array_append_new(rows, row);
   }
+  return rows;
+}
+
+json_t *chart_stacks(const profile *model, size_t most_boxes) {
+  stack_tree tree = stack_tree_of(model);
+  double *widths = allocate(tree.count, sizeof *widths);
+  for (size_t i = 0; i < tree.count; i++) widths[i] = tree.items[i].seconds;
+  double narrow = too_narrow(widths, tree.count, most_boxes);
+  json_t *rows = json_array();
+  VECTOR_EACH (node, tree) {
+    if (node->parent != NO_ID && node->seconds <= narrow) continue;
+    json_array_append_new(
+        rows, json_pack("{si so si so so so so so}", "id", (int)(node - tree.items), "parent",
+                        node->parent == NO_ID ? json_null() : json_integer(node->parent),
+                        "component", (int)node->component, "name", json_text(node->name), "width",
+                        json_figure(node->seconds), "own", json_figure(node->own_seconds), "share",
+                        json_figure(node->share), "samples", json_count(node->samples)));
+  }
+  free(tree.items);
   return rows;
 }
 

@@ -19,7 +19,7 @@
 
 enum {
   DEFAULT_PAGE_LIMIT = 10 << 20,
-  MOST_EXCERPTS = 300,   /* only the costliest sites show their source */
+  MOST_EXCERPTS = 300,   /* only the costliest sites and lines show their source */
   MOST_RANK_ROWS = 1000, /* of a table that grows with the ranks */
   MOST_RANK_BINS = 320,
   MOST_PEER_BINS = 160,
@@ -110,20 +110,24 @@ static json_t *findings_of(const document *source) {
   return rows;
 }
 
-/* By the index of the site. */
+static json_t *excerpt_of(const profile *model, const code_place *place) {
+  excerpt lines = excerpt_around(model->source, place);
+  if (!lines.text) return json_null();
+  json_t *source = json_pack("{so si si sb so}", "file", json_text(place->file), "line",
+                             place->line, "first_line", lines.first_line, "edited", lines.edited,
+                             "text", json_text(lines.text));
+  free(lines.text);
+  return source;
+}
+
+/* By the name of the table, and the index of the row. */
 static json_t *excerpts_of(const profile *model, size_t most) {
-  json_t *sources = json_array();
-  for (size_t i = 0; i < model->sites.count && i < most; i++) {
-    const code_place *place = model->sites.items[i].place;
-    excerpt lines = excerpt_around(model->source, place);
-    json_array_append_new(
-        sources, !lines.text ? json_null()
-                             : json_pack("{so si si sb so}", "file", json_text(place->file), "line",
-                                         place->line, "first_line", lines.first_line, "edited",
-                                         lines.edited, "text", json_text(lines.text)));
-    free(lines.text);
-  }
-  return sources;
+  json_t *sites = json_array(), *lines = json_array();
+  for (size_t i = 0; i < model->sites.count && i < most; i++)
+    json_array_append_new(sites, excerpt_of(model, model->sites.items[i].place));
+  for (size_t i = 0; i < model->sampled.lines.count && i < most; i++)
+    json_array_append_new(lines, excerpt_of(model, model->sampled.lines.items[i].place));
+  return json_pack("{so so}", "sites", sites, "lines", lines);
 }
 
 /* The JSON format's `run`, with what the head of the page needs besides. */
@@ -179,6 +183,7 @@ static json_t *data_of(const document *source, page_detail most) {
   json_object_set_new(data, "components", chart_components(model));
   json_object_set_new(data, "stretches", chart_stretches(model));
   json_object_set_new(data, "regions", chart_regions(model, most.rows));
+  json_object_set_new(data, "stacks", chart_stacks(model, most.rows));
   json_object_set_new(data, "ranks", chart_ranks(model, most.rank_bins));
   json_object_set_new(data, "peers", chart_peers(model, most.peer_bins));
   json_object_set_new(data, "sizes", chart_sizes(model));

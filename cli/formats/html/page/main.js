@@ -1,12 +1,13 @@
 // Draws each section that the run has data for, and links the findings to them.
 /* global byId, html, fill, startTheme, drawHead, drawFindings, drawRanks, drawRegions, drawPeers */
 /* global drawSizes, Timeline, Table, drawSource, drawDiagnoses, drawWarnings, drawAbout */
-/* global nameRanks, drawToWidth, formatNanoseconds */
+/* global nameRanks, drawToWidth, formatNanoseconds, drawStacks */
 "use strict";
 
 // What is drawn above a table, by the table's name.
 const CHARTS = {
   ranks: drawRanks, regions: drawRegions, peers: drawPeers, sizes: drawSizes, places: drawDiagnoses,
+  routines: drawStacks,
 };
 
 function shownSection(id) {
@@ -24,7 +25,8 @@ function drawTableSection(source, data, timeline) {
   const section = shownSection(source.name);
   section.append(html("h2", {}, source.title));
   if (source.name in CHARTS) CHARTS[source.name](section, data);
-  const detail = ({index}) => source.name === "sites" && drawSource(data.excerpts[index]);
+  const detail = ({index}) =>
+    source.name in data.excerpts && drawSource(data.excerpts[source.name][index]);
   const link = ({moment}) =>
     moment && momentLink(timeline, moment, `worst: ${formatNanoseconds(moment.to - moment.from)}`);
   const table = new Table(source, detail, link);

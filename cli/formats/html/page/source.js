@@ -1,4 +1,4 @@
-// The lines of source around a call site.
+// The lines of source around a call site or a sampled line.
 /* global html */
 /* exported drawSource */
 "use strict";
