@@ -27,8 +27,11 @@ static bool explains(const profile *model, const finding *found, const wait_prof
   if (!strcmp(found->kind, "coupling"))
     return across_components && late->component == model->coupling.bottleneck;
   if (!strcmp(found->kind, "imbalance")) return (uint32_t)(late - model->ranks.items) == found->row;
-  if (!strcmp(found->kind, "critical_path") && found->row < model->critical_path.count)
-    return wait->worst_cause_place == model->critical_path.items[found->row].place;
+  if (!strcmp(found->kind, "critical_path") && found->row < model->critical_path.count) {
+    const path_profile *work = &model->critical_path.items[found->row];
+    return late->component == work->component &&
+           (!work->place || work->place == wait->worst_cause_place);
+  }
   return !strcmp(found->kind, "moving_imbalance") && !across_components;
 }
 

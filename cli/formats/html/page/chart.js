@@ -4,6 +4,7 @@
 "use strict";
 
 const LETTER_WIDTH = 7.2;
+const BOLD = 1.15; // how much wider that is
 const [LEFT_MARGIN, BOTTOM_MARGIN] = [62, 44];
 const CURSOR_KEYS = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]};
 
@@ -42,7 +43,7 @@ class Chart {
 
   measure() {
     const {height, top, square} = this.wanted;
-    const right = Math.min(this.wanted.right, Math.floor(pageWidth() / 6));
+    const right = Math.min(this.wanted.right, Math.floor(pageWidth() / 5));
     this.width = clamp(pageWidth() - LEFT_MARGIN - right, 40, square ? height : Infinity);
     this.height = square ? this.width : height;
     const box =
@@ -62,6 +63,10 @@ class Chart {
   // How many labels of so many letters fit across the plot, and how many fit down its side.
   labelsAcross(letters) {
     return Math.max(2, Math.floor(this.width / (LETTER_WIDTH * letters + 20)));
+  }
+
+  ranksAcross(bins) {
+    return this.labelsAcross(String(bins[bins.length - 1].first).length);
   }
 
   labelsDown() {
@@ -103,11 +108,11 @@ class Chart {
       across.map(({name, from, to}) => [
         from > 0 && svg("path", {d: `M${from * width} -18V${height}`}),
         svg("text", {x: (from + to) / 2 * width, y: -7, class: "title"},
-          shortened(name, (to - from) * width))]),
+          shortened(name, (to - from) * width / BOLD))]),
       down.map(({name, from, to}) => [
         from > 0 && svg("path", {d: `M0 ${from * height}H${width + 18}`}),
         (to - from) * height >= 10 && svg("text", {x: width + 4, y: (from + to) / 2 * height + 4},
-          shortened(name, this.right - 4))]));
+          shortened(name, (this.right - 4) / BOLD))]));
   }
 
   // Where a pointer event lies, as shares of the plot's width and height.

@@ -65,7 +65,7 @@ function drawPeers(section, {peers}) {
     {right: spans.length > 0 ? 110 : 16, square: true});
   const canvas = chart.addCanvas(bins.length, bins.length);
   chart.drawWith(() => {
-    chart.drawAxes(rankAxis("Receiving rank", bins, chart.labelsAcross(4)),
+    chart.drawAxes(rankAxis("Receiving rank", bins, chart.ranksAcross(bins)),
       rankAxis("Sending rank", bins, chart.labelsDown()), false);
     chart.drawComponents(spans, spans);
     fill(chart.plot, bins.length <= 32 && cellLines(bins.length, chart.width));

@@ -55,7 +55,7 @@ function drawRanks(section, {ranks: bins, run}) {
 
   chart.drawWith(() => {
     const room = chart.width / bins.length;
-    chart.drawAxes(rankAxis("World rank", bins, chart.labelsAcross(5)),
+    chart.drawAxes(rankAxis("World rank", bins, Math.min(16, chart.ranksAcross(bins))),
       timeAxis("Time", 0, top, 5), true);
     chart.drawComponents(componentSpans(bins), []);
     fill(chart.plot,
