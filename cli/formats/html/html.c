@@ -191,15 +191,12 @@ static json_t *data_of(const document *source, page_detail most) {
   return data;
 }
 
-static size_t within(double value, size_t least, size_t most) {
-  return (size_t)fmin(fmax(value, (double)least), (double)most);
-}
-
 /* Everything else shrinks along with the rows. */
 static page_detail detail_for(size_t rows, const print_options *options) {
-  return (page_detail){rows, options->no_source ? 0 : within((double)rows / 4, 0, MOST_EXCERPTS),
-                       within((double)rows / 2, 16, MOST_RANK_BINS),
-                       within(3 * sqrt((double)rows), 8, MOST_PEER_BINS)};
+  return (page_detail){rows,
+                       options->no_source ? 0 : (size_t)within((double)rows / 4, 0, MOST_EXCERPTS),
+                       (size_t)within((double)rows / 2, 16, MOST_RANK_BINS),
+                       (size_t)within(3 * sqrt((double)rows), 8, MOST_PEER_BINS)};
 }
 
 /* The most detail that fits in `room` bytes, or else the least that there is. */
@@ -219,7 +216,7 @@ static void add_calls(json_t *data, const profile *model, size_t limit) {
     size_t size = page_size(data);
     if (size <= limit || !count) return;
     double share = ((double)limit - (double)base) / (double)(size - base);
-    count = within(0.97 * share * (double)count, 0, count - 1);
+    count = (size_t)within(0.97 * share * (double)count, 0, (double)(count - 1));
   }
 }
 
