@@ -17,6 +17,20 @@ finding *add_finding(profile *model, const char *kind, const char *evidence, dou
   return place;
 }
 
+void put_finding_first(profile *model, finding *found) {
+  finding urgent = *found;
+  for (; found > model->findings.items; found--) found[0] = found[-1];
+  *found = urgent;
+}
+
+const char *rank_name(profile *model, int rank) {
+  return table_take_text(model->texts, profile_rank_label(model, rank));
+}
+
+const char *of_component(profile *model, uint32_t component) {
+  return is_coupled(model) ? profile_text(model, " of %s", component_name(model, component)) : "";
+}
+
 bool matters_to_run(const profile *model, double seconds) {
   return seconds >= LEAST_FINDING_SECONDS && seconds >= 0.05 * model->load.longest_seconds;
 }

@@ -7,18 +7,25 @@
 #include "cli/support/text.h"
 #include "cli/support/units.h"
 
-/* Findings are ordered by their seconds at stake, and equal ones as in this list. */
-#define FINDERS(X) \
-  X(imbalance)     \
-  X(coupling)      \
-  X(servers)       \
-  X(tiny_messages) \
-  X(polling)       \
-  X(file_access)   \
-  X(setup)         \
-  X(wait_states)   \
-  X(critical_path) \
-  X(network)       \
+/* Findings are ordered by their seconds at stake, and equal ones as in this list. Those from
+ * slow_step on may withdraw an earlier one whose cause they are. */
+#define FINDERS(X)    \
+  X(imbalance)        \
+  X(coupling)         \
+  X(servers)          \
+  X(tiny_messages)    \
+  X(polling)          \
+  X(file_access)      \
+  X(setup)            \
+  X(wait_states)      \
+  X(critical_path)    \
+  X(network)          \
+  X(moving_imbalance) \
+  X(slowdown)         \
+  X(slow_step)        \
+  X(slow_node)        \
+  X(placement)        \
+  X(memory_growth)    \
   /* end of the list */
 
 #define DECLARE_FINDER(name) void find_##name(profile *model);
@@ -31,6 +38,12 @@ void find_all(profile *model);
 finding *add_finding(profile *model, const char *kind, const char *evidence, double seconds,
                      const char *format, ...) PRINTF_LIKE(5);
 
+/* For one that is urgent, though it has no seconds at stake. */
+void put_finding_first(profile *model, finding *found);
+
+/* Withdraws a rank's imbalance, if little is left of it without so many seconds outside MPI. */
+void explain_imbalance(profile *model, int rank, double seconds);
+
 /* Less time than this may be start-up noise. */
 #define LEAST_FINDING_SECONDS 0.005
 
@@ -38,6 +51,10 @@ finding *add_finding(profile *model, const char *kind, const char *evidence, dou
  * profile estimates, and so has a lower bar. */
 bool matters_to_run(const profile *model, double seconds);
 bool matters_to_trace(const profile *model, double seconds);
+
+/* "51 (ocean 3)" and " of ocean"; in a job of one component "51" and "". */
+const char *rank_name(profile *model, int rank);
+const char *of_component(profile *model, uint32_t component);
 
 human share_of_run(const profile *model, double seconds);
 /* call_position, as a text that lives as long as the profile. */
