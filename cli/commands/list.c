@@ -1,14 +1,12 @@
 /* mpitap list: the runs in a directory. */
-#include <dirent.h>
 #include <errno.h>
-#include <fnmatch.h>
-#include <string.h>
 
 #include "cli/analyse/run_summary.h"
 #include "cli/commands/commands.h"
 #include "cli/formats/text/layout.h"
 #include "cli/read/pack.h"
 #include "cli/read/run.h"
+#include "cli/support/files.h"
 #include "cli/support/message.h"
 #include "cli/support/options.h"
 #include "cli/support/text.h"
@@ -33,23 +31,13 @@ static void list_run(text_layout *sheet, const char *path) {
   run_close(source);
 }
 
-static int is_pack_name(const struct dirent *entry) {
-  return fnmatch("*" PACK_SUFFIX, entry->d_name, 0) == 0;
-}
-
 static bool find_runs_and_packs(const char *directory, text_list *paths) {
-  struct dirent **packs = NULL;
-  int count = scandir(directory, &packs, is_pack_name, versionsort);
-  bool is_pack = count < 0 && errno == ENOTDIR;
+  text_list packs = {0};
+  bool is_pack = !list_directory(directory, "*" PACK_SUFFIX, &packs) && errno == ENOTDIR;
   if (is_pack) *VECTOR_ADD(*paths) = copy_text(directory);
   bool found = is_pack || run_find_all(directory, "", paths);
-  for (int i = 0; i < count; i++) {
-    const char *name = packs[i]->d_name;
-    *VECTOR_ADD(*paths) =
-        strcmp(directory, ".") ? format_text("%s/%s", directory, name) : copy_text(name);
-    free(packs[i]);
-  }
-  free((void *)packs);
+  VECTOR_EACH (name, packs) *VECTOR_ADD(*paths) = join_path(directory, *name);
+  text_list_free(&packs);
   return found;
 }
 

@@ -7,6 +7,7 @@
 #include "cli/commands/commands.h"
 #include "cli/formats/pack.h"
 #include "cli/support/feature.h"
+#include "cli/support/files.h"
 #include "cli/support/message.h"
 #include "cli/support/options.h"
 #include "cli/support/output.h"
@@ -21,12 +22,6 @@ static const command_syntax syntax = {
     "one run", 0, 1};
 
 #if HAVE_ZSTD
-
-static bool is_same_file(const char *one, const char *other) {
-  struct stat first, second;
-  return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
-         first.st_ino == second.st_ino;
-}
 
 static bool may_write(const run *source, const char *path) {
   if (!strcmp(path, "-") && isatty(STDOUT_FILENO))

@@ -1,9 +1,9 @@
 #include "cli/launch/builds.h"
 
-#include <dirent.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/support/files.h"
 #include "cli/support/message.h"
 #include "core/base/adopted_functions.h"
 #include "core/base/loaded_objects.h"
@@ -18,30 +18,22 @@ static char *library_directory(void) {
   return lib;
 }
 
-static bool same_file(const char *path, const char *other) {
-  char *first = realpath(path, NULL), *second = realpath(other, NULL);
-  bool same = first && second && !strcmp(first, second);
-  FREE_ALL(first, second);
-  return same;
-}
-
 text_list builds_installed(void) {
   char *lib = library_directory(), *parent = format_text("%s/mpitap", lib);
   char *usual = format_text("%s/" BUILD_FILE, lib);
-  text_list builds = {0};
-  struct dirent **entries = NULL;
-  int count = scandir(parent, &entries, NULL, alphasort);
-  for (int i = 0; i < count; i++) {
-    char *path = format_text("%s/%s/" BUILD_FILE, parent, entries[i]->d_name);
-    if (entries[i]->d_name[0] != '.' && access(path, R_OK) == 0) {
-      char **added = VECTOR_ADD(builds), **place = same_file(path, usual) ? builds.items : added;
+  text_list builds = {0}, names = {0};
+  list_directory(parent, "[!.]*", &names);
+  VECTOR_EACH (name, names) {
+    char *path = format_text("%s/%s/" BUILD_FILE, parent, *name);
+    if (access(path, R_OK) == 0) {
+      char **added = VECTOR_ADD(builds), **place = is_same_file(path, usual) ? builds.items : added;
       memmove(place + 1, place, (size_t)(added - place) * sizeof *place);
       *place = copy_text(path);
     }
     free(path);
-    free(entries[i]);
   }
-  FREE_ALL(entries, usual, parent, lib);
+  text_list_free(&names);
+  FREE_ALL(usual, parent, lib);
   return builds;
 }
 

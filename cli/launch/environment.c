@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cli/support/files.h"
 #include "cli/support/message.h"
 #include "cli/support/text.h"
 

@@ -1,6 +1,5 @@
 #include "cli/read/run.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -8,31 +7,14 @@
 #include <unistd.h>
 
 #include "cli/read/pack.h"
+#include "cli/support/files.h"
 #include "cli/support/message.h"
 #include "cli/support/text.h"
-
-static int is_node(const struct dirent *entry) {
-  const char *suffix = strrchr(entry->d_name, '.');
-  return suffix && !strcmp(suffix, NODE_FILE_SUFFIX);
-}
 
 /* The launch id in the name of a run, or NULL for another name. */
 static const char *id_in(const char *name) {
   size_t length = strlen(RUN_DIRECTORY_PREFIX);
   return strncmp(name, RUN_DIRECTORY_PREFIX, length) ? NULL : name + length;
-}
-
-/* Adds the names in a directory that `wanted` accepts, sorted. False, with errno, on failure. */
-static bool list_directory(const char *path, int (*wanted)(const struct dirent *),
-                           text_list *names) {
-  struct dirent **entries;
-  int count = scandir(path, &entries, wanted, versionsort);
-  for (int i = 0; i < count; i++) {
-    *VECTOR_ADD(*names) = copy_text(entries[i]->d_name);
-    free(entries[i]);
-  }
-  if (count >= 0) free((void *)entries);
-  return count >= 0;
 }
 
 typedef struct dated_run {
@@ -51,7 +33,8 @@ static int by_start(const void *a, const void *b) {
 static bool date_run(dated_run *candidate) {
   text_list nodes = {0};
   struct stat status;
-  if (!list_directory(candidate->path, is_node, &nodes) || nodes.count == 0) return false;
+  if (!list_directory(candidate->path, "*" NODE_FILE_SUFFIX, &nodes) || nodes.count == 0)
+    return false;
   char *first = join_path(candidate->path, nodes.items[0]);
   int descriptor = open(first, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor >= 0) {
@@ -67,13 +50,13 @@ static bool date_run(dated_run *candidate) {
 
 bool run_find_all(const char *directory, const char *id_prefix, text_list *paths) {
   text_list names = {0};
-  if (!list_directory(directory, NULL, &names)) {
+  if (!list_directory(directory, RUN_DIRECTORY_PREFIX "*", &names)) {
     message("cannot read the directory %s (%s)", directory, strerror(errno));
     return false;
   }
   VECTOR(dated_run) runs = {0};
   VECTOR_EACH (name, names) {
-    if (!id_in(*name) || strncmp(id_in(*name), id_prefix, strlen(id_prefix)) != 0) continue;
+    if (strncmp(id_in(*name), id_prefix, strlen(id_prefix)) != 0) continue;
     dated_run candidate = {join_path(directory, *name), 0};
     if (date_run(&candidate))
       *VECTOR_ADD(runs) = candidate;
@@ -129,7 +112,7 @@ run *run_open(const char *argument) {
   for (size_t end = strlen(path); end > 1 && path[end - 1] == '/'; end--) path[end - 1] = '\0';
   text_list nodes = {0};
   run *source = NULL;
-  if (list_directory(path, is_node, &nodes))
+  if (list_directory(path, "*" NODE_FILE_SUFFIX, &nodes))
     source = nodes.count ? run_of_directory(path, &nodes) : open_newest(path);
   else if (errno == ENOTDIR)
     source = run_of_pack(path);

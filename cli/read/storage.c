@@ -1,4 +1,5 @@
 #include "cli/read/storage.h"
+#include "cli/support/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -31,11 +32,6 @@ void node_report_damage(const node_file *node, const char *format, ...) {
   run_warn(node->run, "%s %s", node->run->node_names.items[node->index], text);
   __atomic_store_n(&node->run->damaged, true, __ATOMIC_RELAXED);
   free(text);
-}
-
-char *join_path(const char *directory, const char *name) {
-  if (!strcmp(directory, ".")) return copy_text(name);
-  return format_text("%s%s%s", directory, strcmp(directory, "/") ? "/" : "", name);
 }
 
 int run_open_node_file(const run *source, size_t index) {

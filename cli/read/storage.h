@@ -47,9 +47,6 @@ void run_warn(run *source, const char *format, ...) PRINTF_LIKE(2);
            " does not know and skips; use a newer mpitap",      \
            __VA_ARGS__)
 
-/* Of a file in a directory, as the user would type it. The caller frees. */
-char *join_path(const char *directory, const char *name);
-
 /* A descriptor of a node file's bytes, which the caller closes; or -1 and errno. */
 int run_open_node_file(const run *source, size_t index);
 

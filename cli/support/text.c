@@ -119,11 +119,6 @@ const char *base_name(const char *path) {
   return slash ? slash + 1 : path;
 }
 
-char *directory_name(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return format_text("%.*s", slash ? (int)(slash - path) : 0, path);
-}
-
 bool text_matches(const char *text, const char *pattern) {
   return fnmatch(pattern, text, FNM_EXTMATCH) == 0;
 }

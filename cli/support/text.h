@@ -29,9 +29,6 @@ int text_width(const char *text);
 /* What follows the last '/'. */
 const char *base_name(const char *path);
 
-/* What precedes it. The caller frees. */
-char *directory_name(const char *path);
-
 /* Whether the text fits a shell's pattern, which may have forms such as @(a|b). */
 bool text_matches(const char *text, const char *pattern);
 
