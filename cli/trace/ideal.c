@@ -5,7 +5,7 @@ enum { LONGEST_EAGER_SEND_NS = 20 * 1000 };
 
 /* A message that is received very late keeps all later calls unsettled. This bounds their memory.
  */
-enum { MOST_UNSETTLED = 1 << 19 };
+enum { MOST_UNSETTLED = 1 << 16, MORE_FOR_EACH_THREAD = 256 };
 
 typedef struct ideal_edge {
   ideal_node *to;
@@ -18,7 +18,7 @@ typedef struct ideal_edge {
 static inline ideal_node *new_node(ideal_run *ideal, trace_time length) {
   ideal_node *node = pool_take(&ideal->nodes);
   *node = (ideal_node){.length = length, .unsettled = 1, .holds = 1};
-  ideal->gave_up |= ++ideal->unsettled > MOST_UNSETTLED;
+  ideal->gave_up |= ++ideal->unsettled > MOST_UNSETTLED + MORE_FOR_EACH_THREAD * ideal->threads;
   return node;
 }
 
@@ -65,7 +65,7 @@ static void close_node(ideal_run *ideal, ideal_node *node) {
 /* ---- Threads and their calls ---- */
 
 ideal_run ideal_start(void) {
-  return (ideal_run){{.size = sizeof(ideal_node)}, {.size = sizeof(ideal_edge)}, 0, false};
+  return (ideal_run){{.size = sizeof(ideal_node)}, {.size = sizeof(ideal_edge)}, 0, 0, false};
 }
 
 void ideal_free(ideal_run *ideal) {
@@ -74,6 +74,7 @@ void ideal_free(ideal_run *ideal) {
 }
 
 ideal_point ideal_start_thread(ideal_run *ideal, trace_time start) {
+  ideal->threads++;
   ideal_node *first = new_node(ideal, start);
   close_node(ideal, first);
   return (ideal_point){first, 0};

@@ -25,7 +25,7 @@ typedef struct ideal_point {
 
 typedef struct ideal_run {
   pool nodes, edges;
-  size_t unsettled;
+  size_t unsettled, threads;
   bool gave_up; /* too much was in flight, so its times mean nothing */
 } ideal_run;
 
