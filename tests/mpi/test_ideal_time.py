@@ -18,6 +18,15 @@ def test_work_that_others_wait_for_stays_in_the_ideal_time(box, case):
     assert ideal > most_work + 0.05
 
 
+def test_a_pipeline_looks_like_a_slow_network_until_it_is_traced(box):
+    report = traced(box, "pipeline")
+    exact, bound = report["efficiency"], box.report("--no-trace")["efficiency"]
+    assert (exact["transfer_is_bound"], bound["transfer_is_bound"]) == (False, True)
+    assert exact["serialisation"] * exact["transfer"] == pytest.approx(exact["communication"])
+    assert exact["transfer"] >= 0.99 * report.job.figures["ideal"] / report["run"]["seconds"]
+    assert exact["serialisation"] < 0.75 and bound["transfer"] <= exact["transfer"]
+
+
 def test_large_messages_are_put_down_to_the_network(box):
     report = traced(box, "bulk")
     ideal = report["trace"]["ideal_seconds"]
