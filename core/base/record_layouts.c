@@ -1,3 +1,4 @@
+/* The layouts that this release writes. */
 #include "core/base/format.h"
 
 #include <stddef.h>
