@@ -83,11 +83,14 @@ static void find_job_throughput(profile *model, int given_cores) {
 
 void load_analyse(const census *everyone, int cores, profile *model) {
   load_sum job = {0}, setup = {0}, rest = {0};
-  load_sum *components = allocate(model->components.count, sizeof *components);
+  struct {
+    load_sum whole, setup, rest;
+  } *components = allocate(model->components.count, sizeof *components);
   for (uint32_t i = 0; i < model->ranks.count; i++) {
     const rank_profile *row = &model->ranks.items[i];
     const rank_facts *rank = census_find(everyone, row->rank);
-    add_rank(&components[row->component], i, row->seconds, row->mpi_seconds);
+    add_rank(&components[row->component].whole, i, row->seconds, row->mpi_seconds);
+    add_phases(&components[row->component].setup, &components[row->component].rest, i, rank);
     add_progress(&model->components.items[row->component].throughput, rank);
     if (rank->server) continue;
     add_rank(&job, i, row->seconds, row->mpi_seconds);
@@ -97,7 +100,9 @@ void load_analyse(const census *everyone, int cores, profile *model) {
   model->load = load_of(&job);
   model->phases = (phase_profile){load_of(&setup), load_of(&rest)};
   for (size_t i = 0; i < model->components.count; i++) {
-    model->components.items[i].load = load_of(&components[i]);
+    model->components.items[i].load = load_of(&components[i].whole);
+    model->components.items[i].phases =
+        (phase_profile){load_of(&components[i].setup), load_of(&components[i].rest)};
     find_rates(&model->components.items[i].throughput);
   }
   find_job_throughput(model, cores);

@@ -154,6 +154,11 @@ typedef struct load_profile {
   uint32_t most_loaded, least_loaded; /* indices into `ranks`, by time outside MPI */
 } load_profile;
 
+/* Start-up and the rest, as mpitap_setup_done divides them. `ranks` is 0 if it was not called. */
+typedef struct phase_profile {
+  load_profile setup, run;
+} phase_profile;
+
 typedef struct component_wait {
   uint32_t component;
   double seconds; /* a mean over the ranks of the component that waits */
@@ -173,6 +178,7 @@ typedef struct component_profile {
   bool server;
   bool seems_server; /* it idles in MPI as a server does, but was not named as one */
   load_profile load;
+  phase_profile phases;
   component_waits waits_for;    /* upper bounds, from the profile */
   double waiting_seconds;       /* their sum, but for servers */
   double busy_seconds;          /* Tc: a rank's mean time less waiting_seconds */
@@ -187,11 +193,6 @@ typedef struct coupling_profile {
   uint32_t bottleneck;      /* the component that is busy the longest, or NO_ID */
   double suggested_seconds; /* the run's length with `suggested_ranks`; NAN if none is better */
 } coupling_profile;
-
-/* Start-up and the rest, as mpitap_setup_done divides them. `ranks` is 0 if it was not called. */
-typedef struct phase_profile {
-  load_profile setup, run;
-} phase_profile;
 
 typedef struct finding {
   const char *kind;     /* a fixed word: imbalance, coupling, tiny_messages, late_sender, ... */

@@ -137,7 +137,7 @@ EXPORT void mpitap_setup_done(void) {
   API_CALL(self);
   if (!self) return;
   window_end_setup();
-  if (thread_get() && !this_thread.inside) regions_enter_trace(self, clock_ticks());
+  thread_get(); /* a trace that waited for this starts now */
 }
 
 EXPORT void mpitap_step(void) {

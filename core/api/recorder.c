@@ -11,6 +11,7 @@
 #include "core/base/message.h"
 #include "core/base/proc_files.h"
 #include "core/profile/regions.h"
+#include "core/profile/setup_until.h"
 #include "core/profile/thread_pool.h"
 #include "core/profile/window.h"
 #include "core/sample/intervals.h"
@@ -107,6 +108,7 @@ bool recorder_is_attached(void) { return ACQUIRE(attached_to) != NULL; }
 void recorder_open_window(void) {
   if (store_directory()) sampler_start();
   window_open();
+  setup_until_start();
   intervals_start();
 }
 

@@ -28,6 +28,8 @@ const setting setting_table[SETTING_COUNT] = {
     {"adopt_timers", PREFIX "ADOPT_TIMERS", "adopt-timers", SWITCH("on"),
      "record the regions of DrHook, GPTL and ESMF"},
     {"step", PREFIX "STEP", "step", TEXT("REGION", ""), "the region that is one time step"},
+    {"setup_until", PREFIX "SETUP_UNTIL", "setup-until", TEXT("SECONDS|REGION", ""),
+     "ends the set-up after so long, or when that region first opens"},
     {"callers", PREFIX "CALLERS", "callers", TYPE_INTEGER, "N", "1", 1, MOST_CALLERS,
      "a whole number from 1 to 32", "stack frames that make a call site"},
     {"write", PREFIX "WRITE", "write", TYPE_CHOICE, "auto|instant|buffered", "auto", 0, 0,

@@ -1,5 +1,7 @@
 #include "core/profile/regions.h"
 
+#include "core/profile/setup_until.h"
+
 enum { MOST_REOPENED = 64, MOST_OPEN_GUESSES = 32 };
 
 uint64_t regions_frozen_clock(void) { return process_clock(clock_ticks()); }
@@ -70,6 +72,7 @@ void region_start_slowly(thread *self, timer *which, const void *caller) {
     timer_warn(which, caller, "was started while it was running; its time is counted once");
     return;
   }
+  setup_until_note(which);
   if (PEEK(which->kind) == TIMER_GUESSED) limit_open_guesses(self);
   region *child = region_child(&self->regions, which);
   if (!child) {

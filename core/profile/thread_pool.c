@@ -74,15 +74,27 @@ void thread_update(thread *self) {
   self->epoch = epoch;
 }
 
+/* The set-up has ended, on any thread. A signal handler must keep out while this one writes. */
+static void enter_waiting_trace(thread *self) {
+  uintptr_t in_api = this_thread.in_api;
+  this_thread.in_api = UINTPTR_MAX;
+  regions_enter_trace(self, clock_ticks());
+  this_thread.in_api = in_api;
+}
+
 thread *thread_get(void) {
   thread *self = this_thread.self;
   if (thread_is_current(self)) return self;
   if (process_disabled) thread_disable();
   if (this_thread.inside == UINTPTR_MAX || !process_start()) return NULL;
   if (this_thread.inside && self != &placeholder) return self;
-  STORE_LOCKED;
-  if (self == &placeholder) self = adopt();
-  if (self) thread_update(self);
+  bool trace_waited = self->recording && self->counting && !self->tracing;
+  {
+    STORE_LOCKED;
+    if (self == &placeholder) self = adopt();
+    if (self) thread_update(self);
+  }
+  if (trace_waited) enter_waiting_trace(self);
   return self;
 }
 

@@ -12,7 +12,7 @@ static pthread_cond_t wake;
 static pthread_t helper;
 static bool running;
 
-enum { MOST_TASKS = 4 };
+enum { MOST_TASKS = 6 };
 static struct {
   heartbeat_task *run;
   int64_t due_ns;

@@ -3,6 +3,7 @@
 
 #include "cli/analyse/collectors/collectors.h"
 #include "cli/analyse/rank_names.h"
+#include "core/base/settings.h"
 
 /* A key starts with one of these, which also orders the warnings. */
 enum { ABOUT_ENDING = '0', ABOUT_LOSS = '1', ABOUT_NOTE = '2' };
@@ -87,6 +88,10 @@ static void add_process(void *sums, const visited_process *from) {
   const process_view *process = from->process;
   add_ending(all, process);
   add_losses(all, process);
+  const char *until = process_setting(process, setting_table[SETTING_SETUP_UNTIL].name);
+  if (until && *until && !process->record.setup_done_at && process->state != RANK_RUNNING)
+    add(all, process->rank, ABOUT_NOTE,
+        "--setup-until %s ended no set-up, as that time or region never came", until);
   VECTOR_EACH (note, process->notes) {
     if ((*note)->frame)
       add(all, process->rank, ABOUT_NOTE, "%s: %s",

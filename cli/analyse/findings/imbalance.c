@@ -57,15 +57,26 @@ static extra_time beyond_mean(profile *model, const component_profile *component
   return extra;
 }
 
+/* How much longer than the mean the most loaded rank is outside MPI. */
+static double excess_of(const load_profile *load) {
+  return load->load_balance > 0 ? load->mean_outside_seconds * (1 / load->load_balance - 1) : 0;
+}
+
 static void examine_component(profile *model, const component_profile *component) {
-  const load_profile *load = &component->load;
+  const phase_profile *phases = &component->phases;
+  bool has_setup = phases->run.ranks == component->load.ranks;
+  const load_profile *load = has_setup ? &phases->run : &component->load;
   if (component->server || load->ranks < 2) return;
   const rank_profile *busiest = &model->ranks.items[load->most_loaded];
-  double excess = busiest->outside_seconds - load->mean_outside_seconds;
+  double excess = excess_of(load);
   double seconds = excess * load->ranks / model->load.ranks;
   if (!matters_to_run(model, seconds)) return;
   extra_time extra = beyond_mean(model, component, busiest, excess);
   activity did = describe_activity(model, &extra);
+  /* Regions, samples and the kernel's counts cover the set-up too, and would describe that. */
+  if (has_setup && phases->setup.most_loaded == load->most_loaded &&
+      excess_of(&phases->setup) > excess / 2)
+    did = (activity){.verb = "works", .detail = ""};
   add_finding(
       model, "imbalance", "ranks", seconds,
       "Work is uneven: rank %s %s %s longer than %s mean%s. That is %s of the run.%s It can be "

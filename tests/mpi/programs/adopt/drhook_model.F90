@@ -1,4 +1,4 @@
-! A model with DrHook's calls, and no word of mpitap. Only the rank's last line is printed.
+! A model with DrHook's calls, and no word of mpitap. With an argument, it starts DrHook itself.
 program model
   use mpi
   use yomhook, only: lhook, dr_hook, jphook

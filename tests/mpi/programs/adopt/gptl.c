@@ -23,7 +23,9 @@ static int add(const char *name, int length, int count) {
 int GPTLinitialize(void) { return 0; }
 int GPTLstart(const char *name) { return !*name; }
 int GPTLstop(const char *name) { return add(name, (int)strlen(name), 1); }
-int GPTLstart_handle(const char *name, int *handle) { return (*handle = *name) == 0; }
+int GPTLstart_handle(const char *name, int *handle) {
+  return (*handle = (unsigned char)*name) == 0;
+}
 int GPTLstop_handle(const char *name, const int *handle) {
   return *handle == *name ? GPTLstop(name) : -1;
 }
