@@ -76,7 +76,7 @@ static double tightest_limit(const char *root, const char *group, const char *fi
     char path[512], text[32];
     snprintf(path, sizeof path, "%s%.*s/%s", root, length, group, file);
     read_small_file(path, text, sizeof text);
-    if (number_at(text) < least) least = number_at(text);
+    if (isless(number_at(text), least)) least = number_at(text);
   }
   return least < unlimited ? least : NAN;
 }

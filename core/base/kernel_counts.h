@@ -1,5 +1,6 @@
 /* Reads what the kernel knows of this process's use of CPUs, memory and files. These allocate
- * nothing, need little stack, and give NAN for what cannot be read. */
+ * nothing, need little stack, and give NAN for what cannot be read. Compare such a figure with
+ * isless or isgreater: for NAN, < and > end a program that traps invalid arithmetic. */
 #ifndef MPITAP_CORE_BASE_KERNEL_COUNTS_H
 #define MPITAP_CORE_BASE_KERNEL_COUNTS_H
 

@@ -27,7 +27,7 @@ static void add_growth(double *total, double *before, double now, double share) 
 static void read_memory(void) {
   kernel_memory memory = kernel_read_memory();
   double own = (double)store_memory(), peak = memory.peak_resident - own;
-  if (peak > usage->peak_memory) usage->peak_memory = peak;
+  if (isgreater(peak, usage->peak_memory)) usage->peak_memory = peak;
   if (isnan(memory.anonymous)) return;
   last.memory = memory.anonymous - (store_is_buffered() ? own : 0);
 }

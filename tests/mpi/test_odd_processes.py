@@ -73,3 +73,10 @@ def test_a_child_that_outlives_its_parent_is_the_rank(box):
     assert report.region("solve")["calls"] == 2
     warning, = report["warnings"]
     assert "several records of ranks 0-1" in warning
+
+
+@pytest.mark.once
+def test_a_program_that_traps_invalid_arithmetic_survives_missing_kernel_counts(box):
+    trapping = program("loading/traps_arithmetic.c", relink=True, libs=["-rdynamic", "-lm"])
+    box.run([trapping])
+    assert box.report().calls("MPI_Barrier") == 5
