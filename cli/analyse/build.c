@@ -215,7 +215,7 @@ profile *profile_build(run *source, const profile_options *options) {
   coupling_analyse(model);
   if (model->run.traced_ranks && !options->skip_trace) analyse_trace(model, options);
   if (model->trace.ideal_seconds > 0) ideal_run_is(model, model->trace.ideal_seconds);
-  find_all(model);
+  if (!model->run.hung) find_all(model);
   adopt_reader_warnings(model);
   advise_on_lines(model);
   return model;

@@ -32,6 +32,7 @@ void profile_destroy(profile *model) {
   free(model->waits.items);
   free(model->critical_path.items);
   free(model->findings.items);
+  free((void *)model->diagnoses.items);
   free((void *)model->warnings.items);
   free(model->trace.region_waits.items);
   free(model->trace.component_waits.items);

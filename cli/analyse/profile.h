@@ -42,9 +42,11 @@ typedef struct run_facts {
   const code_place *off_by; /* or NULL */
   int ranks, recorded_ranks, traced_ranks, nodes;
   bool complete; /* every rank was recorded whole, and finished */
+  bool hung;     /* for so much of the run that efficiency and findings mean nothing */
   bool threaded; /* some rank has several threads */
   bool mixes_bindings;
-  const char *advice; /* how to get a better report, or NULL */
+  bool regions_overhang; /* a noticeable part of a region lies before or after the run */
+  const char *advice;    /* how to get a better report, or NULL */
   int ranks_in_state[RANK_DIED + 1];
   rank_list missing_ranks;
   VECTOR(const char *) settings; /* "name=value", of the lowest rank */
@@ -121,14 +123,17 @@ typedef struct region_profile {
   uint64_t calls;
   double seconds, self_seconds;
   double mpi_seconds; /* with its children's */
-  double mpi_share;   /* of `seconds`; 0 without any */
+  double mpi_share;   /* within the run; 0 without any time there */
   double mean_seconds, mean_self_seconds, mean_work_seconds, mean_mpi_seconds;
   /* The mean over all ranks of the component, which adds up along the tree; and the share by which
    * the maximum is above that. */
   double component_mean_seconds, spread;
   double min_seconds, max_seconds;
   int min_rank, max_rank;
-  double work_seconds, max_work_seconds; /* self time outside MPI: the sum, and one rank's */
+  double work_seconds; /* self time outside MPI */
+  /* The parts that lie within the run, which shares and findings go by. */
+  double run_seconds, mean_run_seconds, run_mpi_seconds, run_work_seconds;
+  double max_work_seconds; /* one rank's, also within the run */
   int max_work_rank;
   /* The longest pass that ended, on a main thread: its rank, its number there, and that thread's
    * passes and time in all. */
@@ -225,6 +230,7 @@ typedef struct profile {
   VECTOR(finding) findings;             /* most seconds first */
   trace_profile trace;
   sample_profile sampled;
+  VECTOR(const char *) diagnoses; /* why the job did not finish, gravest first */
   VECTOR(const char *) warnings;
   table *texts;
 } profile;

@@ -20,6 +20,7 @@ typedef struct rank_facts {
   int world_size, cores;
   int64_t started_ns;
   double wall_seconds, life_seconds, cost_seconds;
+  double idle_seconds; /* of a rank that did not finish: since it last made progress */
   code_frame off_by;
   double setup_seconds, setup_mpi_seconds; /* NAN without mpitap_setup_done */
   double simulated_seconds, simulating_seconds;

@@ -171,9 +171,10 @@ static void print_run(const char *path, bool status_shown) {
     profile_destroy(model);
     model = profile_build(source, NULL);
   }
-  if (model && !status_shown && (any_rank_is(model, RANK_DIED) || any_rank_is(model, RANK_ABORTED)))
-    print_final_status(source);
   if (model) {
+    bool ended_badly = any_rank_is(model, RANK_DIED) || any_rank_is(model, RANK_ABORTED);
+    if (ended_badly && !status_shown) print_final_status(source);
+    if (ended_badly || status_shown) model->diagnoses.count = 0; /* the status gave them */
     fputc('\n', stderr);
     print_summary(stderr, model);
     profile_destroy(model);
@@ -181,8 +182,22 @@ static void print_run(const char *path, bool status_shown) {
   run_close(source);
 }
 
+static void note_command(const launched_job *job, const text_list *paths) {
+  text_builder line;
+  FILE *out = text_begin(&line);
+  for (char *const *word = job->command; *word; word++) {
+    char *quoted = text_for_shell(*word);
+    fprintf(out, "%s%s", word > job->command ? " " : "", quoted);
+    free(quoted);
+  }
+  text_end(&line);
+  VECTOR_EACH (path, *paths) run_note_launch_command(*path, line.text);
+  free(line.text);
+}
+
 void outcome_print(const launched_job *job, const job_result *result) {
   text_list paths = find_runs(job);
+  note_command(job, &paths);
   bool explained = unrecorded_take_mark(job);
   if (paths.count == 0 && explained) message("nothing was recorded, for the reason given above");
   if (paths.count == 0 && !explained) unrecorded_explain(job, result->status);

@@ -131,3 +131,26 @@ void run_close(run *source) {
   pthread_mutex_destroy(&source->lock);
   FREE_ALL(source->path, source->id, source);
 }
+
+static FILE *open_launch_command(const char *directory, const char *mode) {
+  char *path = join_path(directory, ".command");
+  FILE *file = fopen(path, mode);
+  free(path);
+  return file;
+}
+
+void run_note_launch_command(const char *path, const char *command) {
+  FILE *file = open_launch_command(path, "wxe");
+  if (!file) return;
+  fputs(command, file);
+  fclose(file);
+}
+
+char *run_launch_command(const run *source) {
+  FILE *file = open_launch_command(source->path, "re");
+  if (!file) return NULL;
+  char text[4096] = "";
+  size_t length = fread(text, 1, sizeof text, file);
+  fclose(file);
+  return length > 0 && length < sizeof text ? copy_text(text) : NULL;
+}

@@ -25,4 +25,9 @@ typedef void process_visitor(void *context, size_t worker, const process_view *p
 size_t run_visit(run *source, process_visitor *visit, void *context);
 size_t run_worker_count(const run *source);
 
+/* `mpitap run` leaves the command that it started in each of its runs, for advice that repeats it.
+ * The second function gives NULL if there is none. The caller frees. */
+void run_note_launch_command(const char *path, const char *command);
+char *run_launch_command(const run *source);
+
 #endif

@@ -20,6 +20,8 @@
 #define REGION_COUNTERS(X) \
   X(calls)     /* counted when it opens */ \
   X(ticks)     /* of closed passes, with children */ \
+  X(early_ticks) X(early_mpi_ticks) /* the totals, with any open pass, as the window opened */ \
+  X(closing_ticks) X(closing_mpi_ticks) /* and as it closed */ \
   X(mpi_ticks) /* without children */ \
   X(opened)    /* when the open pass began; 0 if the region is closed */ \
   X(longest_ticks, "longest_seconds", COUNTER_TICKS, COUNTER_MAX, "the longest single pass", "Longest") \

@@ -25,6 +25,17 @@ uint64_t window_mpi_ticks(uint64_t now) {
 
 kernel_thread window_main_thread(void) { return main_thread_in_kernel; }
 
+/* Lets the reader tell which part of each region lies within the window. Other threads go on. */
+__attribute__((no_sanitize("thread"))) static void mark_regions(uint64_t clock, bool closing) {
+  record_walk regions = {.type = RECORD_REGION, .thread = EVERY_THREAD};
+  for (region_record *each; (each = store_next_record(&regions));) {
+    uint64_t opened = each->opened;
+    *(closing ? &each->closing_ticks : &each->early_ticks) =
+        each->ticks + (opened ? ticks_between(opened, clock) : 0);
+    *(closing ? &each->closing_mpi_ticks : &each->early_mpi_ticks) = each->mpi_ticks;
+  }
+}
+
 void window_open(void) {
   STORE_LOCKED;
   process_record *record = this_process;
@@ -37,6 +48,7 @@ void window_open(void) {
   main_thread_in_kernel = kernel_this_thread();
   mpi_ticks_before = window_mpi_ticks(now);
   record->window_opened_clock = process_clock(now);
+  mark_regions(record->window_opened_clock, false);
   PUBLISH(record->window_opened_at, now);
 }
 
@@ -44,6 +56,7 @@ void window_close(void) {
   STORE_LOCKED;
   uint64_t now = clock_ticks();
   this_process->window_closed_clock = process_clock(now);
+  mark_regions(this_process->window_closed_clock, true);
   PUBLISH(this_process->window_closed_at, now);
   process_stamp();
 }

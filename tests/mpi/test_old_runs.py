@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from unittest.mock import ANY
 
 import pytest
 
@@ -30,7 +31,12 @@ def known_part(now, then):
 @fixtures("*.json")
 def test_every_field_of_the_report_keeps_its_value(box, path):
     then = json.loads(path.read_text())
-    assert known_part(box.report(path.stem, cwd=path.parent), then) == then
+    now = box.report(path.stem, cwd=path.parent)
+    # A later reader may find more and word it anew, and gives a hung job its diagnosis instead.
+    findings = [{**finding, "text": ANY} for finding in then.pop("findings")]
+    found = [known_part(finding, findings[0]) for finding in now["findings"]]
+    assert now["run"]["hung"] or all(finding in found for finding in findings)
+    assert known_part(now, then) == then
 
 
 @fixtures("*.events.gz")

@@ -55,12 +55,51 @@ def test_a_ring_of_receives_is_a_certain_deadlock_alive_and_dead(box):
 
 
 @pytest.mark.parametrize("case, certain", [
-    ("barrier_and_receive", True), ("sends", False), ("wrong_tag", False), ("any_source", False)])
+    ("barrier_and_receive", True), ("sends", False), ("wrong_tag", False), ("any_source", False),
+    ("polls", False), ("spins", False), ("probes", False)])
 def test_other_cycles_are_found_and_graded(box, case, certain):
     start(box, 2, case)
     entry, found = diagnosed(box, "deadlock")
     assert found["deadlock"] == [0, 1] and entry["certain"] == certain
     assert entry["text"].startswith("Deadlock" if certain else "Likely deadlock")
+
+
+def test_a_wildcard_is_stuck_with_all_of_its_communicator(box):
+    start(box, 4, "any_source")
+    entry, found = diagnosed(box, "deadlock")
+    assert found["deadlock"] == [0, 1, 2, 3] and entry["ranks"] == "0-3"
+    assert "ranks 0-3 wait in MPI_Recv" in entry["text"] and "any rank" in entry["text"]
+
+
+@pytest.mark.parametrize("case, doubt", [("second_threads", "another thread"),
+                                         ("polls_at_work", "the work between polls")])
+def test_a_cycle_that_may_yet_end_is_not_called_a_deadlock(box, case, doubt):
+    box.environment["OMPI_MCA_mpi_yield_when_idle"] = "0"  # else polls take the time, if it is busy
+    start(box, 2, case)
+    entry, found = diagnosed(box, "cycle")
+    assert entry["ranks"] == "0-1" and doubt in entry["text"] and found["deadlock"] == []
+
+
+@pytest.mark.parametrize("ranks, case, kind", [
+    (2, "polls_finalized", "ended_peer"), (2, "any_source_finalized", "ended_peer"),
+    (2, "polls_slow", "holdup"), (3, "skipped_ibarrier", "not_reached")])
+def test_the_rank_that_polls_or_a_wildcard_wait_for_is_named(box, ranks, case, kind):
+    start(box, ranks, case)
+    _, found = diagnosed(box, kind)
+    assert verdicts(found) == [(kind, str(ranks - 1))]
+
+
+def test_the_report_of_a_hung_job_gives_the_diagnosis_and_no_efficiency(box):
+    job = start(box, 2, "ring")
+    wait_until(lambda: min(row["seconds"] for row in status(box)["ranks"]) > 1.5)
+    job.kill()
+    report = box.report()
+    assert report["run"]["hung"] and report["findings"] == []
+    assert report["diagnoses"] == [entry["text"] for entry in status(box)["diagnoses"]]
+    for options in [], ["--all"]:
+        text = box.mpitap("report", *options).stdout
+        assert "* Deadlock: rank 0 waited in MPI_Recv" in text
+        assert not re.search(r"efficiency +\d|load balance", text)
 
 
 def test_a_wait_shows_its_own_requests_and_no_others(box):
@@ -119,6 +158,11 @@ def test_a_slow_job_is_never_called_deadlocked(box, ranks, case, expected):
     assert verdicts(found) == expected
 
 
+def test_a_rank_that_probes_several_in_turn_is_not_stuck_with_one_of_them(box):
+    start(box, 3, "probes")
+    after_seconds(box, 2)
+
+
 def test_each_thread_is_shown_and_a_cycle_among_threads_is_not_called_a_deadlock(box):
     start(box, 2, "threads")
     entry, found = diagnosed(box, "cycle")
@@ -149,7 +193,7 @@ def test_failed_polls_are_not_progress_and_a_hang_is_shown_once(box):
     wait_until(lambda: "Age of the data" in job.stderr)
     assert "no rank has made progress for" in job.stderr
     assert f"polling with MPI_Test at stuck.c:{line_of(SOURCE, '/* polls */')}" in job.stderr
-    found = after_seconds(box, 1.3)
+    _, found = diagnosed(box, "deadlock")
     assert all(row["polling"] and row["requests"][0]["tag"] == 3 for row in found["ranks"])
     assert job.stderr.count("no rank has made progress") == 1 and job.returncode is None
 

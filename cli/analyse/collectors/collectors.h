@@ -33,6 +33,7 @@ typedef struct collector {
   X(intervals)        \
   X(time_steps)       \
   X(slow_steps)       \
+  X(hang)             \
   /* end of the list */
 
 #define DECLARE_COLLECTOR(name) extern const collector name##_collector;

@@ -7,6 +7,9 @@
 /* Each row of the report spells out its whole path, so a deeper tree would be quadratic. */
 enum { MOST_DEPTH = 500 };
 
+/* A region may begin before MPI_Init, or end after MPI_Finalize. */
+typedef enum extent { WHOLE, IN_RUN, EXTENTS } extent;
+
 typedef struct region_times {
   double seconds, self_seconds, mpi_seconds, work_seconds;
 } region_times;
@@ -14,7 +17,8 @@ typedef struct region_times {
 /* A node of a worker's tree. Its key is a region_key. */
 typedef struct region_sum {
   region_profile row;
-  region_times thread, slowest; /* of the thread in hand, and of the process's slowest so far */
+  /* Of the thread in hand, and of the process's slowest so far. */
+  region_times thread[EXTENTS], slowest[EXTENTS];
   bool touched;
 } region_sum;
 
@@ -23,12 +27,16 @@ typedef struct region_key {
   char name[];
 } region_key;
 
+typedef struct node_times {
+  double child_seconds, child_mpi_seconds, own_mpi_seconds;
+} node_times;
+
 /* One of the region_records of the thread in hand. */
 typedef struct thread_node {
   uint32_t number; /* in the worker's tree; if it is no region, that of its nearest ancestor */
   uint32_t depth;
   bool real;
-  double child_seconds, child_mpi_seconds, own_mpi_seconds;
+  node_times times[EXTENTS];
 } thread_node;
 
 typedef struct region_worker {
@@ -110,21 +118,45 @@ static void place_regions(region_worker *worker, const visited_process *from,
   }
 }
 
+/* A release without the marks, and a process whose run is its life, leave regions whole. */
+static bool marks_window(const process_view *process) {
+  size_t mark = (offsetof(region_record, early_ticks) - offsetof(region_record, calls)) / 8;
+  return !(process->lacks_counters[RECORD_REGION] >> mark & 1) &&
+         !(process->record.flags & PROCESS_WITHOUT_MPI);
+}
+
+/* Cuts a region's time, and its own time in MPI, down to what lies within the run. */
+static void cut_to_run(const process_view *process, const region_record *region, double *seconds,
+                       double *mpi_seconds) {
+  if (!process->record.window_opened_at) {
+    *seconds = *mpi_seconds = 0;
+  } else if (process->record.window_closed_at) {
+    *seconds = process_seconds(process, region->closing_ticks);
+    *mpi_seconds = process_seconds(process, region->closing_mpi_ticks);
+  }
+  *seconds = fmax(0, *seconds - process_seconds(process, region->early_ticks));
+  *mpi_seconds = fmax(0, *mpi_seconds - process_seconds(process, region->early_mpi_ticks));
+}
+
 /* Goes from children to parents, which have lower ids. */
 static void time_regions(region_worker *worker, const process_view *process,
-                         const thread_view *thread) {
+                         const thread_view *thread, extent part) {
   double open_call = open_call_seconds(process, thread);
   for (size_t id = thread->regions.count; id-- > 1;) {
     const region_record *region = thread->regions.items[id];
-    thread_node *node = &worker->nodes.items[id], *parent = &worker->nodes.items[region->parent];
+    const thread_node *place = &worker->nodes.items[id];
+    node_times *node = &worker->nodes.items[id].times[part];
+    node_times *parent = &worker->nodes.items[region->parent].times[part];
     double seconds = process_seconds(process, region->ticks);
-    node->own_mpi_seconds += process_seconds(process, region->mpi_ticks);
+    double own_mpi = process_seconds(process, region->mpi_ticks);
     if (region->opened) {
       seconds += process_span(process, region->opened, process_last_clock(process));
-      node->own_mpi_seconds += open_call;
+      own_mpi += open_call;
       open_call = 0;
     }
-    if (!node->real) {
+    if (part == IN_RUN && marks_window(process)) cut_to_run(process, region, &seconds, &own_mpi);
+    node->own_mpi_seconds += own_mpi;
+    if (!place->real) {
       parent->child_seconds += node->child_seconds;
       parent->child_mpi_seconds += node->child_mpi_seconds;
       parent->own_mpi_seconds += node->own_mpi_seconds;
@@ -132,7 +164,7 @@ static void time_regions(region_worker *worker, const process_view *process,
     }
     double self = fmax(0, seconds - node->child_seconds);
     double mpi = fmin(seconds, node->own_mpi_seconds + node->child_mpi_seconds);
-    region_times *times = &((region_sum *)table_value(worker->tree, node->number))->thread;
+    region_times *times = &((region_sum *)table_value(worker->tree, place->number))->thread[part];
     times->seconds += seconds;
     times->self_seconds += self;
     times->mpi_seconds += mpi;
@@ -140,11 +172,15 @@ static void time_regions(region_worker *worker, const process_view *process,
     parent->child_seconds += seconds;
     parent->child_mpi_seconds += mpi;
   }
+}
+
+static void keep_slowest_thread(region_worker *worker) {
   VECTOR_EACH (node, worker->nodes) {
     if (!node->real) continue;
     region_sum *sum = table_value(worker->tree, node->number);
-    if (sum->thread.seconds > sum->slowest.seconds) sum->slowest = sum->thread;
-    sum->thread = (region_times){0};
+    if (sum->thread[WHOLE].seconds > sum->slowest[WHOLE].seconds)
+      memcpy(sum->slowest, sum->thread, sizeof sum->slowest);
+    memset(sum->thread, 0, sizeof sum->thread);
   }
 }
 
@@ -160,6 +196,9 @@ static void merge_rows(region_profile *row, const region_profile *more) {
   row->self_seconds += more->self_seconds;
   row->mpi_seconds += more->mpi_seconds;
   row->work_seconds += more->work_seconds;
+  row->run_seconds += more->run_seconds;
+  row->run_mpi_seconds += more->run_mpi_seconds;
+  row->run_work_seconds += more->run_work_seconds;
   row->throttled |= more->throttled;
   keep_longer_pass(&row->long_pass, &more->long_pass);
 }
@@ -171,11 +210,13 @@ static void add_process(void *sums, const visited_process *from) {
   worker->touched.count = 0;
   VECTOR_EACH (thread, from->process->threads) {
     place_regions(worker, from, thread);
-    time_regions(worker, from->process, thread);
+    time_regions(worker, from->process, thread, WHOLE);
+    time_regions(worker, from->process, thread, IN_RUN);
+    keep_slowest_thread(worker);
   }
   VECTOR_EACH (number, worker->touched) {
     region_sum *sum = table_value(worker->tree, *number);
-    const region_times *times = &sum->slowest;
+    const region_times *times = &sum->slowest[WHOLE], *in_run = &sum->slowest[IN_RUN];
     merge_rows(&sum->row, &(region_profile){.ranks = 1,
                                             .seconds = times->seconds,
                                             .self_seconds = times->self_seconds,
@@ -185,9 +226,12 @@ static void add_process(void *sums, const visited_process *from) {
                                             .min_rank = rank,
                                             .max_rank = rank,
                                             .work_seconds = times->work_seconds,
-                                            .max_work_seconds = times->work_seconds,
+                                            .run_seconds = in_run->seconds,
+                                            .run_mpi_seconds = in_run->mpi_seconds,
+                                            .run_work_seconds = in_run->work_seconds,
+                                            .max_work_seconds = in_run->work_seconds,
                                             .max_work_rank = rank});
-    sum->slowest = (region_times){0};
+    memset(sum->slowest, 0, sizeof sum->slowest);
     sum->touched = false;
   }
 }
@@ -262,7 +306,10 @@ static void list_regions(table *rows, profile *model) {
     row->component_mean_seconds =
         row->seconds / fmax(1, model->components.items[row->component].load.ranks);
     row->spread = row->seconds > 0 ? row->max_seconds / row->component_mean_seconds - 1 : 0;
-    row->mpi_share = row->seconds > 0 ? fmin(1, row->mpi_seconds / row->seconds) : 0;
+    row->mean_run_seconds = row->run_seconds / row->ranks;
+    row->mpi_share = row->run_seconds > 0 ? fmin(1, row->run_mpi_seconds / row->run_seconds) : 0;
+    model->run.regions_overhang |=
+        row->mean_seconds - row->mean_run_seconds > 0.01 * model->run.seconds;
     tree.order[i] = i;
   }
   qsort_r(tree.order, count, sizeof *tree.order, by_family, rows);

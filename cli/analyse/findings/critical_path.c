@@ -20,10 +20,10 @@ void find_critical_path(profile *model) {
                                          site_position(model, worst->place, worst->callers));
   add_finding(model, "critical_path", "critical_path", excess,
               "%s of the %s length is set by %s%s work%s%s: %s on the critical path, "
-              "against %s on the average rank.",
+              "against %s on the average rank. Spread evenly, it would take %s less.",
               human_percent(worst->share).text,
               model->trace.kept_from > 0 ? "kept stretch's" : "run's", owner ? owner : "the",
               owner ? "'s" : "", region, until, human_seconds(worst->seconds).text,
-              human_seconds(worst->mean_seconds).text)
+              human_seconds(worst->mean_seconds).text, human_seconds(excess).text)
       ->row = (uint32_t)(worst - model->critical_path.items);
 }

@@ -8,7 +8,8 @@
 #include "cli/support/units.h"
 
 /* Findings are ordered by their seconds at stake, and equal ones as in this list. Those from
- * slow_step on may withdraw an earlier one whose cause they are. */
+ * slow_step on may withdraw an earlier one whose cause they are, and unexplained_mpi stays last.
+ * Each sentence gives its seconds, and says what it assumes. */
 #define FINDERS(X)    \
   X(imbalance)        \
   X(coupling)         \
@@ -26,6 +27,7 @@
   X(slow_node)        \
   X(placement)        \
   X(memory_growth)    \
+  X(unexplained_mpi)  \
   /* end of the list */
 
 #define DECLARE_FINDER(name) void find_##name(profile *model);

@@ -12,7 +12,7 @@ static const char *uneven_region(profile *model, const component_profile *compon
   VECTOR_EACH (region, model->regions) {
     if (&model->components.items[region->component] != component || region->max_work_rank != rank)
       continue;
-    double spread = region->max_work_seconds - region->work_seconds / component->load.ranks;
+    double spread = region->max_work_seconds - region->run_work_seconds / component->load.ranks;
     if (spread <= most) continue;
     most = spread;
     worst = region;

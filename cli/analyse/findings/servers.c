@@ -7,9 +7,10 @@ static void suggest_servers(profile *model, const char *evidence, uint32_t row, 
   if (seconds < LEAST_FINDING_SECONDS) return;
   char *quoted = text_for_shell(argument);
   add_finding(model, "servers", evidence, seconds,
-              "Nearly all the time of %s is in MPI. If that is I/O serving, report with "
+              "Nearly all the time of %s is in MPI, which adds %s to the mean. If that is I/O "
+              "serving, report with "
               "--servers %s to keep it out of the figures.",
-              who, quoted)
+              who, human_seconds(seconds).text, quoted)
       ->row = row;
   free(quoted);
 }

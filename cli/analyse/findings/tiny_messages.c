@@ -17,9 +17,9 @@ void find_tiny_messages(profile *model) {
   }
   if (!matters_to_run(model, seconds) || calls < LEAST_CALLS_A_RANK * model->ranks.count) return;
   add_finding(model, "tiny_messages", "sizes", seconds,
-              "%s calls move %s or less each, and take %s of the run, most of all %s. "
-              "Fewer, larger messages would cost less.",
-              human_count(calls).text, human_bytes(TINY_BYTES).text,
+              "%s calls move %s or less each, and take %s, %s of the run, most of all %s. "
+              "Fewer, larger messages would save up to that.",
+              human_count(calls).text, human_bytes(TINY_BYTES).text, human_seconds(seconds).text,
               share_of_run(model, seconds).text, worst->function)
       ->row = (uint32_t)(worst - model->sizes.items);
 }

@@ -21,11 +21,12 @@ static void add_wait_finding(profile *model, const wait_profile *wait, double me
                                         human_percent(wait->cause_share).text);
   char *culprit = profile_rank_label(model, wait->cause_rank);
   add_finding(model, wait->kind, "waits", mean_seconds,
-              "%s waits %s%s in %s at %s for %s at %s on rank %s%s.",
+              "%s waits %s%s in %s at %s for %s at %s on rank %s%s. Ending that wait would save "
+              "%s, if no other takes its place.",
               model->components.items[wait->component].name, human_seconds(wait->seconds).text,
               summed, wait->function, site_position(model, wait->place, wait->callers),
               awaited(wait), site_position(model, wait->cause_place, wait->cause_callers), culprit,
-              rest)
+              rest, human_seconds(mean_seconds).text)
       ->row = (uint32_t)(wait - model->waits.items);
   free(culprit);
 }

@@ -56,19 +56,54 @@ static void describe_cycle(FILE *out, const job_status *job, const node_list *cy
   fputc('.', out);
 }
 
-static void add_cycle(job_status *job, const node_list *cycle, const bool *stuck,
+/* The ranks of a cycle that a wildcard has widened, grouped by their calls. */
+static void describe_wide_cycle(FILE *out, const job_status *job, const node_list *cycle) {
+  bool *listed = allocate(cycle->count, sizeof *listed);
+  size_t groups = 0;
+  for (size_t i = 0; i < cycle->count && groups <= MOST_STEPS; i++) {
+    if (listed[i] || groups++ == MOST_STEPS) continue;
+    const rank_status *first = &job->ranks.items[cycle->items[i]];
+    const thread_status *call = blocked_thread(first);
+    rank_list ranks = {0};
+    for (size_t j = i; j < cycle->count; j++) {
+      const rank_status *rank = &job->ranks.items[cycle->items[j]];
+      if (blocked_thread(rank)->place != call->place) continue;
+      listed[j] = true;
+      rank_list_add(&ranks, rank->rank, rank->rank);
+    }
+    fputs(i ? "; " : "", out);
+    describe_waiting(out, job, &ranks, first);
+    fputs(" in ", out);
+    describe_site(out, call->function, call->place);
+    rank_list_free(&ranks);
+  }
+  fprintf(out, "%s. One of them waits for any rank, and all that could send wait themselves.",
+          groups > MOST_STEPS ? "; and so on" : "");
+  free(listed);
+}
+
+static const char *doubt_about(const job_status *job, const node_list *cycle, wait_grade grade) {
+  bool polls = false, threads = false;
+  VECTOR_EACH (node, *cycle) {
+    polls |= blocked_thread(&job->ranks.items[*node])->doing == POLLING;
+    threads |= job->ranks.items[*node].many_threads;
+  }
+  if (grade == WAIT_CERTAIN) return "";
+  if (threads) return " This is a deadlock unless another thread ends it (MPI_THREAD_MULTIPLE).";
+  if (grade == WAIT_POSSIBLE) return " This is a deadlock unless the work between polls ends it.";
+  return polls ? " It is not certain, as a rank that polls may yet give up."
+               : " It is not certain, as a message may still be under way or be buffered.";
+}
+
+static void add_cycle(job_status *job, const node_list *cycle, bool is_wide, const bool *stuck,
                       wait_grade grade) {
-  static const char *const openings[] = {[WAIT_THREADED] = "Cycle of waits",
+  static const char *const openings[] = {[WAIT_POSSIBLE] = "Cycle of waits",
                                          [WAIT_LIKELY] = "Likely deadlock",
                                          [WAIT_CERTAIN] = "Deadlock"};
-  static const char *const doubts[] = {
-      [WAIT_THREADED] = " This is a deadlock unless another thread ends it (MPI_THREAD_MULTIPLE).",
-      [WAIT_LIKELY] = " It is not certain, as a message may still be under way or be buffered.",
-      [WAIT_CERTAIN] = ""};
   bool *in_cycle = allocate(job->ranks.count, sizeof *in_cycle);
   VECTOR_EACH (node, *cycle) {
     in_cycle[*node] = true;
-    if (grade > WAIT_THREADED) *VECTOR_ADD(job->deadlock) = job->ranks.items[*node].rank;
+    if (grade > WAIT_POSSIBLE) *VECTOR_ADD(job->deadlock) = job->ranks.items[*node].rank;
   }
   rank_list ranks = {0}, others = {0};
   for (size_t n = 0; n < job->ranks.count; n++) {
@@ -77,14 +112,14 @@ static void add_cycle(job_status *job, const node_list *cycle, const bool *stuck
   }
   text_builder text;
   fprintf(text_begin(&text), "%s: ", openings[grade]);
-  describe_cycle(text.stream, job, cycle);
+  (is_wide ? describe_wide_cycle : describe_cycle)(text.stream, job, cycle);
   if (others.count) {
     fputs(" Stuck as well: ", text.stream);
     describe_ranks(text.stream, job, &others);
     fputc('.', text.stream);
   }
-  fputs(doubts[grade], text.stream);
-  diagnosis_add(job, grade == WAIT_THREADED ? "cycle" : "deadlock", grade == WAIT_CERTAIN, ranks,
+  fputs(doubt_about(job, cycle, grade), text.stream);
+  diagnosis_add(job, grade == WAIT_POSSIBLE ? "cycle" : "deadlock", grade == WAIT_CERTAIN, ranks,
                 &text);
   rank_list_free(&others);
   free(in_cycle);
@@ -96,10 +131,11 @@ static bool diagnose_cycle(job_status *job, const waits *found, wait_grade grade
   while (start < ranks && !stuck[start]) start++;
   node_list cycle =
       start < ranks ? graph_find_cycle(&found->graph, stuck, start, ranks) : (node_list){0};
-  bool holds = cycle.count > 0 && waited_together(job, &cycle);
-  if (holds) add_cycle(job, &cycle, stuck, grade);
-  free(cycle.items);
-  free(stuck);
+  node_list wide = graph_widen_cycle(&found->graph, stuck, &cycle, ranks);
+  const node_list *all = wide.count ? &wide : &cycle;
+  bool holds = all->count > 0 && waited_together(job, all);
+  if (holds) add_cycle(job, all, wide.count > 0, stuck, grade);
+  FREE_ALL(cycle.items, wide.items, stuck);
   return holds;
 }
 
@@ -233,7 +269,7 @@ void status_diagnose(job_status *job) {
   waits found = waits_find(job);
   bool has_cycle = diagnose_cycle(job, &found, WAIT_CERTAIN) ||
                    diagnose_cycle(job, &found, WAIT_LIKELY) ||
-                   diagnose_cycle(job, &found, WAIT_THREADED);
+                   diagnose_cycle(job, &found, WAIT_POSSIBLE);
   diagnose_mismatches(job, &found);
   double seen_at = job->in_state[RANK_RUNNING] ? INFINITY : 0;
   VECTOR_EACH (rank, job->ranks) seen_at = fmax(seen_at, rank->known_at);

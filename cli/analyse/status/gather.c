@@ -107,7 +107,8 @@ static void describe_call(const source *from, const thread_record *record, const
     return;
   } else if (thread->kind == FUNCTION_SEND || thread->kind == FUNCTION_SENDRECV) {
     add_operation(from, thread, REQUEST_SEND, thread->with);
-  } else if (thread->kind == FUNCTION_RECEIVE || thread->kind == FUNCTION_PROBE) {
+  } else if (thread->kind == FUNCTION_RECEIVE || thread->kind == FUNCTION_PROBE ||
+             thread->kind == FUNCTION_POLL) {
     add_operation(from, thread, REQUEST_RECEIVE, thread->with);
   }
 }
@@ -162,6 +163,15 @@ static void add_last_sample(const process_view *process, uint64_t since, thread_
   thread->sample_is_current = !sampler->blocked && sampler->latest_at >= since;
 }
 
+/* A thread only waits if its polls follow each other closely, or if it sleeps between them. */
+static bool may_work(const process_view *process, const site_record *poll, double seconds) {
+  static const double spinning_share = 0.2, sleeping_share = 0.08;
+  bool spins = process_seconds(process, poll->ticks) > spinning_share * seconds;
+  bool sleeps = process->sampler &&
+                (double)process->sampler->main_outside_ns / 1e9 < sleeping_share * seconds;
+  return !spins && !sleeps;
+}
+
 static void add_thread(const source *from, const thread_view *view) {
   const process_view *process = from->process;
   const thread_record *record = &view->record;
@@ -182,7 +192,8 @@ static void add_thread(const source *from, const thread_view *view) {
   thread.beating_seconds = process_span(process, since, process->latest.ticks);
   if (thread.doing == OUTSIDE_MPI && view->number == process->record.main_thread)
     add_last_sample(process, since, &thread);
-  if (thread.doing == IN_CALL) describe_call(from, record, site, &thread);
+  if (thread.doing == POLLING) thread.may_work = may_work(process, site, thread.seconds);
+  if (thread.doing != OUTSIDE_MPI) describe_call(from, record, site, &thread);
   *VECTOR_ADD(from->rank->threads) = thread;
 }
 
@@ -191,16 +202,20 @@ static void add_threads(const source *from) {
   const thread_view *first = process_thread(process, process->record.main_thread);
   thread_view none = {.record.site = NO_ID};
   add_thread(from, first ? first : &none);
-  uint64_t progress_at = started_at(process);
   VECTOR_EACH (view, process->threads) {
     if (view != first && !view->record.exited) add_thread(from, view);
+  }
+}
+
+double process_idle_seconds(const process_view *process) {
+  uint64_t progress_at = started_at(process);
+  VECTOR_EACH (view, process->threads) {
     const site_record *site = thread_site(view, view->record.site);
     bool polls = site && process_function(process, site->function)->kind == FUNCTION_POLL;
     progress_at =
         later(later(progress_at, view->record.left_at), polls ? 0 : view->record.entered_at);
   }
-  if (!from->rank->recording_off)
-    from->rank->idle_seconds = process_span(process, progress_at, process->last_known_at);
+  return process->record.off_at ? 0 : process_span(process, progress_at, process->last_known_at);
 }
 
 static void add_request(const source *from, const request_record *request) {
@@ -288,6 +303,7 @@ rank_status *status_add_process(job_status *job, const process_view *process) {
       .beating =
           process->state == RANK_RUNNING &&
           process_span(process, process->latest.ticks, process->last_known_at) < OVERDUE_SECONDS,
+      .idle_seconds = process_idle_seconds(process),
       .known_at = (double)process_wall_ns(process, process->last_known_at) / 1e9,
       .data_age = fmax(0, process->data_age - process_span(process, process->latest.ticks,
                                                            process->last_known_at))};

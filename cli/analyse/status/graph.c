@@ -72,6 +72,24 @@ node_list graph_find_cycle(const wait_graph *graph, const bool *stuck, uint32_t 
   return cycle;
 }
 
+node_list graph_widen_cycle(const wait_graph *graph, const bool *stuck, const node_list *cycle,
+                            uint32_t first_set) {
+  bool *involved = allocate(graph->count, sizeof *involved), widened = false;
+  VECTOR_EACH (node, *cycle) {
+    involved[*node] = true;
+    uint32_t next = stuck_target(&graph->items[*node], stuck, *node);
+    if (!graph->items[next].wildcard || involved[next]) continue;
+    widened = involved[next] = true;
+    VECTOR_EACH (member, graph->items[next].targets) involved[*member] = true;
+  }
+  node_list all = {0};
+  for (uint32_t n = 0; widened && n < first_set; n++) {
+    if (involved[n]) *VECTOR_ADD(all) = n;
+  }
+  free(involved);
+  return all;
+}
+
 void graph_free(wait_graph *graph) {
   VECTOR_EACH (node, *graph) free(node->targets.items);
   free(graph->items);

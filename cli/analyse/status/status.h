@@ -41,6 +41,7 @@ typedef struct thread_status {
   const char *function;    /* outside MPI: the last call, or NULL if there was none */
   const code_place *place; /* NULL with `function` */
   function_kind kind;
+  bool may_work;                 /* between its polls */
   envelope with;                 /* for MPI_Sendrecv, the send */
   int receive_peer, receive_tag; /* its receive; else RANK_NONE and TAG_NONE */
   const char *region;            /* the open regions, as "step/halo"; or NULL */
@@ -127,7 +128,7 @@ typedef struct job_status {
   VECTOR(node_status) nodes;   /* oldest data first */
   VECTOR(place_group) groups;  /* largest first, so that the odd one out comes last */
   VECTOR(diagnosis) diagnoses; /* gravest first */
-  VECTOR(int) deadlock;        /* a cycle: each rank waits for the next */
+  VECTOR(int) deadlock;        /* a cycle, with all who could end a wildcard in it */
   VECTOR(mismatched_rank) mismatched;
   VECTOR(const char *) warnings;
   table *texts;
@@ -153,6 +154,9 @@ const rank_status *status_rank(const job_status *job, int rank);
 
 /* Takes `text`, and gives a copy that lives as long as the status. */
 const char *status_keep(job_status *job, char *text);
+
+/* Seconds since a call other than a failed poll began or ended; 0 while recording is off. */
+double process_idle_seconds(const process_view *process);
 
 /* ---- The steps of status_build ---- */
 

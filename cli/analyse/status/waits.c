@@ -17,7 +17,7 @@ typedef struct builder {
 
 const thread_status *blocked_thread(const rank_status *rank) {
   VECTOR_EACH (thread, rank->threads) {
-    if (thread->doing == IN_CALL) return thread;
+    if (thread->doing != OUTSIDE_MPI) return thread;
   }
   return NULL;
 }
@@ -51,10 +51,12 @@ static uint32_t node_of(const job_status *job, const rank_status *rank) {
   return (uint32_t)(rank - job->ranks.items);
 }
 
+/* A poll does not say which requests it is about, so it stands for all that no call waits for. */
 static const thread_status *waiter_of(const rank_status *rank, const operation_status *operation) {
-  if (operation->waiter == NO_ID || rank->state == RANK_FINISHED) return NULL;
+  if (rank->state == RANK_FINISHED) return NULL;
   VECTOR_EACH (thread, rank->threads) {
-    if (thread->number == operation->waiter) return thread->doing == IN_CALL ? thread : NULL;
+    if (thread->doing == POLLING && operation->waiter == NO_ID) return thread;
+    if (thread->doing != OUTSIDE_MPI && thread->number == operation->waiter) return thread;
   }
   return NULL;
 }
@@ -160,7 +162,8 @@ static uint32_t add_set(const builder *work, const membership *members, size_t c
   return (uint32_t)work->found->graph.count - 1;
 }
 
-/* The members that may still send. NO_ID unless every member has a record. */
+/* The members that may still send. If that is only the one who waits, it is those who have left
+ * instead, as they are to blame. NO_ID unless every member has a record. */
 static uint32_t any_member(const builder *work, uint64_t identity) {
   uint32_t known = table_count(work->everybody);
   uint32_t *node = table_at(work->everybody, &identity, sizeof identity);
@@ -169,10 +172,13 @@ static uint32_t any_member(const builder *work, uint64_t identity) {
   size_t count = first_member(work->job, identity, UINT64_MAX) - first;
   if (count == 0 || count != (size_t)work->job->memberships.items[first].size) return *node = NO_ID;
   *node = add_set(work, work->job->memberships.items + first, count, true);
+  work->found->graph.items[*node].wildcard = true;
   node_list *targets = &work->found->graph.items[*node].targets;
-  size_t kept = 0;
+  size_t kept = 0, left = 0;
+  VECTOR_EACH (target, *targets) left += has_left_mpi(&work->job->ranks.items[*target]);
+  bool alone = left > 0 && left == count - 1;
   VECTOR_EACH (target, *targets) {
-    if (!has_left_mpi(&work->job->ranks.items[*target])) targets->items[kept++] = *target;
+    if (has_left_mpi(&work->job->ranks.items[*target]) == alone) targets->items[kept++] = *target;
   }
   targets->count = kept;
   return *node;
@@ -245,13 +251,17 @@ static need collective_need(const builder *work, const rank_status *rank,
   return (need){place->any_absent, false};
 }
 
-static need message_need(const builder *work, const rank_status *rank,
+static need message_need(const builder *work, const rank_status *rank, const thread_status *thread,
                          const operation_status *operation) {
   if (operation->kind == REQUEST_OTHER || operation->matched) return no_need;
   int peer = operation->with.peer;
   if (first_with_peer(rank, peer + 1) - first_with_peer(rank, peer) > MOST_COMPARED) return no_need;
-  if (peer == RANK_ANY) return (need){any_member(work, operation->with.identity), false};
   const rank_status *other = status_rank(work->job, peer);
+  /* A loop may probe several ranks in turn, and only the last probe shows. */
+  bool one_of_many = thread->doing == POLLING && !operation->is_request && other &&
+                     blocked_thread(other) && !has_left_mpi(other);
+  if (peer == RANK_ANY || one_of_many)
+    return (need){any_member(work, operation->with.identity), false};
   if (!other) return no_need;
   bool proven = operation->kind == REQUEST_RECEIVE && nothing_under_way(other, rank);
   return (need){node_of(work->job, other), proven};
@@ -259,28 +269,27 @@ static need message_need(const builder *work, const rank_status *rank,
 
 /* ---- What one rank needs ---- */
 
+/* A program may stop polling whenever it likes, so no poll is certain to go on. */
 static wait_grade grade_of(const rank_status *rank, bool proven) {
-  wait_grade grade = rank->many_threads ? WAIT_THREADED : proven ? WAIT_CERTAIN : WAIT_LIKELY;
+  wait_grade grade = rank->many_threads ? WAIT_POSSIBLE : proven ? WAIT_CERTAIN : WAIT_LIKELY;
   VECTOR_EACH (thread, rank->threads) {
-    if (thread->doing != IN_CALL) continue;
-    if (!(proven ? has_settled(rank, thread) : has_lasted(rank, thread))) return WAIT_FRESH;
+    if (thread->doing == OUTSIDE_MPI && !rank->many_threads) continue;
+    bool is_plain = proven && thread->doing == IN_CALL;
+    if (!(is_plain ? has_settled(rank, thread) : has_lasted(rank, thread))) return WAIT_FRESH;
+    if (thread->doing == POLLING && grade > WAIT_POSSIBLE)
+      grade = thread->may_work ? WAIT_POSSIBLE : WAIT_LIKELY;
   }
   return grade;
 }
 
-/* Whether one operation's end is enough for the rank to go on. Sets `runs` if none is needed. */
-static bool needs_only_one(const rank_status *rank, bool *runs) {
+/* Whether one operation's end is enough for the rank to go on. */
+static bool needs_only_one(const rank_status *rank) {
   size_t blocked = 0;
-  bool any = false;
   VECTOR_EACH (thread, rank->threads) {
-    if (thread->doing == IN_CALL) {
-      blocked++;
-      any |= thread->kind == FUNCTION_WAIT_ANY;
-    } else if (rank->many_threads) {
-      *runs = true;
-    }
+    if (thread->doing == OUTSIDE_MPI) continue;
+    if (thread->doing == POLLING || thread->kind == FUNCTION_WAIT_ANY || blocked++) return true;
   }
-  return any || blocked > 1;
+  return false;
 }
 
 /* A rank that needs all its operations is held by each proven need. A doubtful need may have been
@@ -288,23 +297,24 @@ static bool needs_only_one(const rank_status *rank, bool *runs) {
 static wait_node rank_node(const builder *work, const rank_status *rank) {
   node_list proven = {0}, all = {0};
   bool unexplained = false, runs = rank->partial;
-  bool any = needs_only_one(rank, &runs);
+  bool any = needs_only_one(rank);
   VECTOR_EACH (operation, rank->operations) {
     const thread_status *thread = waiter_of(rank, operation);
     if (!thread) continue;
     need one = operation->kind == REQUEST_COLLECTIVE
                    ? collective_need(work, rank, thread, operation)
-                   : message_need(work, rank, operation);
+                   : message_need(work, rank, thread, operation);
     unexplained |= one.node == NO_ID;
     if (one.node != NO_ID) *VECTOR_ADD(all) = one.node;
     if (one.proven) *VECTOR_ADD(proven) = one.node;
   }
   wait_node node = {0};
   if (!runs && !any && proven.count > 0) {
-    node = (wait_node){grade_of(rank, true), false, proven};
+    node = (wait_node){.grade = grade_of(rank, true), .targets = proven};
     proven.items = NULL;
   } else if (!runs && !unexplained) {
-    node = (wait_node){grade_of(rank, proven.count == all.count), true, all};
+    node = (wait_node){
+        .grade = grade_of(rank, proven.count == all.count), .any = true, .targets = all};
     all.items = NULL;
   }
   free(proven.items);

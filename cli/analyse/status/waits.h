@@ -36,7 +36,7 @@ typedef struct waits {
 waits waits_find(job_status *job);
 void waits_free(waits *found);
 
-/* The first thread of a rank that is in a call, or NULL. */
+/* The first thread of a rank that is in a call or polls, or NULL. */
 const thread_status *blocked_thread(const rank_status *rank);
 
 /* The call has lasted so long that the rank's record cannot have been read in mid-change. */

@@ -46,7 +46,7 @@ static void print_headline(text_layout *sheet, const profile *model) {
 
 static void print_load(text_layout *sheet, const profile *model) {
   const load_profile *load = &model->load;
-  if (isnan(load->parallel)) return;
+  if (isnan(load->parallel) || model->run.hung) return;
   layout_paragraph(sheet, STYLE_PLAIN, "",
                    "Parallel efficiency %s: load balance %s, communication %s.",
                    human_percent(load->parallel).text, human_percent(load->load_balance).text,
@@ -160,17 +160,28 @@ static void print_origin(text_layout *sheet, const profile *model) {
                    human_percent(facts->cost_share).text);
 }
 
+static void print_diagnoses(text_layout *sheet, const profile *model, size_t most) {
+  if (model->run.hung)
+    layout_paragraph(sheet, STYLE_PLAIN, "",
+                     "The job hung, so there are no figures of efficiency, and the times below "
+                     "include the hang.");
+  for (size_t i = 0; i < model->diagnoses.count && i < most; i++)
+    layout_paragraph(sheet, STYLE_WARNING, "* ", "%s", model->diagnoses.items[i]);
+}
+
 static void print_report(text_layout *sheet, const profile *model, size_t most) {
   bool all = most == ALL_ROWS;
   print_headline(sheet, model);
+  print_diagnoses(sheet, model, all ? most : 2);
   print_outside(sheet, model);
   print_load(sheet, model);
   print_other_threads(sheet, model);
-  print_model_figures(sheet, model);
+  if (!model->run.hung) print_model_figures(sheet, model);
   print_time_off(sheet, model);
   print_trace_facts(sheet, model);
   print_remarks(sheet, model, all ? most : most + 2, all || most < 3 ? most : 3);
-  if (all || model->course.steps.count || model->run.seconds >= 1) print_course(sheet, model);
+  bool has_course = all || model->course.steps.count || model->run.seconds >= 1;
+  if (has_course && !model->run.hung) print_course(sheet, model);
   document tables = report_document(model);
   print_tables(sheet, &tables, most);
 }

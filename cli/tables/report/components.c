@@ -25,7 +25,8 @@ static void fill_component(cell *row, const void *item) {
   PUT_SECONDS(row, "mpi_seconds", load->mpi_seconds, SUM, "its time in MPI");
   PUT_SECONDS(row, NULL, load->longest_seconds, ONE_RANK, "its longest time", "Time", IN_SUMMARY);
   PUT_SHARE(row, NULL, load->mpi_share, "of its time", "In MPI", IN_SUMMARY);
-  PUT_SHARE(row, "efficiency", load->parallel, "its parallel efficiency", "Efficiency", IN_SUMMARY);
+  PUT_SHARE(row, "efficiency", load->parallel, "its parallel efficiency", "Efficiency",
+            IN_SUMMARY | shown_if(!((const profile *)row->model)->run.hung));
   PUT_SHARE(row, "load_balance", load->load_balance, "its load balance", "Balance");
   PUT_SHARE(row, "communication", load->communication, "its communication efficiency");
   PUT_SECONDS(row, "busy_seconds", component->busy_seconds, MEAN,

@@ -7,12 +7,13 @@ static int rank_at(const profile *model, const load_profile *load, uint32_t inde
 
 static void fill_efficiency(cell *row, const void *item) {
   const load_profile *load = item;
+  unsigned shown = shown_if(!((const profile *)row->model)->run.hung);
   PUT_SHARE(row, "parallel", load->parallel, "the mean time outside MPI, over the run's",
-            "parallel efficiency", IN_SUMMARY);
+            "parallel efficiency", IN_SUMMARY | shown);
   PUT_SHARE(row, "load_balance", load->load_balance, "the mean time outside MPI, over the longest",
-            "load balance", IN_SUMMARY);
+            "load balance", IN_SUMMARY | shown);
   PUT_SHARE(row, "communication", load->communication,
-            "the longest time outside MPI, over the run's", "communication efficiency");
+            "the longest time outside MPI, over the run's", "communication efficiency", shown);
   PUT_RANK(row, "most_loaded_rank", rank_at(row->model, load, load->most_loaded),
            "the rank with the most time outside MPI");
   PUT_RANK(row, "least_loaded_rank", rank_at(row->model, load, load->least_loaded),

@@ -33,6 +33,9 @@ static void fill_region(cell *row, const void *item) {
               "its MPI time, with that of the regions within it");
   PUT_SECONDS(row, "mean_seconds", region->mean_seconds, MEAN, "its time", "Per rank",
               IN_SUMMARY | TO_LEFT);
+  PUT_SECONDS(row, NULL, region->mean_run_seconds, MEAN,
+              "the part of that between `MPI_Init` and `MPI_Finalize`", "In run",
+              IN_SUMMARY | TO_LEFT | shown_if(((const profile *)row->model)->run.regions_overhang));
   PUT_SECONDS(row, NULL, region->mean_self_seconds, MEAN, "its time outside the regions within it",
               "Self", IN_SUMMARY | TO_LEFT);
   PUT_SECONDS(row, NULL, region->mean_work_seconds, MEAN, "the part of that outside MPI", "Own",
@@ -51,6 +54,8 @@ static void fill_region(cell *row, const void *item) {
   PUT_SECONDS(row, "own_seconds", region->work_seconds, SUM,
               "its time outside both MPI and the regions within it");
   put_counters(row, RECORD_REGION, region->counters);
+  PUT_SECONDS(row, "run_seconds", region->run_seconds, SUM,
+              "the part of `seconds` within the run, which shares and findings go by");
 }
 
 /* No region outweighs its parent, so a summary is still a tree. */

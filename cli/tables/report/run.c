@@ -37,6 +37,7 @@ static void fill_run(cell *row, const void *item) {
   PUT_COUNT(row, "nodes", facts->nodes, PLAIN, "the hosts of the recorded ranks", "nodes");
   PUT_FLAG(row, "complete", facts->complete, "every rank finished, and its profile is whole",
            "complete");
+  PUT_FLAG(row, "hung", facts->hung, "the job hung, so its efficiency means nothing");
   PUT_SHARE(row, "mpi_share", model->load.mpi_share, "of all ranks' time", "in MPI", IN_SUMMARY);
   PUT_SHARE(row, "cost_share", facts->cost_share, "an estimate of mpitap's own part of the time",
             "mpitap's estimated cost");
@@ -70,6 +71,13 @@ static void fill_finding(cell *row, const void *item) {
 
 DEFINE_TABLE(findings, NULL, "A row for each finding, most seconds first.",
              ROWS_OF(profile, findings), fill_finding);
+
+static void put_diagnosis(cell *row, const void *item) {
+  PUT_TEXT(row, "text", *(const char *const *)item, "a sentence or two, as `status` gives them");
+}
+
+DEFINE_TABLE(diagnoses, NULL, "Why a job hung or did not finish, gravest first.",
+             VALUES_OF(profile, diagnoses), put_diagnosis);
 
 DEFINE_TABLE(warnings, NULL, "What the record lacks, and what the ranks said.",
              VALUES_OF(profile, warnings), put_warning);

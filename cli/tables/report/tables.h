@@ -38,6 +38,7 @@
   X(intervals)             \
   X(steps)                 \
   X(slow_steps)            \
+  X(diagnoses)             \
   /* end of the list */
 
 #define DECLARE_TABLE(name) extern const data_table name##_table;

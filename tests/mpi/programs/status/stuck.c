@@ -100,10 +100,48 @@ static void waitany_slow(void) {
   MPI_Waitany(2, requests, &index, MPI_STATUS_IGNORE);
 }
 
-static void polls(void) {
+static void sleep_a_moment(void) { nap(0.001); }
+static void do_nothing(void) {}
+static void work_a_moment(void) {
+  for (double until = seconds_now() + 0.001; seconds_now() < until;) continue;
+}
+
+static void poll_other(void (*between)(void)) {
   MPI_Request request;
   MPI_Irecv(&value, 1, MPI_INT, 1 - rank, 3, WORLD, &request);
-  for (int done = 0; !done; nap(0.001)) MPI_Test(&request, &done, MPI_STATUS_IGNORE); /* polls */
+  for (int done = 0; !done; between()) MPI_Test(&request, &done, MPI_STATUS_IGNORE); /* polls */
+}
+
+static void polls(void) { poll_other(sleep_a_moment); }
+static void spins(void) { poll_other(do_nothing); }
+static void polls_at_work(void) { poll_other(work_a_moment); }
+
+static void polls_slow(void) {
+  if (rank == 0) polls();
+}
+
+static void polls_finalized(void) {
+  polls_slow();
+  MPI_Finalize();
+}
+
+static void any_source_finalized(void) {
+  if (rank == 0) any_source();
+  MPI_Finalize();
+}
+
+/* Rank 0 probes all others in turn, and rank 1 waits for it. */
+static void probes(void) {
+  for (int found = 0, turn = 0; rank == 0 && !found; turn++, sleep_a_moment())
+    MPI_Iprobe(1 + turn % (size - 1), 0, WORLD, &found, MPI_STATUS_IGNORE);
+  if (rank == 1) MPI_Recv(&value, 1, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
+}
+
+static void skipped_ibarrier(void) {
+  if (rank == size - 1) return;
+  MPI_Request request;
+  MPI_Ibarrier(WORLD, &request);
+  for (int done = 0; !done; sleep_a_moment()) MPI_Test(&request, &done, MPI_STATUS_IGNORE);
 }
 
 static void *receive_in_thread(void *unused) {
@@ -115,6 +153,12 @@ static void threads(void) {
   pthread_t thread;
   if (rank == 0) pthread_create(&thread, NULL, receive_in_thread, NULL);
   MPI_Recv(&value, 1, MPI_INT, 1 - rank, 11, WORLD, MPI_STATUS_IGNORE);
+}
+
+static void second_threads(void) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, receive_in_thread, NULL);
+  pthread_join(thread, NULL);
 }
 
 static void off(void) {
@@ -144,9 +188,17 @@ int main(int argc, char **argv) {
                CASE(halo_slow),
                CASE(waitany_slow),
                CASE(polls),
+               CASE(spins),
+               CASE(polls_at_work),
+               CASE(polls_slow),
+               CASE(polls_finalized),
+               CASE(any_source_finalized),
+               CASE(probes),
+               CASE(skipped_ibarrier),
+               CASE(second_threads),
                CASE(threads),
                CASE(off)};
-  int level = strcmp(argv[1], "threads") ? MPI_THREAD_SINGLE : MPI_THREAD_MULTIPLE, provided;
+  int level = strstr(argv[1], "threads") ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE, provided;
   MPI_Init_thread(&argc, &argv, level, &provided);
   MPI_Comm_rank(WORLD, &rank);
   MPI_Comm_size(WORLD, &size);

@@ -1,0 +1,48 @@
+#!/usr/bin/env python3
+"""Follows the report's advice. Runs each planted program without and with its cure, and compares
+the seconds that the first finding put at stake with those saved. Run nothing else meanwhile.
+
+TEST_BUILD names a build that tests/run has made; the default is build/mpich."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from recorder.tables import Table
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "mpi"))
+from harness import Sandbox  # noqa: E402
+from planted import PLANTED  # noqa: E402
+
+
+def follow(planted, box, rounds):
+    faulty = [planted.profile(box) for _ in range(rounds)]
+    cured = [planted.profile(box, cured=True) for _ in range(rounds)]
+    firsts = [(report["findings"] or [{"kind": "none", "seconds": 0}])[0] for report in faulty]
+    promised = median(finding["seconds"] for finding in firsts)
+    before, after = (median(report["run"]["seconds"] for report in reports)
+                     for reports in (faulty, cured))
+    return [planted.fault, ", ".join(sorted({finding["kind"] for finding in firsts})),
+            f"{promised:.3f}", f"{before - after:.3f}",
+            f"{(before - after) / promised - 1:+.0%}" if promised else ""]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=3, help="runs of each form (3)")
+    parser.add_argument("--markdown", action="store_true", help="print the table as Markdown")
+    options = parser.parse_args()
+    table = Table("Seconds that the first finding promised, and that its cure saved",
+                  ["planted fault", "first finding", "promised", "saved", "difference"])
+    for planted in PLANTED:
+        with tempfile.TemporaryDirectory(prefix="mpitap-advice-") as directory:
+            box = Sandbox(Path(directory))
+            table.rows.append(follow(planted, box, options.rounds))
+            box.close()
+    print(table.markdown() if options.markdown else table.text())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,52 @@
+"""Programs with one planted fault each, and their cures. test_advice.py checks that the first
+finding names the fault, and tests/benchmark/advice.py that the cure saves what it promised."""
+
+from dataclasses import dataclass
+from typing import Callable
+
+from harness import mpiexec, program
+
+
+@dataclass(frozen=True)
+class Planted:
+    kind: str  # of the finding that has to come first
+    fault: str
+    job: Callable[[bool], list]  # gives the command, with the cure or without
+    settings: tuple = ()
+
+    def profile(self, box, cured=False):
+        return box.profile(self.job(cured), *self.settings)
+
+
+def scenario(source, name, ranks=2):
+    """The job of a program in programs/planted/ that takes a fault's name, and "cured"."""
+    def job(cured):
+        executable = program(f"planted/{source}", relink=True, flags=["-fopenmp"])
+        return mpiexec(ranks, executable, name, *(["cured"] if cured else []))
+    return job
+
+
+def waits(kind, fault):
+    return Planted(kind, fault, scenario("waits.c", kind), ("--trace",))
+
+
+PLANTED = [
+    Planted("imbalance", "one rank has all the work", scenario("cores.c", "uneven_sleep")),
+    Planted("tiny_messages", "a message for each cell", scenario("calls.c", "tiny_messages", 1)),
+    Planted("file_access", "a file opened for each record", scenario("calls.c", "file_access", 1)),
+    Planted("setup", "a long set-up", scenario("calls.c", "setup", 1)),
+    Planted("network", "messages of 64 MiB",
+            lambda cured: mpiexec(2, program("trace/ideal.c"), "small" if cured else "bulk"),
+            ("--trace",)),
+    waits("late_sender", "a send that follows the work"),
+    waits("late_receiver", "a receive that follows the work"),
+    waits("wait_at_collective", "work in turn before a sum"),
+    waits("late_broadcast", "work on the root alone"),
+    waits("early_reduce", "work on all but the root"),
+    waits("critical_path", "serial work that holds up two sites"),
+]
+
+HEALTHY = {
+    "even work with a halo exchange": scenario("waits.c", "halo"),
+    "a warm-up, and a longer step now and then": scenario("over_time.c", "healthy"),
+}

@@ -1,0 +1,99 @@
+/* Two ranks with the same amount of work, who yet wait for each other. Work is sleep. */
+#include <mpitap.h>
+
+#include "planted/planted.h"
+
+enum { ROUNDS = 16 };
+static const double work = 0.03;
+static int value, result;
+#define WORLD MPI_COMM_WORLD
+
+/* Each passes its message on only after its work, so the other cannot start. */
+static void pass_in_turn(int rounds, double seconds) {
+  for (int round = 0; round < rounds; round++) {
+    if (round % 2 != rank) {
+      MPI_Recv(&value, 1, MPI_INT, 1 - rank, 0, WORLD, MPI_STATUS_IGNORE);
+      continue;
+    }
+    if (!cured) nap(seconds);
+    MPI_Send(&value, 1, MPI_INT, 1 - rank, 0, WORLD);
+    if (cured) nap(seconds);
+  }
+}
+
+static void late_sender(void) { pass_in_turn(ROUNDS, work); }
+
+/* Its turns are shorter than the intervals of a profile, which so cannot tell who waits. */
+static void pipeline(void) { pass_in_turn(400, 0.001); }
+
+static void late_receiver(void) {
+  for (int round = 0; round < ROUNDS; round++) {
+    if (round % 2 != rank) {
+      MPI_Ssend(&value, 1, MPI_INT, 1 - rank, 0, WORLD);
+      continue;
+    }
+    if (!cured) nap(work);
+    MPI_Recv(&value, 1, MPI_INT, 1 - rank, 0, WORLD, MPI_STATUS_IGNORE);
+    if (cured) nap(work);
+  }
+}
+
+/* The work of each round is one rank's, and the cure shares it. */
+static void work_as(const char *region, int round) {
+  mpitap_start(region);
+  nap(cured ? work / 2 : round % 2 == rank ? work : 0);
+  mpitap_stop(region);
+}
+
+/* Two pieces of work take turns to make one site wait, so that site tells the whole. */
+static void work_in_turn(int round) { work_as(round % 2 ? "physics" : "dynamics", round); }
+
+static void wait_at_collective(void) {
+  for (int round = 0; round < ROUNDS; round++) {
+    work_in_turn(round);
+    MPI_Allreduce(&value, &result, 1, MPI_INT, MPI_SUM, WORLD);
+  }
+}
+
+static void late_broadcast(void) {
+  for (int round = 0; round < ROUNDS; round++) {
+    work_in_turn(round);
+    MPI_Bcast(&value, 1, MPI_INT, round % 2, WORLD);
+  }
+}
+
+static void early_reduce(void) {
+  for (int round = 0; round < ROUNDS; round++) {
+    work_in_turn(round);
+    MPI_Reduce(&value, &result, 1, MPI_INT, MPI_SUM, 1 - round % 2, WORLD);
+  }
+}
+
+/* One piece of work makes the other rank wait at two sites, neither of which tells the whole. */
+static void critical_path(void) {
+  for (int round = 0; round < ROUNDS; round++) {
+    work_as("serial", round);
+    if (round % 2 == rank)
+      MPI_Send(&value, 1, MPI_INT, 1 - rank, 0, WORLD);
+    else if (rank == 0)
+      MPI_Recv(&value, 1, MPI_INT, 1, 0, WORLD, MPI_STATUS_IGNORE);
+    else
+      MPI_Recv(&value, 1, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
+  }
+}
+
+static void halo(void) {
+  for (int round = 0; round < ROUNDS; round++) {
+    nap(2 * work);
+    MPI_Sendrecv_replace(&value, 1, MPI_INT, 1 - rank, 0, 1 - rank, 0, WORLD, MPI_STATUS_IGNORE);
+    MPI_Allreduce(&value, &result, 1, MPI_INT, MPI_SUM, WORLD);
+  }
+}
+
+int main(int argc, char **argv) {
+  static const scenario table[] = {SCENARIO(late_sender),        SCENARIO(late_receiver),
+                                   SCENARIO(wait_at_collective), SCENARIO(late_broadcast),
+                                   SCENARIO(early_reduce),       SCENARIO(critical_path),
+                                   SCENARIO(pipeline),           SCENARIO(halo)};
+  return RUN_PLANTED(table);
+}
