@@ -43,6 +43,7 @@ function(mpitap_hot_target target)
   endif()
 endfunction()
 
+include("${PROJECT_SOURCE_DIR}/cmake/FunctionRows.cmake")
 add_subdirectory(core)
 if(MPITAP_RECORDER)
   include(ChooseMpi)

@@ -3,7 +3,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/commands/main.c")
 add_library(mpitap_cli STATIC ${sources} "${PROJECT_SOURCE_DIR}/core/base/settings.c"
                               "${PROJECT_SOURCE_DIR}/core/base/loaded_objects.c"
-            "${PROJECT_SOURCE_DIR}/core/base/record_layouts.c")
+            "${PROJECT_SOURCE_DIR}/core/base/record_layouts.c" "${PROJECT_SOURCE_DIR}/core/base/skip.c")
 mpitap_source_target(mpitap_cli)
 target_link_libraries(mpitap_cli PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
 set_property(SOURCE commands/info.c PROPERTY COMPILE_DEFINITIONS

@@ -76,7 +76,7 @@ list(REMOVE_DUPLICATES sources)
 
 set(generated "${PROJECT_BINARY_DIR}/generated")
 file(MAKE_DIRECTORY "${generated}")
-foreach(part IN ITEMS wrappers general full plain paused)
+foreach(part IN ITEMS wrappers general full plain paused streak)
   list(TRANSFORM layers REPLACE ".+" "${generated}/\\0_${part}.c" OUTPUT_VARIABLE files)
   list(APPEND wrappers ${files})
 endforeach()

@@ -112,7 +112,7 @@ static void list_components(census *everyone, profile *model) {
 static void list_ranks(const census *everyone, profile *model) {
   run_facts *facts = &model->run;
   table *hosts = table_create(0);
-  double cost = 0, life = 0;
+  double cost = 0, life = 0, clock_pairs = 0;
   facts->started_ns = INT64_MAX;
   VECTOR_EACH (rank, *everyone) {
     if (rank->started_ns < facts->started_ns) facts->started_ns = rank->started_ns;
@@ -126,6 +126,8 @@ static void list_ranks(const census *everyone, profile *model) {
     facts->seconds = fmax(facts->seconds, rank->wall_seconds);
     cost += rank->cost_seconds;
     life += rank->life_seconds;
+    clock_pairs += rank->clock_pair_seconds;
+    facts->ranks_with_sampled_cost += rank->cost_is_sampled;
     if (rank->wall_seconds - rank->row.seconds <= facts->off_seconds) continue;
     facts->off_seconds = rank->wall_seconds - rank->row.seconds;
     facts->off_by =
@@ -133,6 +135,7 @@ static void list_ranks(const census *everyone, profile *model) {
   }
   facts->nodes = (int)table_count(hosts);
   facts->cost_share = ratio(cost, life);
+  facts->clock_pair_share = ratio(clock_pairs, life * (double)model->ranks.count);
   table_destroy(hosts);
 }
 
@@ -215,6 +218,7 @@ profile *profile_build(run *source, const profile_options *options) {
   coupling_analyse(model);
   if (model->run.traced_ranks && !options->skip_trace) analyse_trace(model, options);
   if (model->trace.ideal_seconds > 0) ideal_run_is(model, model->trace.ideal_seconds);
+  explain_cost(model);
   if (!model->run.hung) find_all(model);
   adopt_reader_warnings(model);
   advise_on_lines(model);

@@ -50,7 +50,11 @@ typedef struct run_facts {
   int ranks_in_state[RANK_DIED + 1];
   rank_list missing_ranks;
   VECTOR(const char *) settings; /* "name=value", of the lowest rank */
-  double cost_share;             /* mpitap's own estimated share of the ranks' time */
+  double clock_pair_share;       /* the part of the ranks' time that one clock pair is */
+  int ranks_with_sampled_cost;
+  const char *cost_note; /* how the cost was estimated, and what would lower it */
+  bool has_cost_advice;  /* the note says more than how */
+  double cost_share;     /* mpitap's own estimated share of the ranks' time */
 } run_facts;
 
 /* One rank's main thread within its window, with recording on:
@@ -74,6 +78,7 @@ typedef struct rank_profile {
 
 typedef struct call_totals {
   uint64_t calls, bytes_sent, bytes_received, failed_polls;
+  uint64_t untimed_polls, polls_back_to_back, polls_amid_work; /* see core/profile/polls.h */
   double seconds;
   double server_seconds; /* the part of `seconds` that servers spent */
   /* The rest as a mean over the other ranks, and as a share of their time; that is NAN for

@@ -19,8 +19,9 @@ typedef struct rank_facts {
   bool selected, server, traced, whole;
   int world_size, cores;
   int64_t started_ns;
-  double wall_seconds, life_seconds, cost_seconds;
   double idle_seconds; /* of a rank that did not finish: since it last made progress */
+  double wall_seconds, life_seconds, cost_seconds, clock_pair_seconds;
+  bool cost_is_sampled;
   code_frame off_by;
   double setup_seconds, setup_mpi_seconds; /* NAN without mpitap_setup_done */
   double simulated_seconds, simulating_seconds;
@@ -70,7 +71,9 @@ double open_call_seconds(const process_view *process, const thread_view *thread)
 void rank_measure(const process_view *process, rank_facts *facts);
 
 /* cost.c: the seconds that mpitap itself has probably added to a rank. */
-double estimate_cost(const process_view *process);
+void estimate_cost(const process_view *process, rank_facts *facts);
+/* Sets the run's `cost_note`, once its calls are known. */
+void explain_cost(profile *model);
 
 /* load.c: efficiency, phases and throughput, for the job and for each component. */
 void load_analyse(const census *everyone, int cores, profile *model);

@@ -9,6 +9,7 @@
 #include "cli/launch/environment.h"
 #include "cli/support/memory.h"
 #include "cli/support/options.h"
+#include "core/base/skip.h"
 
 static const command_syntax syntaxes[] = {
     [LAUNCH_RUN] =
@@ -117,6 +118,9 @@ static int check_variables(const char *command) {
       return usage_error(command, "%s must be %s, not '%s'", entry->variable, entry->expected,
                          text);
   }
+  char why[512];
+  if (!skip_list_check(variable_text(setting_table[SETTING_SKIP].variable), why, sizeof why))
+    return usage_error(command, "%s", why);
   return STATUS_DONE;
 }
 

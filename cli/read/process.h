@@ -59,8 +59,9 @@ typedef struct process_view {
   bool damaged; /* some of its records are lost, and the run has a warning */
 
   const char *program, *command, *mpi, *version; /* "" if not recorded */
-  const char *component;                         /* NULL unless the user named it */
-  VECTOR(const char *) settings;                 /* "name=value", the last for each name */
+  const char *skipped;           /* the functions that it called under --skip, or NULL */
+  const char *component;         /* NULL unless the user named it */
+  VECTOR(const char *) settings; /* "name=value", the last for each name */
   VECTOR(const note_record *) notes;
   VECTOR(const anchor_record *) anchors;
   VECTOR(uint32_t) modules;                          /* by id: its number in the run's symbols */

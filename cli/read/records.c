@@ -50,6 +50,7 @@ static bool add_text(process_view *process, const text_record *record) {
     case TEXT_COMPONENT: process->component = record->text[0] ? record->text : NULL; return true;
     case TEXT_MPI: process->mpi = record->text; return true;
     case TEXT_VERSION: process->version = record->text; return true;
+    case TEXT_SKIPPED: process->skipped = record->text; return true;
     case TEXT_SETTING: return add_setting(process, record->text);
   }
   RUN_WARN_SKIPPED(process->node->run, "texts of kind %u", record->key);

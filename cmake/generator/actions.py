@@ -11,6 +11,7 @@ from typing import Dict, NamedTuple, Sequence
 class Action(NamedTuple):
     kind: str  # a function_kind
     tracked: bool = False  # it keeps tables up to date, even while recording is off
+    skippable: bool = False  # core/base/skip.c knows these actions by name
     before: Sequence[str] = ()
     describe: str = ""  # tells plugins what the arguments say
     during: Sequence[str] = ()  # when the call is on record as open
@@ -279,5 +280,6 @@ _LIFE = {
     "abort": Action("OTHER", tracked=True, during=_ABORTING, nested=_ABORTING),
 }
 
-ACTIONS: Dict[str, Action] = {"timed": Action("OTHER"), "local": Action("LOCAL"),
+ACTIONS: Dict[str, Action] = {"timed": Action("OTHER"), "local": Action("LOCAL", skippable=True),
+                              "timed_local": Action("OTHER", skippable=True),
                               **_MESSAGES, **_REQUESTS, **_HANDLES, **_TRANSFERS, **_LIFE}

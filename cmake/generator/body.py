@@ -8,11 +8,13 @@ from typing import Dict, List, NamedTuple, Sequence
 
 from functions import Function
 
-FORMS = ("general", "full", "plain", "paused")
+FORMS = ("general", "full", "plain", "paused", "streak")
 
 
 def forms_of(function: Function) -> Sequence[str]:
-    return FORMS if function.hot else FORMS[:1]
+    if not function.hot:
+        return FORMS[:1]
+    return FORMS if function.action.kind == "POLL" else FORMS[:-1]
 
 
 class Argument(NamedTuple):
@@ -135,6 +137,7 @@ def _outcome(call: Call) -> List[str]:
         failed = _steps(call, f"likely(error == MPI_SUCCESS && {action.nothing_found})")[0]
         lines = _when(failed, [*_steps(call, *action.after_nothing), *_hooked(after),
                                "call_close_failed_poll(self);", _leave(call)])
+        lines.append("call_stop_polling(self);")
     # Without a request, a status says what the call itself found, received or read.
     told = "status" in roles and not {"request", "requests"} & roles
     status = "if (error == MPI_SUCCESS) describe_status(&hooks->call, {status});" if told else ""
@@ -172,14 +175,18 @@ def body(call: Call, form: str) -> List[str]:
 
 def choice_of_body(call: Call, symbol: str, bodies: Dict[str, str]) -> List[str]:
     """The statements of an exported routine. `bodies` has the name of each form that it has."""
-    origin = f"&{symbol}_entry, CALLER, STACK_ADDRESS"
-    general = f"return {bodies['general']}({call.passed});"
+    action, origin = call.function.action, f"&{symbol}_entry, CALLER, STACK_ADDRESS"
+
+    def pass_to(member: str) -> str:
+        return f"return ((__typeof__({symbol}) *)PEEK({symbol}_entry.{member}))({call.passed});"
+
+    lines = [f"if (PEEK({symbol}_entry.bypass)) {pass_to('bypass')}"] if action.skippable else []
     if len(bodies) == 1:
-        return [f"call_hand_over({origin});", general]
-    targets = {"NONE": f"((__typeof__({symbol}) *)PEEK({symbol}_entry.next))",
-               **{form.upper(): bodies[form] for form in FORMS[1:]}}
-    action = call.function.action
-    traits = f"{int(action.tracked)}, {int(action.kind == 'LOCAL')}"
-    return [f"const body_form form = call_choose_body({origin}, {traits});",
-            *(f"if (form == BODY_{form}) return {target}({call.passed});"
-              for form, target in targets.items()), general]
+        lines.append(f"call_hand_over({origin});")
+    else:
+        traits = f"{int(action.tracked)}, FUNCTION_{action.kind}"
+        lines += [f"const body_form form = call_choose_body({origin}, {traits});",
+                  f"if (form == BODY_NONE) {pass_to('next')}",
+                  *(f"if (form == BODY_{form.upper()}) return {name}({call.passed});"
+                    for form, name in bodies.items() if form != "general")]
+    return [*lines, f"return {bodies['general']}({call.passed});"]

@@ -68,7 +68,8 @@ class Layer:
         top = ['#include "core/mpi/entry/wrapper.h"', f"#define LAYER {self._name}_layer",
                "extern HIDDEN const layer_tables LAYER;"]
         top += [] if self._name == "c" else ['#include "fortran/constants.h"']
-        parts = {part: _source(f"#define COMPILING_{part.upper()}", *top, *lines)
+        macros = {form: f"COMPILED_FORM BODY_{form.upper()}" for form in FORMS[1:]}
+        parts = {part: _source(f"#define {macros.get(part, 'STEPS_ARE_CALLED')}", *top, *lines)
                  for part, lines in self._lines.items()}
         parts.update(pmpi=self._pmpi_source(), piggyback=_source(*self._piggyback.lines()))
         return {f"{self._name}_{part}.c": text for part, text in parts.items()}

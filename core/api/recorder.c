@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -18,7 +19,8 @@
 #include "core/sample/sampler.h"
 #include "core/store/heartbeat.h"
 
-static const double poll_gap_seconds = 2e-6;
+/* A loop that does nothing but poll leaves gaps of one or two clock pairs, mostly the wrapper's. */
+enum { POLL_GAP_CLOCK_PAIRS = 6 };
 
 static const launch *attached_to;
 
@@ -90,7 +92,8 @@ void recorder_attach(const launch *found, uint32_t thread) {
     this_process->main_thread = thread;
     describe_process(this_process);
     describe_program();
-    poll_gap_ticks = (uint64_t)(poll_gap_seconds * clock_rate(&this_process->first_anchor));
+    poll_gap_ticks = (uint64_t)(POLL_GAP_CLOCK_PAIRS * this_process->clock_pair_ticks);
+    if (getenv("TEST_SLOW_POLLS")) poll_gap_ticks = UINT32_MAX;
     process_stamp();
     store_attach(config_text(SETTING_OUTPUT), found, (write_mode)config_integer(SETTING_WRITE),
                  thread);

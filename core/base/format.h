@@ -205,7 +205,8 @@ typedef enum text_key {
   TEXT_COMPONENT,   /* only if the user named it */
   TEXT_MPI,         /* such as "MPICH 4.0.2" */
   TEXT_VERSION,     /* mpitap's */
-  TEXT_SETTING      /* "trace_limit=20G"; one for each setting */
+  TEXT_SETTING,     /* "trace_limit=20G"; one for each setting */
+  TEXT_SKIPPED      /* "MPI_Pack, MPI_Type_size": the functions that were called, but skipped */
 } text_key;
 
 /* A later text replaces an earlier one with its key, or for a setting, with its name. Strings in

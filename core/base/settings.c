@@ -32,6 +32,8 @@ const setting setting_table[SETTING_COUNT] = {
      "ends the set-up after so long, or when that region first opens"},
     {"callers", PREFIX "CALLERS", "callers", TYPE_INTEGER, "N", "1", 1, MOST_CALLERS,
      "a whole number from 1 to 32", "stack frames that make a call site"},
+    {"skip", PREFIX "SKIP", "skip", TEXT("LIST", ""),
+     "local MPI functions not to record, as in MPI_Type_*,MPI_Pack"},
     {"write", PREFIX "WRITE", "write", TYPE_CHOICE, "auto|instant|buffered", "auto", 0, 0,
      "auto, instant or buffered", "how the run is written; auto buffers on network file systems"},
     {"flush", PREFIX "FLUSH", "flush", SECONDS("30"), "seconds between flushes"},

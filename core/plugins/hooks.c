@@ -110,7 +110,7 @@ hook_site *hooks_for_site(thread *self, const function_info *function, call_bind
     return caller ? prepare(&state->uncached, function, BINDING_CXX, caller, self->recording)
                   : NULL;
   }
-  if (cached && !state->cached) state->cached = store_allocate(sizeof(hook_site[CACHE_SLOTS]));
+  if (cached && !state->cached) state->cached = store_allocate(sizeof(hook_site[SITE_SLOTS]));
   hook_site *hooks = &state->uncached;
   if (cached && state->cached)
     hooks = &state->cached[site_slot_of(&self->sites, caller) - self->sites.cache];

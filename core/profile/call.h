@@ -9,21 +9,31 @@
 
 #include "core/profile/thread.h"
 
-#ifdef COMPILING_GENERAL
+#ifdef STEPS_ARE_CALLED
 #define STEP static NOINLINE __attribute__((unused))
 #else
 #define STEP INLINE
 #endif
 
-#if defined(COMPILING_PLAIN)
-enum { IS_QUICK = true, IS_PLAIN = true, IS_PAUSED = false };
-#elif defined(COMPILING_PAUSED)
-enum { IS_QUICK = true, IS_PLAIN = true, IS_PAUSED = true };
-#elif defined(COMPILING_FULL)
-enum { IS_QUICK = true, IS_PLAIN = false, IS_PAUSED = false };
-#else
-enum { IS_QUICK = false, IS_PLAIN = false, IS_PAUSED = false };
+typedef enum body_form {
+  BODY_NONE,
+  BODY_GENERAL,
+  BODY_FULL,
+  BODY_PLAIN,
+  BODY_PAUSED,
+  BODY_STREAK
+} body_form;
+
+#ifndef COMPILED_FORM
+#define COMPILED_FORM BODY_GENERAL
 #endif
+
+enum {
+  IS_QUICK = COMPILED_FORM >= BODY_FULL,
+  IS_PLAIN = COMPILED_FORM >= BODY_PLAIN,
+  IS_PAUSED = COMPILED_FORM == BODY_PAUSED,
+  IS_STREAK = COMPILED_FORM == BODY_STREAK
+};
 
 INLINE bool is_recording(const thread *self) { return IS_QUICK ? !IS_PAUSED : self->recording; }
 INLINE bool is_tracing(const thread *self) { return !IS_PLAIN && self->tracing; }
@@ -41,11 +51,12 @@ INLINE void call_release(void) { this_thread.inside = 0; }
 STEP void call_open(thread *self, site *where) {
   call_count(where);
   self->site = where;
-  self->record->site = where->id;
+  if (!IS_STREAK) self->record->site = where->id;
 }
 
 /* The arguments that say what the call waits for, as the program gave them. */
 INLINE void call_about(thread *self, uint64_t handle, int peer, int tag) {
+  if (IS_STREAK) return;
   thread_record *record = self->record;
   record->handle = handle;
   record->peer = peer;
@@ -59,10 +70,13 @@ INLINE void call_about_receive(thread *self, int source, int tag) {
 
 INLINE uint64_t call_clock(void) { return IS_QUICK ? clock_counter_ticks() : clock_ticks(); }
 
-STEP void call_start(thread *self) { PUBLISH(self->record->entered_at, call_clock()); }
+STEP void call_start(thread *self) {
+  if (!IS_STREAK) PUBLISH(self->record->entered_at, call_clock());
+}
 
 /* While nothing wants its time, a call keeps only its start, which shows where a rank hangs. */
 STEP void call_stop(thread *self) {
+  if (IS_STREAK) return;
   uint64_t now = IS_PAUSED ? self->record->entered_at : call_clock();
   self->left_at = now;
   self->ticks = ticks_between(self->record->entered_at, now);
@@ -100,34 +114,11 @@ INLINE bool call_follows_poll(const thread *self) {
   return self->record->polled_at > self->record->left_at;
 }
 
-/* In place of call_close, for a poll that found nothing. Polling back to back is waiting, so the
- * short gap since the last such poll counts with this one. */
-STEP void call_close_failed_poll(thread *self) {
-  thread_record *record = self->record;
-  uint64_t ticks = self->ticks, entered = record->entered_at, left = self->left_at;
-  if (likely(call_follows_poll(self))) {
-    uint64_t gap = entered - self->gap_from;
-    if (gap < poll_gap_ticks) ticks += gap;
-  } else {
-    record->polling_since = entered;
-    self->polled_ticks = 0;
-  }
-  record->polled_at = self->gap_from = left;
-  call_add_ticks(self, ticks);
-  if (is_recording(self)) {
-    call_keep_longest(self);
-    self->site->record->failed_polls++;
-    self->polled_ticks += ticks;
-  }
-  if (is_tracing(self)) trace_failed_poll(&self->trace, self->site->id, entered, left, ticks);
-  call_end(record);
-}
-
 /* The time to share among the partners of the open call: its own, and that of the run of failed
  * polls that it ends. */
 INLINE uint64_t call_waited(const thread *self) {
   if (!is_recording(self)) return 0;
-  return self->ticks + (unlikely(call_follows_poll(self)) ? self->polled_ticks : 0);
+  return self->ticks + (unlikely(call_follows_poll(self)) ? self->polls.ticks : 0);
 }
 
 #endif

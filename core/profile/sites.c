@@ -22,9 +22,10 @@ void sites_prepare(site_table *table, arena *records) {
 
 /* Only the keys go, since a signal handler may get here while a wrapper holds a slot. */
 void sites_empty_cache(site_table *table) {
-  for (int slot = 0; table->has_cached && slot < CACHE_SLOTS; slot++)
-    table->cache[slot].caller = NULL;
-  table->has_cached = false;
+  for (; table->used_pages; table->used_pages &= table->used_pages - 1) {
+    site_slot *page = &table->cache[(size_t)__builtin_ctz(table->used_pages) * SITE_PAGE];
+    for (int slot = 0; slot < SITE_PAGE; slot++) page[slot].caller = NULL;
+  }
   table->recording = process_is_recording();
 }
 
@@ -165,8 +166,9 @@ static stack_walk walk_stack(site_table *table, const void *caller, bool through
 }
 
 static site *cache(site_table *table, const void *entry, const void *caller, site *found) {
-  *site_slot_of(table, caller) = (site_slot){caller, entry, found, NULL};
-  table->has_cached = true;
+  site_slot *slot = site_slot_of(table, caller);
+  table->used_pages |= 1U << (slot - table->cache) / SITE_PAGE;
+  *slot = (site_slot){caller, entry, found, NULL};
   return found;
 }
 

@@ -33,10 +33,14 @@ typedef struct site_slot {
   struct hook_site *hooks; /* for core/mpi; null unless a plugin wants these calls */
 } site_slot;
 
+/* Sites within 16 KiB of code do not share a slot. */
+enum { SITE_SLOTS = 2048, SITE_PAGE = 64 };
+
 /* One thread's sites. */
 typedef struct site_table {
-  site_slot cache[CACHE_SLOTS];
-  bool has_cached, recording;
+  site_slot cache[SITE_SLOTS];
+  uint32_t used_pages; /* a bit for each SITE_PAGE slots, so that unused memory is never touched */
+  bool recording;
   map by_key; /* sites, sizes and the roles of frames */
   uint32_t count;
   arena *records;
@@ -62,7 +66,7 @@ void sites_prepare(site_table *table, arena *records);
 void sites_empty_cache(site_table *table);
 
 INLINE site_slot *site_slot_of(site_table *table, const void *caller) {
-  return &table->cache[((uintptr_t)caller >> 2) % CACHE_SLOTS];
+  return &table->cache[((uintptr_t)caller >> 3) % SITE_SLOTS];
 }
 
 /* The slot is stale unless the thread is current. */

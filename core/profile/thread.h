@@ -3,9 +3,19 @@
 #ifndef MPITAP_CORE_PROFILE_THREAD_H
 #define MPITAP_CORE_PROFILE_THREAD_H
 
+#include "core/profile/preemption.h"
 #include "core/profile/region_tree.h"
 #include "core/profile/tallies.h"
 #include "core/trace/trace.h"
+
+/* A run of failed polls: see polls.h. */
+typedef struct poll_run {
+  uint64_t untimed_left, granted; /* of the batch */
+  uint64_t length, ticks;
+  uint64_t own_ticks, period; /* of the last timed poll; the period includes the gap before it */
+  bool is_amid_work;
+  cpu_use watched_since; /* in a long run */
+} poll_run;
 
 typedef struct thread {
   /* What the process was doing as of `epoch`. It holds still for the length of a call. */
@@ -15,14 +25,14 @@ typedef struct thread {
   bool counting; /* messages are traced, or else counted so that the trace stays in step */
 
   thread_record *record;
-  site *site;            /* of the open call */
-  uint64_t left_at;      /* when MPI returned from it */
-  uint64_t ticks;        /* and how long it took */
-  uint64_t gap_from;     /* end of the last failed poll, if no region has opened or closed since */
-  uint64_t polled_ticks; /* in this run of failed polls */
-  uint64_t mpi_ticks;    /* the sum of its regions'; the helper thread reads it */
+  site *site;         /* of the open call */
+  uint64_t left_at;   /* when MPI returned from it */
+  uint64_t ticks;     /* and how long it took */
+  uint64_t gap_from;  /* end of the last failed poll, if no region has opened or closed since */
+  uint64_t mpi_ticks; /* the sum of its regions'; the helper thread reads it */
 
   /* Only the module that declares each of these types changes it. */
+  poll_run polls;
   trace_writer trace;
   region_tree regions;
   site_table sites;

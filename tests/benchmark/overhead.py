@@ -9,17 +9,19 @@ import sys
 import tempfile
 from pathlib import Path
 
-from recorder import front, jobs, sampling, space, timing
+from recorder import counts, front, jobs, sampling, space, timing
 from recorder.builds import BINDINGS, Build, Failure, build_for_debians_mpis
 from recorder.plan import MODES, Plan, Tool
 
 SECTIONS = {
+    "instructions": counts.instructions, "mixed": timing.mixed,
     "calls": timing.calls, "timers": timing.timers, "messages": timing.messages,
     "piggyback": timing.piggyback, "trace": space.trace, "memory": space.memory,
     "front": front.costs, "startup": jobs.startup, "applications": jobs.applications,
     "sampling": sampling.cost, "routines": sampling.agreement,
 }
-CASES = [*timing.CALLS, *timing.TIMERS, *timing.MESSAGES, *timing.PIGGYBACKS, *jobs.APPLICATIONS]
+CASES = [*timing.CALLS, *timing.MIXED,
+         *timing.TIMERS, *timing.MESSAGES, *timing.PIGGYBACKS, *jobs.APPLICATIONS]
 EXAMPLE = """a quick look at one build:
   %(prog)s calls --build build/mpich --case send,exchange --tool profiled,traced --binding c"""
 

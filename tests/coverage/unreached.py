@@ -22,7 +22,7 @@ LEFT_OUT = {"aborts.c"}
 def covered_files(build):
     """gcov's record of each source and header, for each object of the MPI layers."""
     for notes in sorted(build.glob("CMakeFiles/mpitap_layers.dir/**/*.gcno")):
-        if not notes.name.endswith(("_wrappers.c.gcno", "_carriers.c.gcno")):
+        if not notes.name.endswith(("_wrappers.c.gcno", "_piggyback.c.gcno")):
             output = subprocess.run(["gcov", "--json-format", "--stdout", notes], check=True,
                                     capture_output=True).stdout
             yield from json.loads(output)["files"]

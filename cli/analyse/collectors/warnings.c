@@ -78,6 +78,9 @@ static void add_losses(warning_sums *all, const process_view *process) {
   for (size_t i = 0; i < COUNT_OF(losses); i++) {
     if (record->losses & losses[i].loss) add(all, process->rank, ABOUT_LOSS, "%s", losses[i].text);
   }
+  if (process->skipped)
+    add(all, process->rank, ABOUT_LOSS,
+        "--skip left out the calls of %s; their time counts as outside MPI", process->skipped);
   if (record->discarded_at)
     add(all, process->rank, ABOUT_LOSS,
         "MPI_Pcontrol(2) discarded what had been recorded before it");

@@ -158,6 +158,7 @@ static void print_origin(text_layout *sheet, const profile *model) {
                    human_date(facts->started_ns).text, human_count((uint64_t)facts->nodes).text,
                    plural((uint64_t)facts->nodes), *facts->mpi ? " with " : "", facts->mpi,
                    human_percent(facts->cost_share).text);
+  if (facts->has_cost_advice) layout_paragraph(sheet, STYLE_FAINT, "", "%s", facts->cost_note);
 }
 
 static void print_diagnoses(text_layout *sheet, const profile *model, size_t most) {

@@ -46,6 +46,8 @@ static void fill_run(cell *row, const void *item) {
     char *name = setting_name(*setting);
     PUT_TEXT(settings, name, setting_value(*setting), NULL)->owned = name;
   }
+  PUT_TEXT(row, "cost_note", facts->cost_note,
+           "how the cost was estimated, and what would lower it", "about that cost");
 }
 
 DEFINE_TABLE(run, NULL, "The run as a whole.", SINGLE_OF(profile, run), fill_run);

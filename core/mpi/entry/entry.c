@@ -7,9 +7,11 @@
 #include <string.h>
 
 #include "core/api/recorder.h"
+#include "core/base/config.h"
 #include "core/base/copies.h"
 #include "core/base/linkage.h"
 #include "core/base/message.h"
+#include "core/base/skip.h"
 #include "core/mpi/entry/mpi_mismatch.h"
 #include "core/mpi/entry/other_tools.h"
 #include "core/plugins/loading.h"
@@ -58,6 +60,23 @@ static bool takes_wide_integers(const entry_point *entry) {
   return true;
 }
 
+/* Also adds the function to the list in the run. */
+static bool is_skipped(const entry_point *entry) {
+  static bool listed[MOST_FUNCTIONS];
+  static char names[8192];
+  if (process_disabled || !process_start()) return false;
+  STORE_LOCKED;
+  const char *list = config_text(SETTING_SKIP), *name = function_table[entry->function].name;
+  char why[512];
+  if (!skip_list_check(list, why, sizeof why)) say_once("skip", "%s", why);
+  if (!entry->routine || !skip_list_has(list, name)) return false; /* 0 is MPI_Pcontrol's */
+  if (listed[entry->function]) return true;
+  size_t used = strlen(names);
+  snprintf(names + used, sizeof names - used, "%s%s", used ? ", " : "", name);
+  process_text(TEXT_SKIPPED, names);
+  return listed[entry->function] = true;
+}
+
 void *entry_resolve(entry_point *entry, const layer_tables *layer) {
   KEEP_ERRNO;
   static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -70,9 +89,10 @@ void *entry_resolve(entry_point *entry, const layer_tables *layer) {
     say("the program calls %s, which its MPI library does not have", entry->symbol);
     _Exit(127);
   }
-  POKE(entry->is_left_alone, takes_wide_integers(entry));
-  if (piggyback_size && !PEEK(entry->is_left_alone))
+  bool is_left_alone = takes_wide_integers(entry) || is_skipped(entry);
+  if (piggyback_size && !is_left_alone)
     next = piggyback_divert(*layer->piggyback_routines, entry->routine, next);
-  POKE(entry->next, next);
+  if (is_left_alone) POKE(entry->bypass, next);
+  PUBLISH(entry->next, next);
   return next;
 }

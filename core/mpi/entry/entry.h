@@ -8,20 +8,19 @@
 
 /* Its name is held in place so that it needs no relocation. */
 typedef struct entry_point {
-  void *next; /* set at the first call */
-  const void
-      *caller_in_mpi; /* a place in MPI itself that calls it, so that nested calls are quick */
-  uint16_t function;  /* index in function_table */
-  uint16_t routine;   /* index in its layer's tables */
+  void *next;                /* set at the first call */
+  const void *caller_in_mpi; /* a place in MPI that calls it: see nesting.c */
+  void *bypass;      /* the same as `next`, if its calls are only passed on, as under --skip */
+  uint16_t function; /* index in function_table */
+  uint16_t routine;  /* index in its layer's tables */
   uint8_t binding;
-  bool is_left_alone; /* its calls are passed on, and not counted */
-  char symbol[58];
+  char symbol[59];
 } entry_point;
 
 COLD void *entry_resolve(entry_point *entry, const layer_tables *layer);
 
 INLINE void *entry_next(entry_point *entry, const layer_tables *layer) {
-  void *next = PEEK(entry->next);
+  void *next = ACQUIRE(entry->next);
   return likely(next) ? next : entry_resolve(entry, layer);
 }
 

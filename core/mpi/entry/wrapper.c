@@ -43,7 +43,7 @@ const site_slot *call_enter(const layer_tables *layer, bool tracked) {
   const void *caller = this_thread.caller;
   uintptr_t stack = this_thread.stack;
   entry_next(entry, layer);
-  if ((!tracked && PEEK(calls_unwanted)) || PEEK(entry->is_left_alone)) return NULL;
+  if ((!tracked && PEEK(calls_unwanted)) || PEEK(entry->bypass)) return NULL;
   if (likely(!this_thread.inside)) {
     this_thread.inside = stack;
     SIGNAL_FENCE();

@@ -6,8 +6,9 @@
  *   full     has the steps inlined. It needs a cached site, the cycle counter, and recording on.
  *   plain    is the same, less all that only a trace, a plugin or a lock needs.
  *   paused   is the plain one for when recording is off.
+ *   streak   is the plain one without the clock, for a poll in a long run: see polls.h.
  *
- * The last three are the quick bodies, which only the functions marked + in functions.txt have. */
+ * The last four are the quick bodies, which only the functions marked + in functions.txt have. */
 #ifndef MPITAP_CORE_MPI_ENTRY_WRAPPER_H
 #define MPITAP_CORE_MPI_ENTRY_WRAPPER_H
 
@@ -16,12 +17,11 @@
 #include "core/mpi/entry/lifecycle.h"
 #include "core/mpi/entry/nesting.h"
 #include "core/plugins/descriptions.h"
+#include "core/profile/polls.h"
 
 #define WRAPPER EXPORT OPENS_CALLS
 #define BODY HIDDEN OPENS_CALLS
 #define LOADED __attribute__((unused)) const
-
-typedef enum body_form { BODY_NONE, BODY_GENERAL, BODY_FULL, BODY_PLAIN, BODY_PAUSED } body_form;
 
 typedef struct wrapper_state {
   uint64_t quick_epoch;     /* the epoch in which the thread may use quick bodies */
@@ -41,7 +41,7 @@ INLINE void call_hand_over(entry_point *entry, const void *caller, uintptr_t sta
 /* Gives BODY_NONE for a call that is to be passed on untouched. `tracked` is true for a function
  * that keeps tables up to date while recording is off. */
 INLINE body_form call_choose_body(entry_point *entry, const void *caller, uintptr_t stack,
-                                  bool tracked, bool local) {
+                                  bool tracked, function_kind kind) {
   if (!tracked && unlikely(PEEK(calls_unwanted)) && likely(PEEK(entry->next))) return BODY_NONE;
   if (unlikely(this_thread.inside)) {
     if (likely(PEEK(entry->caller_in_mpi) == caller)) return BODY_NONE;
@@ -52,7 +52,9 @@ INLINE body_form call_choose_body(entry_point *entry, const void *caller, uintpt
     const site_slot *slot = this_thread.slot = site_slot_of(&this_thread.self->sites, caller);
     const wrapper_state *state = wrappers_of(this_thread.self);
     if (site_slot_holds(slot, entry, caller) && likely(state->quick_epoch == PEEK(process_epoch))) {
-      uint8_t form = local ? state->local_form : state->form;
+      uint8_t form = kind == FUNCTION_LOCAL ? state->local_form : state->form;
+      if (kind == FUNCTION_POLL && form == BODY_PLAIN && polls_are_in_streak(this_thread.self))
+        return BODY_STREAK;
       return likely(form == BODY_PLAIN) ? BODY_PLAIN : form == BODY_FULL ? BODY_FULL : BODY_PAUSED;
     }
     call_release();

@@ -88,15 +88,16 @@ class Build:
     def plugin(self, name: str) -> Path:
         return self._compile("C", f"{name}.so", ["-shared", "-fPIC", PROGRAMS / f"{name}.c"])
 
-    def worker(self, loops: str, binding: str) -> Path:
+    def worker(self, loops: str, binding: str, main: str = "worker") -> Path:
         """The worker with the loops "calls" or "timers". Only the latter is linked to mpitap."""
-        link: list[str | Path] = [self._compile("C", "worker.o", ["-c", PROGRAMS / "worker.c"]),
+        link: list[str | Path] = [self._compile("C", f"{main}.o", ["-c", PROGRAMS / f"{main}.c"]),
                                   "-rdynamic", "-ldl"]
         if loops == "timers":
             link += [self.library, f"-Wl,-rpath,{self.library.parent}"]
-        name = f"{loops}-{binding}"
+        name = f"{loops}-{binding}" if main == "worker" else f"{main}-{binding}"
         if binding == "c":
-            return self._compile("C", name, [PROGRAMS / f"{loops}.c", *link])
+            mixed = [PROGRAMS / "mixed.c"] if loops == "calls" else []
+            return self._compile("C", name, [PROGRAMS / f"{loops}.c", *mixed, *link])
         source = PROGRAMS / ("calls.F90" if loops == "calls" else "timers.f90")
         choice = ["-DF08"] if binding == "f08" else []
         return self._compile("Fortran", name, [*choice, PROGRAMS / "loop.f90", source, *link])

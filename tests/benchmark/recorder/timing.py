@@ -24,6 +24,11 @@ CALLS = {
     "test": Case("failed Test", "test"),
     "iprobe": Case("failed Iprobe", "iprobe"),
 }
+MIXED = {
+    "datatype": Case("Type_vector/commit/free", "datatype", calls=3),
+    "sweep": Case("send, cache swept", "sweep", calls=256),
+    "updates": Case("Testany amid updates", "updates"),
+}
 TIMERS = {
     "handle": Case("by handle", "handle"),
     "name": Case("by name", "name"),
@@ -86,6 +91,21 @@ def calls(plan: Plan) -> Iterator[Table]:
             table.rows.append([tool.name, *(f"{time:.1f} ({(time - bare) / pair:+.2f})"
                                             for time, bare in times)])
         yield table
+
+
+def mixed(plan: Plan) -> Iterator[Table]:
+    cases = [MIXED[name] for name in plan.cases(MIXED)]
+    if not cases:
+        return
+    tools = tools_for(plan, "c")
+    best = best_batches(plan, plan.build.worker("calls", "c"), tools, cases)
+    table = Table(f"{plan.build.title}, C: ns a call with the program's own work (added)",
+                  ["tool", *(case.title for case in cases)])
+    for tool in tools:
+        times = [(best[tool.name, case], best[BARE.name, case]) for case in cases]
+        table.rows.append([tool.name, *(f"{time:.1f} ({time / bare - 1:+.1%})"
+                                        for time, bare in times)])
+    yield table
 
 
 def timers(plan: Plan) -> Iterator[Table]:

@@ -1,7 +1,7 @@
 #include "tests/unit/core/driver.h"
 
 #include "core/api/recorder.h"
-#include "core/profile/call.h"
+#include "core/profile/polls.h"
 #include "core/profile/tallies.h"
 #include "core/profile/thread_pool.h"
 #include "core/profile/window.h"

@@ -88,6 +88,17 @@ TEST_F(Load, TheCostGrowsWithTheCallsAndTakesInStartUp) {
   EXPECT_THAT(analyse().run.cost_share, AllOf(testing::Gt(0.11), testing::Lt(0.16)));
 }
 
+TEST_F(Load, AHighCostNamesItsCallsAndWhatCanBeSkipped) {
+  FakeRank &rank = add_rank(10);
+  rank.record.clock_pair_ticks = 20;
+  rank.main().calls("MPI_Type_size", FUNCTION_LOCAL, 0, 50000000);  // 1.5% of the run
+  EXPECT_STREQ(analyse().run.cost_note, "The cost comes from a price for each call.");
+  rank.main().calls("MPI_Send", FUNCTION_SEND, 1, 50000000);
+  EXPECT_THAT(
+      analyse().run.cost_note,
+      testing::HasSubstr("MPI_Send, MPI_Type_size. --skip MPI_Type_size would save about 1.5%"));
+}
+
 TEST_F(Load, RequestsTracesTimersAndPluginsEachAddToTheCost) {
   FakeRank &rank = add_rank(10);
   rank.record.clock_pair_ticks = 20;
@@ -374,6 +385,18 @@ TEST_F(Findings, ComeInTheOrderOfTheirSeconds) {
   analyse();
   EXPECT_THAT(finding_kinds(), ElementsAre("polling", "file_access", "tiny_messages"));
   EXPECT_EQ(model->sizes.items[0].bytes_up_to, 8U);
+}
+
+TEST_F(Findings, PollsAmidWorkAreACostAndTheOthersAreWaiting) {
+  FakeThread &thread = add_rank(10).main();
+  site_record &waits = thread.calls("MPI_Test", FUNCTION_POLL, 1, 5000);
+  waits.failed_polls = waits.polls_back_to_back = 4990;
+  site_record &works = thread.calls("MPI_Testany", FUNCTION_POLL, 2, 5000);
+  works.failed_polls = works.polls_amid_work = 4990;
+  analyse();
+  ASSERT_THAT(finding_kinds(), ElementsAre("progress_polling", "polling"));
+  EXPECT_THAT(model->findings.items[0].text, testing::HasSubstr("MPI_Testany"));
+  EXPECT_NEAR(model->findings.items[0].seconds, 2, close_to);
 }
 
 TEST_F(Findings, SmallMessagesThatAreSlowAreNoFlood) {
