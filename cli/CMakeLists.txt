@@ -49,13 +49,15 @@ mpitap_optional_library(JANSSON HEADER jansson.h LIBRARY jansson PACKAGE libjans
 mpitap_optional_library(ZSTD HEADER zstd.h LIBRARY zstd PACKAGE libzstd-dev FOR "packed runs")
 
 file(GLOB page_files CONFIGURE_DEPENDS formats/html/page/*)
-add_custom_command(
-  OUTPUT page.c
-  COMMAND "${CMAKE_COMMAND}" "-DPAGE=${CMAKE_CURRENT_SOURCE_DIR}/formats/html/page/page.html"
-          -DOUTPUT=page.c -P "${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake"
-  DEPENDS ${page_files} "${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake"
-  VERBATIM)
-target_sources(mpitap_cli PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/page.c")
+foreach(page page scaling)
+  add_custom_command(
+    OUTPUT ${page}.c
+    COMMAND "${CMAKE_COMMAND}" "-DPAGE=${CMAKE_CURRENT_SOURCE_DIR}/formats/html/page/${page}.html"
+            -DOUTPUT=${page}.c -P "${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake"
+    DEPENDS ${page_files} "${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake"
+    VERBATIM)
+  target_sources(mpitap_cli PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${page}.c")
+endforeach()
 mpitap_optional_library(OTF2 HEADER otf2/otf2.h LIBRARY open-trace-format2 otf2
                         PACKAGE libopen-trace-format2-dev FOR "OTF2 export")
 include(formats/perfetto/Perfetto.cmake)

@@ -1,9 +1,10 @@
 # Script: cmake -DPAGE=page.html -DOUTPUT=page.c -P EmbedPage.cmake
 #
 # Puts the style sheets and scripts that a page names into the page itself, and writes the result
-# as two C strings: the text before the word RUN_DATA, and the text after it.
+# as two C strings, named after the page: the text before the word RUN_DATA, and the text after it.
 cmake_minimum_required(VERSION 3.16)
 get_filename_component(folder "${PAGE}" DIRECTORY)
+get_filename_component(stem "${PAGE}" NAME_WE)
 file(READ "${PAGE}" page)
 
 function(inline pattern element)
@@ -26,5 +27,5 @@ string(REPLACE "\\" "\\\\" page "${page}")
 string(REPLACE "\"" "\\\"" page "${page}")
 string(REPLACE "?" "\\?" page "${page}") # no trigraphs
 string(REPLACE "\n" "\\n\"\n\"" page "${page}")
-string(REPLACE "RUN_DATA" "\";\nconst char page_after_data[] =\n\"" page "${page}")
-file(WRITE "${OUTPUT}" "#include \"cli/formats/html/page.h\"\nconst char page_before_data[] =\n\"${page}\";\n")
+string(REPLACE "RUN_DATA" "\";\nconst char ${stem}_after_data[] =\n\"" page "${page}")
+file(WRITE "${OUTPUT}" "#include \"cli/formats/html/page.h\"\nconst char ${stem}_before_data[] =\n\"${page}\";\n")

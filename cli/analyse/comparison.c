@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "cli/analyse/likeness.h"
 #include "cli/analyse/site_pairs.h"
 
 /* The row with this key, which is added if it is new. `keys` numbers the rows. */
@@ -36,21 +37,8 @@ static void finish_rows(change_list *rows) {
 
 /* ---- Components ---- */
 
-static bool has_component(const profile *model, const char *name) {
-  VECTOR_EACH (component, model->components) {
-    if (!strcmp(component->name, name)) return true;
-  }
-  return false;
-}
-
-/* A component's name in the comparison. Names default to the executable's, which may well differ
- * between two builds: so one that is gone, where a new one stands, is taken for that one. */
 static const char *common_name(const comparison *result, int side, uint32_t index) {
-  const profile *before = result->runs[BEFORE], *after = result->runs[AFTER];
-  const char *name = result->runs[side]->components.items[index].name;
-  if (side == AFTER || before->components.count != after->components.count) return name;
-  const char *successor = after->components.items[index].name;
-  return has_component(after, name) || has_component(before, successor) ? name : successor;
+  return component_name_in(result->runs[AFTER], result->runs[side], index);
 }
 
 static void add_components(comparison *result, int side, table *keys) {
@@ -170,39 +158,12 @@ static void add_sites(comparison *result) {
 
 /* ---- The whole ---- */
 
-bool ran_to_its_end(const profile *model) {
-  const int *states = model->run.ranks_in_state;
-  return states[RANK_RUNNING] + states[RANK_ABORTED] + states[RANK_DIED] == 0 &&
-         !model->source->damaged;
-}
-
-static const char *setting_of(const profile *model, const char *prefix) {
-  VECTOR_EACH (setting, model->run.settings) {
-    if (!strncmp(*setting, prefix, strlen(prefix))) return *setting;
-  }
-  return "";
-}
-
 static void add_warnings(comparison *result) {
-  static const char *const ordinals[] = {"first", "second"};
-  for (int side = BEFORE; side <= AFTER; side++) {
-    if (!ran_to_its_end(result->runs[side]))
-      *VECTOR_ADD(result->warnings) = format_text(
-          "The %s run did not finish or is damaged, so its times cover only a part of the job.",
-          ordinals[side]);
-    VECTOR_EACH (text, result->runs[side]->warnings)
-      *VECTOR_ADD(result->warnings) = format_text("In the %s run: %s", ordinals[side], *text);
-  }
-  /* The settings that change what is measured. */
-  static const char *const settings[] = {
-      "callers=", "level=", "pcontrol=", "plugins=", "record=", "trace="};
-  for (size_t i = 0; i < COUNT_OF(settings); i++) {
-    const char *before = setting_of(result->runs[BEFORE], settings[i]);
-    const char *after = setting_of(result->runs[AFTER], settings[i]);
-    if (strcmp(before, after) != 0)
-      *VECTOR_ADD(result->warnings) =
-          format_text("The first run was recorded with %s, and the second with %s.", before, after);
-  }
+  static const char *const names[] = {"first run", "second run"};
+  result->programs_differ = warn_of_differences(&result->warnings, result->runs[BEFORE],
+                                                names[BEFORE], result->runs[AFTER], names[AFTER]);
+  for (int side = BEFORE; side <= AFTER; side++)
+    warn_of_gaps(&result->warnings, result->runs[side], names[side]);
 }
 
 static void compare_wholes(comparison *result) {
@@ -241,11 +202,10 @@ comparison compare_profiles(const profile *before, const profile *after) {
 }
 
 void comparison_free(comparison *result) {
-  VECTOR_EACH (text, result->warnings) free(*text);
+  text_list_free(&result->warnings);
   free(result->regions.items);
   free(result->functions.items);
   free(result->sites.items);
   free(result->routines.items);
   free(result->components.items);
-  free(result->warnings.items);
 }

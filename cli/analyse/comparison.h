@@ -5,6 +5,7 @@
 #define MPITAP_CLI_ANALYSE_COMPARISON_H
 
 #include "cli/analyse/profile.h"
+#include "cli/support/text.h"
 
 enum { BEFORE, AFTER };
 
@@ -42,14 +43,12 @@ typedef struct comparison {
   change_list functions, sites;
   change_list routines;   /* empty unless both runs were sampled */
   change_list components; /* by time not spent waiting for other components */
-  VECTOR(char *) warnings;
+  bool programs_differ;   /* the first warning says so */
+  text_list warnings;
 } comparison;
 
 /* Both profiles must outlive the result. */
 comparison compare_profiles(const profile *before, const profile *after);
 void comparison_free(comparison *result);
-
-/* Whether a run's wall time is that of the whole job: no rank died, runs or is damaged. */
-bool ran_to_its_end(const profile *model);
 
 #endif

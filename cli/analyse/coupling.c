@@ -1,9 +1,10 @@
 /* What it costs that components wait for each other, and which split of the ranks would cost less.
  */
+#include "cli/analyse/split.h"
 #include "cli/analyse/steps.h"
 
-/* A split is worth suggesting if it takes this share off the busiest component's time. */
-static const double least_gain = 0.05;
+/* Components may seem to take turns for this share of a run by its start and its end alone. */
+static const double least_turns = 0.05;
 /* A component may be a server if it spends this share of its time in MPI. */
 static const double idle_share = 0.9;
 
@@ -33,45 +34,62 @@ void list_component_waits(table *waits, profile *model, bool traced) {
   table_destroy(waits);
 }
 
-static bool works(const component_profile *component) {
-  return !component->server && component->load.ranks > 0;
+static double longest_outside(const load_profile *load) {
+  return load->ranks ? fmax(0, load->communication * load->longest_seconds) : 0;
 }
 
-static double work_of(const component_profile *component) {
-  return component->busy_seconds * component->load.ranks;
+/* The set-up is left out only if every rank says where it ends. */
+static bool knows_setup(const profile *model) {
+  return model->phases.run.ranks == model->load.ranks;
 }
 
-static double suggested_time(const component_profile *component) {
-  return work_of(component) / component->suggested_ranks;
+/* The busy time may be too low, as a wait in a collective is laid on other components even if a
+ * rank of this one was late. But no component is faster than its most loaded rank. */
+static double needed_seconds(const profile *model, const component_profile *component) {
+  if (!knows_setup(model)) return fmax(component->busy_seconds, longest_outside(&component->load));
+  return fmax(component->busy_seconds - longest_outside(&component->phases.setup),
+              longest_outside(&component->phases.run));
 }
 
-static component_profile *slowest_as_suggested(const profile *model) {
-  component_profile *slowest = NULL;
+/* Side by side, the run is as long as the bottleneck needs. What it takes beyond that is time in
+ * which other components work and the bottleneck does not. */
+static void measure_turns(profile *model) {
+  coupling_profile *coupling = &model->coupling;
+  double sum = 0, work = 0;
   VECTOR_EACH (component, model->components) {
-    if (works(component) && (!slowest || suggested_time(component) > suggested_time(slowest)))
-      slowest = component;
+    if (!does_work(component)) continue;
+    sum += component->needed_seconds;
+    work += component->needed_seconds * component->load.ranks;
   }
-  return slowest;
+  double longest = model->components.items[coupling->bottleneck].needed_seconds;
+  double seconds = (knows_setup(model) ? &model->phases.run : &model->load)->longest_seconds;
+  double turns = fmax(0, fmin(seconds, sum) - longest);
+  if (turns < least_turns * seconds) turns = 0;
+  coupling->turn_share = turns > 0 ? turns / (sum - longest) : 0;
+  coupling->in_turn = coupling->turn_share > 0.5;
+  coupling->overlapped_seconds = model->load.longest_seconds - turns;
+  coupling->shared_seconds = coupling->overlapped_seconds - longest + work / model->load.ranks;
 }
 
-/* Assumes that a component's time is its work divided by its ranks. Each starts with less than its
- * due, and then the slowest gets the next rank. */
-static void suggest_split(profile *model, int components, double work) {
-  int spare = model->load.ranks, shared = model->load.ranks - components;
+/* One run cannot show how a component scales, so this takes each to scale perfectly. */
+static void suggest_split(profile *model) {
+  rank_split split = {0};
   VECTOR_EACH (component, model->components) {
-    if (!works(component)) continue;
-    component->suggested_ranks = (int)fmax(1, ceil(work_of(component) / work * shared));
-    spare -= component->suggested_ranks;
+    if (!does_work(component)) continue;
+    int ranks = component->load.ranks;
+    *VECTOR_ADD(split) = (split_share){.parallel_seconds = component->needed_seconds * ranks,
+                                       .ranks = ranks,
+                                       .least_ranks = 1,
+                                       .most_ranks = model->load.ranks};
   }
-  for (; spare > 0; spare--) slowest_as_suggested(model)->suggested_ranks++;
-
-  double now = model->components.items[model->coupling.bottleneck].busy_seconds;
-  double gain = now - suggested_time(slowest_as_suggested(model));
-  if (gain >= least_gain * now) {
-    model->coupling.suggested_seconds = model->load.longest_seconds - gain;
-    return;
+  double gain = split_improve(&split, model->coupling.turn_share);
+  if (gain > 0) model->coupling.suggested_seconds = model->load.longest_seconds - gain;
+  size_t next = 0;
+  VECTOR_EACH (component, model->components) {
+    if (gain > 0 && does_work(component) && next < split.count)
+      component->suggested_ranks = split.items[next++].suggested_ranks;
   }
-  VECTOR_EACH (component, model->components) component->suggested_ranks = 0;
+  free(split.items);
 }
 
 static void find_busy_time(const profile *model, component_profile *component) {
@@ -83,9 +101,10 @@ static void find_busy_time(const profile *model, component_profile *component) {
   component->waiting_seconds =
       fmin(component->waiting_seconds, ratio(load->mpi_seconds, load->ranks));
   component->busy_seconds = load->mean_seconds - component->waiting_seconds;
+  component->needed_seconds = needed_seconds(model, component);
   double others_share =
       ratio(model->load.mpi_seconds - load->mpi_seconds, model->load.seconds - load->seconds);
-  component->seems_server = works(component) && load->mpi_share >= idle_share &&
+  component->seems_server = does_work(component) && load->mpi_share >= idle_share &&
                             others_share < idle_share && 2 * load->ranks <= model->load.ranks;
 }
 
@@ -99,20 +118,21 @@ static void rule_out_relay(profile *model, const component_profile *waiter) {
 }
 
 void coupling_analyse(profile *model) {
-  model->coupling = (coupling_profile){NAN, NO_ID, NAN};
+  model->coupling = (coupling_profile){NAN, NO_ID, NAN, NAN, NAN, NAN, false};
   const component_profile *busiest = NULL;
   int components = 0;
   double work = 0;
   VECTOR_EACH (component, model->components) {
     find_busy_time(model, component);
-    if (!works(component)) continue;
+    if (!does_work(component)) continue;
     components++;
-    work += work_of(component);
-    if (!busiest || component->busy_seconds > busiest->busy_seconds) busiest = component;
+    work += component->busy_seconds * component->load.ranks;
+    if (!busiest || component->needed_seconds > busiest->needed_seconds) busiest = component;
   }
   VECTOR_EACH (component, model->components) rule_out_relay(model, component);
   if (components < 2 || !(work > 0)) return;
   model->coupling.cost = fmax(0, 1 - work / (model->load.longest_seconds * model->load.ranks));
   model->coupling.bottleneck = (uint32_t)(busiest - model->components.items);
-  suggest_split(model, components, work);
+  measure_turns(model);
+  suggest_split(model);
 }

@@ -192,6 +192,7 @@ typedef struct component_profile {
   component_waits waits_for;    /* upper bounds, from the profile */
   double waiting_seconds;       /* their sum, but for servers */
   double busy_seconds;          /* Tc: a rank's mean time less waiting_seconds */
+  double needed_seconds;        /* after the set-up, if it never waited for another */
   component_waits traced_waits; /* wait states; only if the trace's `waiting_is_measured` */
   int suggested_ranks;          /* or 0 */
   struct throughput throughput;
@@ -199,9 +200,13 @@ typedef struct component_profile {
 } component_profile;
 
 typedef struct coupling_profile {
-  double cost;              /* a share; NAN with fewer than two components that are not servers */
-  uint32_t bottleneck;      /* the component that is busy the longest, or NO_ID */
-  double suggested_seconds; /* the run's length with `suggested_ranks`; NAN if none is better */
+  double cost;               /* a share; NAN with fewer than two components that are not servers */
+  uint32_t bottleneck;       /* the component that needs the longest, or NO_ID */
+  double suggested_seconds;  /* the run's length with `suggested_ranks`; NAN if none is better */
+  double turn_share;         /* of the other components' time, in which the bottleneck waits */
+  double overlapped_seconds; /* the run's length if they all ran side by side */
+  double shared_seconds;     /* and if they ran one after another, each on all the ranks */
+  bool in_turn;
 } coupling_profile;
 
 typedef struct finding {
@@ -260,6 +265,11 @@ static inline double within(double value, double least, double most) {
 rank_profile *profile_rank(const profile *model, int rank);
 
 static inline bool is_coupled(const profile *model) { return model->components.count > 1; }
+
+/* Whether it counts in the job's figures. */
+static inline bool does_work(const component_profile *component) {
+  return !component->server && component->load.ranks > 0;
+}
 
 /* Whether the selection leaves out ranks that were recorded. */
 static inline bool omits_ranks(const profile *model) {

@@ -11,6 +11,7 @@
   X(status, "where each rank is now, or was when it died")                  \
   X(export, "write the trace for Perfetto or OTF2 tools, or as text")       \
   X(diff, "say what changed from one run to another")                       \
+  X(scaling, "set runs of different sizes side by side")                    \
   X(pack, "make one compressed file of a run")                              \
   X(list, "list the runs in a directory")                                   \
   X(info, "describe this build or a run, or give the flags to relink with") \

@@ -36,6 +36,27 @@ command_option output_option(printing *how) {
                           "write there, and not to standard output"};
 }
 
+bool knows_table(const printing *how, const char *command, document blank) {
+  const char *name = how->options.table;
+  if (!name) return true;
+  if (how->format != &csv_format) {
+    usage_error(command, "--table needs --format csv");
+    return false;
+  }
+  text_builder names;
+  FILE *out = text_begin(&names);
+  bool found = false;
+  for (const data_table *const *part = blank.tables; *part; part++) {
+    if (!has_named_columns(&blank, *part)) continue;
+    fprintf(out, "%s%s", part > blank.tables ? ", " : "", (*part)->name);
+    found |= !strcmp(name, (*part)->name);
+  }
+  text_end(&names);
+  if (!found) usage_error(command, "there is no table '%s', only %s", name, names.text);
+  free(names.text);
+  return found;
+}
+
 bool can_print(const printing *how) {
   return how->format->print || how->format->compose || feature_require(how->format->needs);
 }

@@ -20,7 +20,14 @@ printing printing_of(const output_format *const *offered);
 command_option format_option(printing *how);
 command_option output_option(printing *how);
 
-/* Both are false after a message. Ask the first before any long work. */
+/* Whether text goes to standard output, where a person will see its warnings. */
+static inline bool prints_to_reader(const printing *how) {
+  return how->format == how->offered[0] && !how->path;
+}
+
+/* These are false after a message. Ask the first two before any long work; `blank` is the command's
+ * document over a model that is all zero. */
+bool knows_table(const printing *how, const char *command, document blank);
 bool can_print(const printing *how);
 bool print_document(const printing *how, document source);
 

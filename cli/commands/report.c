@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/commands/commands.h"
+#include "cli/commands/division.h"
 #include "cli/commands/printing.h"
 #include "cli/tables/report/tables.h"
 #include "core/base/settings.h"
@@ -14,38 +15,6 @@ static const command_syntax syntax = {
     "Prints the profile of a run, also of one that is still going or was killed.\n"
     "RUN is a run, or a directory whose newest run is meant (default: the current one).",
     "one run", 0, 1};
-
-static const char *read_servers(void *target, const char *value) {
-  component_options *options = target;
-  char *words = copy_text(value), *rest = words, *word;
-  while ((word = strsep(&rest, ","))) {
-    bool is_ranks = word[strspn(word, "0123456789- ")] == '\0';
-    if (!is_ranks) *VECTOR_ADD(options->server_names) = copy_text(word);
-    if (is_ranks && !rank_list_parse(&options->server_ranks, word)) break;
-  }
-  const char *expected = word ? "names of components, or ranks as in 0,4-7" : NULL;
-  free(words);
-  return expected;
-}
-
-/* A word without '=' continues the list of the component before it. */
-static const char *read_components(void *target, const char *value) {
-  component_options *options = target;
-  component_choice *choice = NULL;
-  char *words = copy_text(value), *rest = words, *word;
-  while ((word = strsep(&rest, ","))) {
-    char *equals = strrchr(word, '=');
-    if (equals && equals > word) {
-      choice = VECTOR_ADD(options->components);
-      choice->name = format_text("%.*s", (int)(equals - word), word);
-    }
-    if (!choice || equals == word || !rank_list_parse(&choice->ranks, equals ? equals + 1 : word))
-      break;
-  }
-  const char *expected = word ? "as in atm=0-47,oce=48-63" : NULL;
-  free(words);
-  return expected;
-}
 
 static const char *read_cores(void *target, const char *value) {
   char *end;
@@ -75,27 +44,10 @@ static int check_components(const component_options *options) {
   return STATUS_DONE;
 }
 
-static int check_table(const printing *how) {
-  const char *name = how->options.table;
-  if (!name) return STATUS_DONE;
-  if (how->format != &csv_format) return usage_error("report", "--table needs --format csv");
-  document blank = report_document(or_blank(NULL));
-  text_builder names;
-  FILE *out = text_begin(&names);
-  bool found = false;
-  for (const data_table *const *part = blank.tables; *part; part++) {
-    if (!has_named_columns(&blank, *part)) continue;
-    fprintf(out, "%s%s", part > blank.tables ? ", " : "", (*part)->name);
-    found |= !strcmp(name, (*part)->name);
-  }
-  text_end(&names);
-  if (!found) usage_error("report", "there is no table '%s', only %s", name, names.text);
-  free(names.text);
-  return found ? STATUS_DONE : STATUS_USAGE;
-}
-
 static int report(const char *argument, profile_options *asked, const printing *how) {
-  if (check_components(&asked->division) || check_table(how)) return STATUS_USAGE;
+  if (check_components(&asked->division) ||
+      !knows_table(how, "report", report_document(or_blank(NULL))))
+    return STATUS_USAGE;
   if (how->options.page_limit && how->format != &html_format)
     return usage_error("report", "--page-limit needs --format html");
   if (!can_print(how)) return STATUS_FAILED;

@@ -13,6 +13,7 @@
 #define REPORT_FORMATS(X) X(report_text) X(json) X(csv) X(html)
 #define STATUS_FORMATS(X) X(status_text) X(json)
 #define COMPARISON_FORMATS(X) X(comparison_text) X(json)
+#define SCALING_FORMATS(X) X(scaling_text) X(json) X(csv) X(scaling_html)
 
 typedef struct print_options {
   bool all;          /* text: every row, and not a summary */
@@ -36,5 +37,6 @@ typedef struct output_format {
 REPORT_FORMATS(DECLARE_FORMAT)
 STATUS_FORMATS(DECLARE_FORMAT)
 COMPARISON_FORMATS(DECLARE_FORMAT)
+SCALING_FORMATS(DECLARE_FORMAT)
 
 #endif

@@ -94,6 +94,17 @@ static int write_text(const char *text, size_t size, void *out) {
   return 0;
 }
 
+/* JSON has a '<' only within strings, where its escape keeps a name from ending the script. */
+int json_write_in_script(const char *text, size_t size, void *out) {
+  for (size_t i = 0; i < size; i++) {
+    if (text[i] == '<')
+      fputs("\\u003c", out);
+    else
+      putc(text[i], out);
+  }
+  return 0;
+}
+
 static void print_value(FILE *out, const cell *whole) {
   if (print_plain_row(out, whole)) return;
   json_t *value = json_cell(whole);

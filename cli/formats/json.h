@@ -16,4 +16,7 @@ json_t *json_cell(const cell *whole);
 /* A table, just as the JSON format has it. */
 json_t *json_table(const document *source, const data_table *part);
 
+/* A callback for json_dump_callback that writes to a FILE, within a page's script element. */
+int json_write_in_script(const char *text, size_t size, void *out);
+
 #endif

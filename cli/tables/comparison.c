@@ -215,7 +215,7 @@ static const data_table *const tables[] = {
     TABLE("components", NULL, "The change in each component's busy time.",
           ROWS_OF(comparison, components), fill_component, has_components, weigh_alike,
           .leads = true),
-    TABLE("warnings", NULL, "What either run lacks, and how their settings differ.",
+    TABLE("warnings", NULL, "What either run lacks, and how their programs or settings differ.",
           VALUES_OF(comparison, warnings), put_warning),
     NULL,
 };

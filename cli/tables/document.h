@@ -29,6 +29,7 @@ typedef struct data_table {
    * Elsewhere, rows with a negative weight come last. */
   double (*weight)(const void *model, const void *item);
   bool needs_room;       /* a summary gives it twice as many rows */
+  bool is_never_cut;     /* a summary has all its rows, with no need of a weight */
   bool leads;            /* text has it before the other tables */
   bool grows_with_ranks; /* so the page leaves it out for a large job */
 } data_table;

@@ -64,7 +64,7 @@ static void choose_rows(table_view *view, size_t most) {
     if (!view->summary || weight > 0) *VECTOR_ADD(view->chosen) = (chosen_row){index, weight};
   }
   VECTOR_SORT(view->chosen, heaviest_first);
-  if (!view->summary) return;
+  if (!view->summary || part->is_never_cut) return;
   if (part->needs_room) most *= 2;
   view->count = view->chosen.count = view->chosen.count < most ? view->chosen.count : most;
   VECTOR_SORT(view->chosen, by_index);

@@ -1,6 +1,7 @@
 """The figures of a coupled model are those that its sleeps imply."""
 
 import json
+import re
 
 import pytest
 from pytest import approx
@@ -54,6 +55,16 @@ def test_the_ocean_waits_for_the_atmosphere(box, how):
         ("atm", 0), ("atm", 1), ("oce", 0)]
     assert "atm holds the job back: oce waits up to" in report.job.stderr
     assert "rank 2 (oce 0)" in report.job.stderr
+
+
+@pytest.mark.parametrize("how", ["receive", "collective"])
+def test_in_a_whole_trace_the_finding_and_the_wait_states_blame_one_component(box, how):
+    box.profile(mpiexec(3, model(), 0, how), "--trace")
+    report = box.report("--components", "atm=0,1,oce=2")
+    finding, wait = report.row("findings", kind="coupling"), report["waits"][0]
+    assert report["components"][finding["row"]]["name"] == wait["caused_by"]["component"] == "atm"
+    assert wait["component"] == "oce" and not report["coupling"]["in_turn"]
+    assert re.match(r"atm holds the job back: oce waits [\d.]+ m?s for it", finding["text"])
 
 
 @pytest.mark.parametrize("trace", ["--trace=off", "--trace=on"])

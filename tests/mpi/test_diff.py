@@ -120,6 +120,27 @@ def test_the_gate_fails_just_above_its_limit(box, fast, slow):
     diff(box, fast, fast, "--fail-above", 0, status=0)
 
 
+@pytest.mark.parametrize("name", ["solve", "step/solve", "new: solve"])
+def test_a_gate_on_a_region_goes_by_that_regions_time(box, fast, slow, name):
+    before, after = (run.report.region("step", "solve")["mean_seconds"] for run in (fast, slow))
+    percent = 100 * (after / before - 1)
+    failed = diff(box, fast, slow, "--fail-above", percent - 0.01, "--on", name, status=3)
+    assert re.search(r"the region (step/)?solve is .* slower", failed.stderr)
+    diff(box, fast, slow, "--fail-above", percent + 0.01, "--on", name, status=0)
+
+
+def test_each_name_has_its_own_gate_and_an_unknown_one_is_an_error(box, fast, slow):
+    def gate(*names, status):
+        return diff(box, slow, fast, "--fail-above", 1e9, *(f"--on={name}" for name in names),
+                    status=status)
+
+    gate("step", "ring", "mpi_isend", status=0)
+    refused = gate("step", "slove", status=2)
+    assert "--on slove" in refused.stderr and refused.stdout == ""
+    failed = diff(box, fast, slow, "--fail-above", 50, "--on", "step", "--on", "new", status=3)
+    assert "the region step is" in failed.stderr and "the component new is" in failed.stderr
+
+
 def test_a_killed_run_does_not_pass_the_gate_for_being_short(box, slow):
     job = box.start(mpiexec(2, program(RING, relink=True, name="ring"), 0, "hang"))
     job.wait_for("slept", 2).kill()
@@ -132,7 +153,7 @@ def test_a_killed_run_does_not_pass_the_gate_for_being_short(box, slow):
 @pytest.mark.parametrize("arguments, status, said", [
     (["a"], 2, "name two runs"), (["a", "b", "--format", "csv"], 2, "text or json"),
     *((["a", "b", "--fail-above", bad], 2, "percentage") for bad in ("", "-1", "5x", "nan", "%")),
-    (["a", "b"], 1, "cannot read a")])
+    (["a", "b", "--on", "solve"], 2, "--on needs --fail-above"), (["a", "b"], 1, "cannot read a")])
 def test_bad_arguments_are_named(box, arguments, status, said):
     job = box.mpitap("diff", *arguments, status=status)
     assert said in job.stderr and job.stdout == ""

@@ -144,20 +144,9 @@ static json_t *head_of(const document *source) {
   return head;
 }
 
-/* JSON has a '<' only within strings, where its escape keeps a name from ending the script. */
-static int write_escaped(const char *text, size_t size, void *out) {
-  for (size_t i = 0; i < size; i++) {
-    if (text[i] == '<')
-      fputs("\\u003c", out);
-    else
-      putc(text[i], out);
-  }
-  return 0;
-}
-
 static char *text_of(const json_t *data) {
   text_builder text;
-  json_dump_callback(data, write_escaped, text_begin(&text), JSON_COMPACT | JSON_STYLE);
+  json_dump_callback(data, json_write_in_script, text_begin(&text), JSON_COMPACT | JSON_STYLE);
   return text_end(&text);
 }
 

@@ -21,7 +21,7 @@ static void print_headline(text_layout *sheet, const comparison *result) {
 static void print_verdict(text_layout *sheet, const comparison *result) {
   const run_facts *before = &result->runs[BEFORE]->run, *after = &result->runs[AFTER]->run;
   print_headline(sheet, result);
-  if (before->ranks != after->ranks && !isnan(result->efficiency))
+  if (before->ranks != after->ranks && !result->programs_differ && !isnan(result->efficiency))
     layout_paragraph(sheet, STYLE_PLAIN, "",
                      "From %s to %s ranks, the speed-up is %s: an efficiency of %s if the problem "
                      "is the same, or %s if it grew with the ranks.",
@@ -51,11 +51,15 @@ static void print_runs(text_layout *sheet, const comparison *result) {
 static void print_text(FILE *out, const document *source, const print_options *options) {
   const comparison *result = source->model;
   text_layout sheet = layout_for(out);
+  size_t said = 0;
+  if (result->programs_differ)
+    layout_paragraph(&sheet, STYLE_WARNING, "! ", "%s", result->warnings.items[said++]);
   print_verdict(&sheet, result);
   print_runs(&sheet, result);
   bool cut = print_tables(&sheet, source, options->all ? ALL_ROWS : FIRST_ROWS);
-  if (cut || result->warnings.count) fputc('\n', out);
-  VECTOR_EACH (text, result->warnings) layout_paragraph(&sheet, STYLE_WARNING, "! ", "%s", *text);
+  if (cut || result->warnings.count > said) fputc('\n', out);
+  for (; said < result->warnings.count; said++)
+    layout_paragraph(&sheet, STYLE_WARNING, "! ", "%s", result->warnings.items[said]);
   if (cut) layout_line(&sheet, STYLE_FAINT, "--all shows every row.");
 }
 

@@ -41,6 +41,13 @@ static void fill_coupling(cell *row, const void *item) {
            "the component that is busy the longest");
   PUT_SECONDS(row, "suggested_seconds", coupling->suggested_seconds, PLAIN,
               "an estimate of the run's time with the suggested ranks");
+  PUT_FLAG(row, "in_turn", coupling->in_turn, "the components mostly run one after another");
+  PUT_SHARE(row, "turn_share", coupling->turn_share,
+            "of the other components' time, in which the bottleneck does not work");
+  PUT_SECONDS(row, "overlapped_seconds", coupling->overlapped_seconds, PLAIN,
+              "an estimate of the run's time if the components ran side by side");
+  PUT_SECONDS(row, "shared_seconds", coupling->shared_seconds, PLAIN,
+              "an estimate of it if they ran one after another, each on all the ranks");
 }
 
 DEFINE_TABLE(coupling, NULL, "How well the components fit each other.",

@@ -3,6 +3,7 @@
 
 #include "cli/tables/comparison.h"
 #include "cli/tables/report/tables.h"
+#include "cli/tables/scaling.h"
 #include "cli/tables/status.h"
 
 static const char opening[] =
@@ -76,6 +77,7 @@ int main(void) {
   print_document("report", report_document(or_blank(NULL)), seen);
   print_document("status", status_document(or_blank(NULL)), seen);
   print_document("diff", comparison_document(or_blank(NULL)), seen);
+  print_document("scaling", scaling_document(or_blank(NULL)), seen);
   for (uint32_t i = 0; i < table_count(seen); i++) free(*(char **)table_value(seen, i));
   table_destroy(seen);
   return 0;

@@ -2,6 +2,7 @@
 
 extern "C" {
 #include "cli/analyse/comparison.h"
+#include "cli/analyse/named_changes.h"
 }
 
 namespace {
@@ -34,6 +35,24 @@ class Comparison : public FakeRun {
   profile *first_model = nullptr;
   comparison result{};
 };
+
+TEST_F(Comparison, ANameStandsForItsRegionsInAllPlacesButNotTwice) {
+  for (double extra : {0, 3}) {
+    FakeThread &thread = add_rank(20).main();
+    thread.region("halo", 1, thread.region("halo", 2 + extra).id);
+    thread.region("halo", 4, thread.region(extra ? "new" : "old", 5).id);
+    if (!extra) next_run();
+  }
+  compare();
+  named_changes halo = changes_named(&result, "halo"), old = changes_named(&result, "old");
+  ASSERT_EQ(halo.count + old.count, 2U);
+  EXPECT_NEAR(halo.items[0].seconds[BEFORE], 6, 1e-9);
+  EXPECT_NEAR(halo.items[0].seconds[AFTER], 9, 1e-9);
+  EXPECT_EQ(halo.items[0].doubt, nullptr);
+  EXPECT_STREQ(old.items[0].doubt, "the second run does not have");
+  named_changes_free(&halo);
+  named_changes_free(&old);
+}
 
 TEST_F(Comparison, AChangeShowsInItsRegionAndNotInTheParent) {
   for (double extra : {0, 3}) {
