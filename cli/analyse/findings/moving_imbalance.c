@@ -20,7 +20,7 @@ static const char *list_turns(profile *model, const component_course *own, doubl
             load->first_step ? "step " : "",
             (load->first_step ? plain_count(load->first_step) : human_seconds(load->start)).text);
   }
-  if (turns > MOST_LISTED) fprintf(out, ", and %d more turns", turns - MOST_LISTED);
+  if (turns > MOST_LISTED) fprintf(out, ", and so on for %d turns", turns);
   return table_take_text(model->texts, text_end(&list));
 }
 

@@ -80,9 +80,12 @@ static bool follows_from_crowd(const profile *model, const finding *found, const
 static bool report_crowd(profile *model) {
   /* In less time than this, the kernel has yet to spread the ranks over the cores. */
   static const double least_seconds = 0.05;
+  /* Of the run as it would be without other programs. */
+  static const double least_share = 0.05;
   int crowded_nodes;
   crowd worst = find_worst_crowd(model, &crowded_nodes);
-  bool matters = worst.seconds >= least_seconds && matters_to_run(model, worst.seconds);
+  double quiet_run = model->load.longest_seconds - (worst.delay_seconds - worst.seconds);
+  bool matters = worst.seconds >= fmax(least_seconds, least_share * quiet_run);
   if (matters) {
     size_t kept = 0;
     VECTOR_EACH (found, model->findings) {

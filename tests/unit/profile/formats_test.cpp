@@ -79,7 +79,7 @@ TEST_F(Formats, ACoupledJobsRanksHaveTheirPlacesInEveryColumnAndWarning) {
   add_rank(10, "/bin/oce").kill();
   EXPECT_THAT(printed(print_full_report),
               AllOf(HasSubstr("1.00 s  1 (oce 0)  3.00 s  2 (oce 1)"),
-                    HasSubstr("5.00 s  2 (oce 1)      2      2  MPI_Recv")));
+                    HasSubstr("5.00 s  2 (oce 1)      2      2      0 s  MPI_Recv")));
   EXPECT_THAT(warnings(), testing::Contains(testing::EndsWith("(rank 3: oce 2)")));
 }
 
