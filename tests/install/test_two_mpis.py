@@ -69,7 +69,8 @@ def test_a_front_that_is_linked_again_gets_the_flags_of_its_build(box):
             env={"FC": "/bin/false", "CXX": "/bin/false"}, timeout=200)
     box.run([CMAKE, "--build", "build", "--target", "mpitap_front_code"], timeout=200)
     (box.path / "build/front/front_names.inc").write_text("")
-    box.run([CMAKE, f"-DCMAKE_INSTALL_PREFIX={box.path}", "-P", "build/package/install-front.cmake"])
+    box.run([CMAKE, f"-DCMAKE_INSTALL_PREFIX={box.path}",
+             "-P", "build/package/install-front.cmake"])
     assert box.run(["true"], env={"LD_PRELOAD": box.path / "lib/libmpitap-front.so"}).stderr == ""
 
 
