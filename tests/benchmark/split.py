@@ -13,8 +13,9 @@ import oasis  # noqa: E402
 import toolchain  # noqa: E402
 from harness import Report, Sandbox  # noqa: E402
 
-# Each program's seconds on one rank, and the ranks that they start with.
-CASES = [((5.4, 1.8), (2, 2)), ((1.2, 9.6), (3, 3))]
+# Each program's seconds on one rank, and the ranks that they start with. No set-up is declared, so
+# the work has to outweigh the coupler's start.
+CASES = [((16.2, 5.4), (2, 2)), ((3.6, 28.8), (3, 3))]
 
 
 def run_model(box: Sandbox, form: str, work: tuple[float, float], split: tuple[int, ...]) -> Report:

@@ -23,7 +23,7 @@ struct Sites {
     site.function = function;
     site.place =
         &places.emplace_back(code_place{line ? file : nullptr, line, routine, position.c_str(), "",
-                                        false, false, nullptr, 0, false});
+                                        false, false, nullptr, 0, nullptr, false});
     site.total.calls = calls;
     site.ranks = 1;
     return *this;
