@@ -67,14 +67,20 @@ time_bins bin_rank_times(const profile *model, size_t most_bins) {
     time_bin *bin = &bins.items[each->bin];
     const rank_profile *rank = profile_rank(model, each->rank);
     join_bin(&bin->ranks, model, each);
-    bin->computing += rank->outside_seconds;
+    bin->outside += rank->outside_seconds;
+    bin->parts.computing += rank->usage.outside.computing;
+    bin->parts.queued += rank->usage.outside.queued;
+    bin->parts.blocked += rank->usage.outside.blocked;
     bin->waiting += rank->waiting_seconds;
     bin->communicating += rank->transfer_seconds;
     if (!bin->most || rank->outside_seconds > bin->most->outside_seconds) bin->most = rank;
     if (!bin->least || rank->outside_seconds < bin->least->outside_seconds) bin->least = rank;
   }
   VECTOR_EACH (bin, bins) {
-    bin->computing /= bin->ranks.count;
+    bin->outside /= bin->ranks.count;
+    bin->parts.computing /= bin->ranks.count;
+    bin->parts.queued /= bin->ranks.count;
+    bin->parts.blocked /= bin->ranks.count;
     bin->waiting /= bin->ranks.count;
     bin->communicating /= bin->ranks.count;
   }

@@ -13,8 +13,9 @@ typedef struct rank_bin {
 
 typedef struct time_bin {
   rank_bin ranks;
-  double computing, waiting, communicating; /* means */
-  const rank_profile *most, *least;         /* by time outside MPI */
+  double outside, waiting, communicating; /* means */
+  outside_parts parts;                    /* of `outside`; NAN unless every rank has them */
+  const rank_profile *most, *least;       /* by time outside MPI */
 } time_bin;
 
 typedef VECTOR(time_bin) time_bins;

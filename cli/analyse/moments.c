@@ -2,16 +2,35 @@
 
 #include <string.h>
 
-enum { MOST_WAIT_ROWS = 40 };
+#include "cli/trace/timeline.h"
+
+enum { MOST_WAIT_ROWS = 40, MOST_SLOW_STEPS = 16 };
+
+/* A step's start counts recorded time, so after a pause it cannot be found in the trace. */
+static moment moment_of_step(const profile *model, const slow_step *step) {
+  const trace_overview *overview = &model->trace.overview;
+  const trace_process *process =
+      overview->row_count ? timeline_process(model->trace.timeline, step->rank) : NULL;
+  if (!process || model->run.off_seconds > step->seconds / 10) return (moment){0};
+  double start =
+      time_seconds(process_time(process, process->view->record.window_opened_at)) + step->start;
+  return (moment){llround(1e9 * within(start, overview->from, overview->to)),
+                  llround(1e9 * within(start + step->seconds, overview->from, overview->to)),
+                  step->rank, -1};
+}
 
 moment_list worst_moments(const profile *model) {
   moment_list moments = {0};
   for (size_t row = 0; row < model->waits.count && row < MOST_WAIT_ROWS; row++)
     *VECTOR_ADD(moments) = model->waits.items[row].worst;
+  for (size_t row = 0; row < model->course.slow_steps.count && row < MOST_SLOW_STEPS; row++)
+    *VECTOR_ADD(moments) = moment_of_step(model, &model->course.slow_steps.items[row]);
   return moments;
 }
 
 moment moment_of_row(const profile *model, const char *table_name, size_t index) {
+  if (!strcmp(table_name, "slow_steps") && index < model->course.slow_steps.count)
+    return moment_of_step(model, &model->course.slow_steps.items[index]);
   const wait_list *waits = !strcmp(table_name, "waits")             ? &model->waits
                            : !strcmp(table_name, "region_waits")    ? &model->trace.region_waits
                            : !strcmp(table_name, "component_waits") ? &model->trace.component_waits

@@ -36,8 +36,9 @@ def test_the_sections_come_in_order(page):
     # A program that only sleeps may or may not have a sample.
     assert [title for title in page.texts("section:not([hidden]) h2")
             if not title.startswith(("Routines", "Lines"))] == [
-        "Findings", "Time per rank", "Components", "Regions", "Functions", "Call sites",
-        "Who talks to whom", "Message sizes", "Ranks over time", "Wait states", "Waits by region",
+        "Findings", "Time per rank", "Ranks on cores", "Components", "Regions", "Functions",
+        "Call sites", "Who talks to whom", "Message sizes", "Intervals", "Ranks over time",
+        "Wait states", "Waits by region",
         "Waits in all", "Critical path", "Path by region", "Path by rank",
         *["Warnings"] * bool(page.texts("#warnings li")), "About the run", "Settings"]
     assert {"Setting": "trace", "Value": "on"} in page.table("settings")
@@ -134,9 +135,9 @@ def test_the_columns_of_the_ranks_are_as_tall_as_their_times(page, ring):
                           "[...bin.children].map(part => part.height.baseVal.value))")
     ranks = ring.report["ranks"]
     scale = max(map(sum, heights)) / max(rank["seconds"] for rank in ranks)
-    assert [(computing, waiting + communicating) for computing, waiting, communicating in heights] \
-        == [pytest.approx((scale * (rank["seconds"] - rank["mpi_seconds"]),
-                           scale * rank["mpi_seconds"]), abs=0.01) for rank in ranks]
+    parts = "computing_seconds", "queued_outside_seconds", "blocked_outside_seconds", "mpi_seconds"
+    assert [[*outside, waiting + communicating] for *outside, waiting, communicating in heights] \
+        == [pytest.approx([scale * rank[part] for part in parts], abs=0.01) for rank in ranks]
     assert page.texts("#ranks .borders text") == ["ring", "<img src=x>"]
     assert page.texts("#ranks .axes .title")[0] == "World rank"
     assert re.fullmatch(r"Time \(m?s\)", page.texts("#ranks .axes .title")[1])
@@ -323,7 +324,7 @@ def test_one_slow_rank_shows_among_many(open_page, box):
     page = open_page(write_page(box))
     assert len(page.texts("#ranks .bin")) == 200
     assert page.texts("#ranks .mark text")[0].startswith(
-        "rank 250 (atmosphere 250) computes most: 580")
+        "rank 250 (atmosphere 250) works most: 580")
     assert len(page.table("sites")) == 15
     page.labelled("#sites .controls button", "Show 185 more").click()
     assert len(page.table("sites")) == 200

@@ -92,8 +92,8 @@ def test_a_finding_leads_to_its_worst_moment(page, ring):
     late = [finding["kind"] for finding in ring.report["findings"]].index("late_sender")
     page.find(f"#findings li:nth-child({late + 1}) .moment").click()
     found = re.fullmatch(
-        rf"rank 1 \(ring 1\): MPI_Recv at ring.c:{line_of(RING, 'MPI_Recv(')} \(pass_on\), (.*) from "
-        rf"(.*) s. Waited (.*) for rank 0 \(ring 0\) to reach MPI_Isend at "
+        rf"rank 1 \(ring 1\): MPI_Recv at ring.c:{line_of(RING, 'MPI_Recv(')} \(pass_on\), "
+        rf"(.*) from (.*) s. Waited (.*) for rank 0 \(ring 0\) to reach MPI_Isend at "
         rf"ring.c:{line_of(RING, 'MPI_Isend(')} \(pass_on\). "
         r"Received 1000 B from rank 0 \(ring 0\) with tag 0.", readout(page))
     assert found, readout(page)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cli/analyse/core_maps.h"
 #include "cli/analyse/stack_tree.h"
 #include "cli/formats/html/charts.h"
 
@@ -106,7 +107,10 @@ json_t *chart_ranks(const profile *model, size_t most_bins) {
   json_t *rows = json_array();
   VECTOR_EACH (bin, bins) {
     json_t *row = chart_bin(&bin->ranks);
-    json_object_set_new(row, "computing", json_figure(bin->computing));
+    json_object_set_new(row, "outside", json_figure(bin->outside));
+    json_object_set_new(row, "computing", json_figure(bin->parts.computing));
+    json_object_set_new(row, "queued", json_figure(bin->parts.queued));
+    json_object_set_new(row, "blocked", json_figure(bin->parts.blocked));
     json_object_set_new(row, "waiting", json_figure(bin->waiting));
     json_object_set_new(row, "communicating", json_figure(bin->communicating));
     json_object_set_new(row, "most", extreme_of(bin->most));
@@ -115,6 +119,29 @@ json_t *chart_ranks(const profile *model, size_t most_bins) {
   }
   free(bins.items);
   return rows;
+}
+
+static json_t *core_map_of(const core_map *map) {
+  json_t *ranks = json_array(), *loads = json_array();
+  VECTOR_EACH (rank, map->ranks) {
+    const rank_usage *usage = &(*rank)->usage;
+    json_array_append_new(
+        ranks, json_pack("{si ss si so}", "rank", (*rank)->rank, "cpus", usage->cpu_list, "threads",
+                         usage->busy_threads, "queued", json_figure(usage->queued_seconds)));
+  }
+  VECTOR_EACH (load, map->loads) json_array_append_new(loads, json_figure(*load));
+  return json_pack("{so so so so}", "host", json_text(map->ranks.items[0]->host), "nodes",
+                   json_count(map->nodes), "ranks", ranks, "loads", loads);
+}
+
+json_t *chart_cores(const profile *model, size_t most_maps) {
+  core_maps maps = core_maps_of(model);
+  size_t total = maps.count;
+  json_t *rows = total ? json_array() : NULL;
+  for (size_t i = 0; i < total && i < most_maps; i++)
+    json_array_append_new(rows, core_map_of(&maps.items[i]));
+  core_maps_free(&maps);
+  return total ? json_pack("{so so}", "maps", rows, "total", json_count(total)) : json_null();
 }
 
 json_t *chart_peers(const profile *model, size_t most_bins) {

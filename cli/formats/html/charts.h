@@ -12,6 +12,7 @@ json_t *chart_stretches(const profile *model); /* of ranks with successive place
 json_t *chart_regions(const profile *model, size_t most_boxes);
 json_t *chart_stacks(const profile *model, size_t most_boxes); /* the components come first */
 json_t *chart_ranks(const profile *model, size_t most_bins);
+json_t *chart_cores(const profile *model, size_t most_maps);
 json_t *chart_peers(const profile *model, size_t most_bins);
 json_t *chart_sizes(const profile *model);
 

@@ -23,6 +23,7 @@ enum {
   MOST_RANK_ROWS = 1000, /* of a table that grows with the ranks */
   MOST_RANK_BINS = 320,
   MOST_PEER_BINS = 160,
+  MOST_CORE_MAPS = 16,
   FEWEST_ROWS = 5,
   LEAST_ROW_BYTES = 60
 };
@@ -30,7 +31,7 @@ enum {
 /* The most that a page has of each thing that grows with the run. */
 typedef struct page_detail {
   size_t rows; /* of a table, and boxes of a flame graph */
-  size_t excerpts, rank_bins, peer_bins;
+  size_t excerpts, rank_bins, peer_bins, core_maps;
 } page_detail;
 
 static const char *kind_of(column_unit unit) {
@@ -157,6 +158,18 @@ static size_t page_size(const json_t *data) {
   return size;
 }
 
+/* The rows of the first components, each of them whole. */
+static json_t *first_steps(const document *source, size_t most_rows) {
+  const profile *model = source->model;
+  const step_profile *steps = model->course.steps.items;
+  json_t *rows = json_table(source, &steps_table);
+  size_t count = most_rows;
+  while (count < model->course.steps.count && steps[count].component == steps[count - 1].component)
+    count++;
+  while (json_array_size(rows) > count) json_array_remove(rows, json_array_size(rows) - 1);
+  return rows;
+}
+
 /* All but the single calls. */
 static json_t *data_of(const document *source, page_detail most) {
   const profile *model = source->model;
@@ -175,6 +188,9 @@ static json_t *data_of(const document *source, page_detail most) {
   json_object_set_new(data, "stacks", chart_stacks(model, most.rows));
   json_object_set_new(data, "ranks", chart_ranks(model, most.rank_bins));
   json_object_set_new(data, "peers", chart_peers(model, most.peer_bins));
+  json_object_set_new(data, "cores", chart_cores(model, most.core_maps));
+  json_object_set_new(data, "intervals", json_table(source, &intervals_table));
+  json_object_set_new(data, "steps", first_steps(source, most.rows));
   json_object_set_new(data, "sizes", chart_sizes(model));
   json_object_set_new(data, "timeline", timeline_overview(model));
   return data;
@@ -185,7 +201,8 @@ static page_detail detail_for(size_t rows, const print_options *options) {
   return (page_detail){rows,
                        options->no_source ? 0 : (size_t)within((double)rows / 4, 0, MOST_EXCERPTS),
                        (size_t)within((double)rows / 2, 16, MOST_RANK_BINS),
-                       (size_t)within(3 * sqrt((double)rows), 8, MOST_PEER_BINS)};
+                       (size_t)within(3 * sqrt((double)rows), 8, MOST_PEER_BINS),
+                       (size_t)within((double)rows / 100, 1, MOST_CORE_MAPS)};
 }
 
 /* The most detail that fits in `room` bytes, or else the least that there is. */

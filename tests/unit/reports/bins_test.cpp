@@ -38,7 +38,7 @@ TEST_F(Bins, OneOddRankShowsBesideTheMeanOfItsBin) {
   EXPECT_EQ(describe(bins[1].ranks), "model 16-31 x16");
   EXPECT_EQ(bins[1].most->rank, 21);
   EXPECT_EQ(bins[1].least->rank, 30);
-  EXPECT_NEAR(bins[1].computing, (14 * 4 + 10 + 1) / 16.0, 1e-9);
+  EXPECT_NEAR(bins[1].outside, (14 * 4 + 10 + 1) / 16.0, 1e-9);
   EXPECT_NEAR(bins[1].waiting, (14 * 6 + 9) / 16.0, 1e-9);
 }
 

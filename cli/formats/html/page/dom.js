@@ -1,5 +1,5 @@
 // Makes elements. Strings always become text nodes, so that no name in a run can turn into markup.
-/* exported byId, html, svg, fill, choice, menu, legend */
+/* exported byId, html, svg, fill, choice, menu, oneOf, legend */
 "use strict";
 
 function byId(id) {
@@ -40,6 +40,14 @@ function menu(title, labels, choose) {
   const change = ({target}) => choose(target.selectedIndex);
   return html("label", {}, title, " ",
     html("select", {autocomplete: "off", change}, labels.map(label => html("option", {}, label))));
+}
+
+// A holder for one of several elements, at first number 0. Each is made when it is first shown.
+function oneOf(make) {
+  const [holder, made] = [html("div"), []];
+  const show = index => fill(holder, made[index] = made[index] || make(index));
+  show(0);
+  return {holder, show};
 }
 
 // A row of radio buttons. `options` maps each value to its label, and the first is chosen.

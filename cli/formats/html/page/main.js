@@ -1,13 +1,14 @@
 // Draws each section that the run has data for, and links the findings to them.
 /* global byId, html, fill, startTheme, drawHead, drawFindings, drawRanks, drawRegions, drawPeers */
 /* global drawSizes, Timeline, Table, drawSource, drawDiagnoses, drawWarnings, drawAbout */
-/* global nameRanks, drawToWidth, formatNanoseconds, drawStacks */
+/* global nameRanks, drawToWidth, formatNanoseconds, drawStacks, drawIntervals, drawSteps */
+/* global drawCores */
 "use strict";
 
 // What is drawn above a table, by the table's name.
 const CHARTS = {
   ranks: drawRanks, regions: drawRegions, peers: drawPeers, sizes: drawSizes, places: drawDiagnoses,
-  routines: drawStacks,
+  routines: drawStacks, intervals: drawIntervals, steps: drawSteps,
 };
 
 function shownSection(id) {
@@ -21,14 +22,17 @@ function momentLink(timeline, moment, label) {
     html("a", {href: "#timeline", class: "moment", click: () => timeline.visit(moment)}, label);
 }
 
+function momentLabel({from, to, cause}) {
+  return cause >= 0 ? `worst: ${formatNanoseconds(to - from)}` : "in the timeline";
+}
+
 function drawTableSection(source, data, timeline) {
   const section = shownSection(source.name);
   section.append(html("h2", {}, source.title));
   if (source.name in CHARTS) CHARTS[source.name](section, data);
   const detail = ({index}) =>
     source.name in data.excerpts && drawSource(data.excerpts[source.name][index]);
-  const link = ({moment}) =>
-    moment && momentLink(timeline, moment, `worst: ${formatNanoseconds(moment.to - moment.from)}`);
+  const link = ({moment}) => moment && momentLink(timeline, moment, momentLabel(moment));
   const table = new Table(source, detail, link);
   // The odd one out is the one to look at, so the smallest groups come first.
   if (source.name === "places") table.sort(table.columns[1], false);
@@ -76,6 +80,7 @@ function main() {
   const timeline = data.timeline && new Timeline(shownSection("timeline"), data);
   const tables = new Map(data.tables.filter(({single}) => !single).map(source =>
     [source.name, drawTableSection(source, data, timeline)]));
+  if (data.cores) drawCores(shownSection("cores"), data);
   if (data.warnings.length > 0) drawWarnings(shownSection("warnings"), data);
   drawAbout(shownSection("about"), data);
   drawFindings(shownSection("findings"), data, finding => [evidenceLink(finding, tables), " ",

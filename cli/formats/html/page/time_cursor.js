@@ -1,6 +1,6 @@
 // The timeline's cursor, at one time in one row, and what the readout says of it.
 /* global html, svg, fill, clamp, formatRank, formatRanks, formatNanoseconds, describeCall */
-/* global ACTIVITIES */
+/* global ACTIVITIES, ACTIVITY_NAMES */
 /* exported TimeCursor, secondsText */
 "use strict";
 
@@ -56,8 +56,9 @@ class TimeCursor {
     if (!row.computing) return `at ${start}.${elsewhere}`;
     const percent = letters => `${Math.round(100 * plot.meanShare(letters, slices))}%`;
     return [`${formatNanoseconds(slices.to - slices.from)} from ${start}: `,
-      ACTIVITIES.map(activity => `${activity} ${percent(row[activity])}`).join(", "),
-      row.count > 1 ? `; the busiest rank computes ${percent(row.busiest)}.` : `.${elsewhere}`];
+      ACTIVITIES.map(each => `${ACTIVITY_NAMES[each]} ${percent(row[each])}`).join(", "),
+      row.count > 1 ? `; the busiest rank is outside for ${percent(row.busiest)}.`
+        : `.${elsewhere}`];
   }
 
   // A line from the late rank's row to the end of the wait.

@@ -1,10 +1,12 @@
 // The picture of the timeline: a row for each rank or bin of ranks, in a window of time.
 /* global svg, fill, clamp, Chart, timeAxis, rankAxis, componentSpans, themeColor, shortened */
 /* global LETTER_WIDTH */
-/* exported TimePlot, ACTIVITIES */
+/* exported TimePlot, ACTIVITIES, ACTIVITY_NAMES */
 "use strict";
 
-const ACTIVITIES = ["computing", "waiting", "communicating"];
+const ACTIVITY_NAMES =
+  {computing: "outside MPI", waiting: "waiting in MPI", communicating: "communicating"};
+const ACTIVITIES = Object.keys(ACTIVITY_NAMES);
 // A row holds a string for each activity, with a letter for each slice of time: see timeline.c.
 const [SHARE_ZERO, SHARE_STEPS] = [40, 50];
 const LEAST_LABELLED_ROW = 16;

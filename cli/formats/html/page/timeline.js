@@ -1,6 +1,6 @@
 // Ranks over time, from a trace: its controls, its window, and the export command for that.
 /* global html, svg, fill, clamp, choice, legend, paintInTheme, plural, formatRank */
-/* global formatNanoseconds, secondsText, Lane, TimePlot, TimeCursor, ACTIVITIES */
+/* global formatNanoseconds, secondsText, Lane, TimePlot, TimeCursor, ACTIVITY_NAMES */
 /* exported Timeline */
 "use strict";
 
@@ -25,11 +25,10 @@ class Timeline {
       calls: `calls of ${plural(lanes.length, "rank")}`,
     };
     this.modes = choice("timeline-mode", "A row shows", modes, mode => this.setMode(mode));
-    const entries = Object.fromEntries(ACTIVITIES.map(each => [each, each]));
+    const entries = {...ACTIVITY_NAMES, untraced: "not traced"};
+    if (!complete) entries.kept = "single calls kept";
     section.append(
-      html("div", {class: "controls"},
-        legend({...entries, untraced: "not traced", ...!complete && {kept: "single calls kept"}}),
-        binned && this.modes, this.buttons()),
+      html("div", {class: "controls"}, legend(entries), binned && this.modes, this.buttons()),
       this.plot.chart.element,
       html("p", {class: "note help"}, "Point at a rank or tap it to read its call, and drag to " +
         "zoom in. Keys: the arrows go from call to call, + and \u2212 zoom, [ and ] move, and 0 " +
