@@ -80,7 +80,8 @@ def page_tables(page):
 
 
 def check_against_text(page, text):
-    blocks = text_tables(text)
+    # The text's sketch of the course stands for the page's charts.
+    blocks = [rows for rows in text_tables(text) if rows[0][-1] != "Course, from"]
     first = next(index for index, rows in enumerate(blocks) if len(rows[0]) > 1)
     *tables, (_, *figures), _ = blocks[first:]
     shown = [rows for rows in page_tables(page) if rows[0][0] != "Who"]
@@ -294,7 +295,10 @@ def test_a_killed_job_shows_where_each_rank_was(open_page, box):
     job.kill()
     page = open_page(write_page(box))
     assert "This job did not finish: 3 ranks died." in page.find("#caveats").text
+    assert "It hung" in page.find("#caveats").text
+    assert "efficiency" not in page.find("#figures").text
     assert "rank 2 had not reached" in page.find("#findings .alert").text
+    assert page.texts("#places .alert") == box.report()["diagnoses"]
     alone, others = page.table("places")
     assert alone["Who"] == "rank 2" and "died; was outside MPI" in alone["Where"]
     assert others["Who"] == "ranks 0-1"

@@ -88,18 +88,15 @@ static void add_table(json_t *tables, const document *source, const data_table *
   view_close(&view);
 }
 
-/* For a job that did not finish: adds the table of its places, and gives its diagnoses. */
-static json_t *add_places(json_t *tables, const profile *model, size_t most_rows) {
-  json_t *diagnoses = json_array();
-  if (model->run.ranks_in_state[RANK_FINISHED] == model->run.recorded_ranks) return diagnoses;
+/* For a job that did not finish: adds the table of its places. */
+static void add_places(json_t *tables, const profile *model, size_t most_rows) {
+  if (model->run.ranks_in_state[RANK_FINISHED] == model->run.recorded_ranks) return;
   job_status *job =
       status_build(model->source, &(status_options){.component_map = model->component_map});
-  if (!job) return diagnoses;
+  if (!job) return;
   document status = status_document(job);
   add_table(tables, &status, &places_table, MOST_RANK_ROWS, most_rows);
-  VECTOR_EACH (each, job->diagnoses) json_array_append_new(diagnoses, json_text(each->text));
   status_destroy(job);
-  return diagnoses;
 }
 
 static json_t *findings_of(const document *source) {
@@ -176,7 +173,8 @@ static json_t *data_of(const document *source, page_detail most) {
   json_t *data = json_object(), *tables = json_array();
   for (const data_table *const *part = source->tables; *part; part++)
     add_table(tables, source, *part, ALL_ROWS, most.rows);
-  json_object_set_new(data, "diagnoses", add_places(tables, model, most.rows));
+  add_places(tables, model, most.rows);
+  json_object_set_new(data, "diagnoses", json_table(source, &diagnoses_table));
   json_object_set_new(data, "tables", tables);
   json_object_set_new(data, "run", head_of(source));
   json_object_set_new(data, "findings", findings_of(source));

@@ -61,8 +61,8 @@ static void make_calls(const simulated_rank *me, const void *caller, double seco
     site *where = site_find(&me->self->sites, function, function, BINDING_C, caller);
     uint64_t ticks = ticks_of(me, seconds /= 2), bytes = UINT64_C(64) << function->id % 12;
     where->record->calls += STEPS;
-    where->record->ticks += ticks;
-    call_add_mpi_ticks(me->self, ticks);
+    me->self->site = where;
+    call_add_ticks(me->self, ticks);
     if (!function->site_flags || function->operation == OPERATION_BARRIER) continue;
     where->record->bytes_sent += function->kind == FUNCTION_RECEIVE ? 0 : STEPS * bytes;
     where->record->bytes_received += function->kind == FUNCTION_SEND ? 0 : STEPS * bytes;

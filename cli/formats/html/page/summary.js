@@ -18,6 +18,8 @@ function caveats({run, warnings, tables}) {
   return [
     unfinished.length > 0 &&
       link(places ? "places" : "warnings", `This job did not finish: ${unfinished.join(", ")}.`),
+    run.hung && html("span", {},
+      "It hung, so there are no figures of efficiency, and the times include the hang."),
     run.shown_ranks < run.ranks && html("span", {class: "alert"},
       `The figures cover ${formatCount(run.shown_ranks)} of ${plural(run.ranks, "rank")}.`),
     warnings.length > 0 && link("warnings", `${plural(warnings.length, "warning")}.`),
