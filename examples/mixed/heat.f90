@@ -27,7 +27,8 @@ program heat
   ! Rank 0 has twice the cells of the others: an imbalance for the profile to find.
   cells = merge(1000000, 500000, rank == 0)
   allocate (rod(0:cells + 1))
-  rod = merge(1, 0, rank == 0)
+  rod = 0
+  if (rank == 0) rod(1:500000) = 2
 
   do step = 1, steps
     call exchange_halo(rod, cells, MPI_COMM_WORLD)

@@ -1,5 +1,9 @@
 """The examples give the profiles that their comments promise."""
 
+import re
+import shlex
+import shutil
+
 import pytest
 
 from bindings import LENIENT
@@ -36,3 +40,23 @@ def test_the_atmosphere_holds_the_coupled_example_back(box):
         "collect": 10, "regrid": 10, "distribute": 10}
     assert report["coupling"]["bottleneck"] == "atmosphere"
     assert report["warnings"] == []
+
+
+@pytest.mark.once
+def test_the_tutorials_fix_evens_out_the_cells_and_keeps_the_result(box):
+    def profile():
+        heat = program(box.path / "heat.f90", EXAMPLES / "mixed/halo.c", flags=["-O2"])
+        return box.profile(mpiexec(2, heat))
+
+    # A busy machine can make either rank slow, so go by the memory that the cells take.
+    def extra_mebibytes(report):
+        first, second = (rank["peak_memory"] for rank in report["ranks"])
+        return (first - second) / 2**20
+
+    shutil.copy(EXAMPLES / "mixed/heat.f90", box.path)
+    before = profile()
+    [fix] = re.findall(r"^sed .*", (ROOT / "docs/tutorial.md").read_text(), re.M)
+    box.run(shlex.split(fix))
+    after = profile()
+    assert after.job.stdout == before.job.stdout
+    assert abs(extra_mebibytes(after)) < 3 < extra_mebibytes(before)
