@@ -47,7 +47,7 @@ const setting setting_table[SETTING_COUNT] = {
     {"trace_stride", PREFIX "TRACE_STRIDE", "trace-stride", TYPE_INTEGER, "N", "1", 1, INT_MAX,
      "a whole number from 1", "every Nth rank of each program traces; all still profile"},
     {"trace_setup", PREFIX "TRACE_SETUP", "trace-setup", SWITCH("on"),
-     "off: trace only after mpitap_setup_done"},
+     "off: trace only after the set-up"},
     {"trace_limit", PREFIX "TRACE_LIMIT", "trace-limit", TYPE_BYTES, "SIZE", "20G", 1, 1e18,
      "a size such as 500M or 20G", "trace bytes for the run, shared among its tracing ranks"},
     {"trace_keep", PREFIX "TRACE_KEEP", "trace-keep", TYPE_CHOICE, "first|last", "first", 0, 0,
