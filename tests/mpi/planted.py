@@ -1,6 +1,7 @@
 """Programs with one planted fault each, and their cures. test_advice.py checks that the first
 finding names the fault, and tests/benchmark/advice.py that the cure saves what it promised."""
 
+import os
 from dataclasses import dataclass
 from typing import Callable
 
@@ -30,7 +31,18 @@ def waits(kind, fault):
     return Planted(kind, fault, scenario("waits.c", kind), ("--trace",))
 
 
+def over_time(kind, fault):
+    return Planted(kind, fault, scenario("over_time.c", kind), ("--step", "step"))
+
+
+def threads_on_cores(cured):
+    cpus = sorted(os.sched_getaffinity(0))[:2 if cured else 1]
+    *launcher, executable, name = scenario("cores.c", "two_threads", 1)(False)
+    return [*launcher, "taskset", "-c", ",".join(map(str, cpus)), executable, name]
+
+
 PLANTED = [
+    Planted("placement", "two threads on one core", threads_on_cores),
     Planted("imbalance", "one rank has all the work", scenario("cores.c", "uneven_sleep")),
     Planted("tiny_messages", "a message for each cell", scenario("calls.c", "tiny_messages", 1)),
     Planted("file_access", "a file opened for each record", scenario("calls.c", "file_access", 1)),
@@ -38,6 +50,9 @@ PLANTED = [
     Planted("network", "messages of 64 MiB",
             lambda cured: mpiexec(2, program("trace/ideal.c"), "small" if cured else "bulk"),
             ("--trace",)),
+    over_time("slow_step", "one step that writes a restart file"),
+    over_time("slowdown", "steps that grow longer"),
+    over_time("moving_imbalance", "work that follows the daylight"),
     waits("late_sender", "a send that follows the work"),
     waits("late_receiver", "a receive that follows the work"),
     waits("wait_at_collective", "work in turn before a sum"),
