@@ -26,3 +26,8 @@ foreach(test_file IN LISTS test_files)
   set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED install LABELS mpi TIMEOUT 600
                        ENVIRONMENT "TEST_BUILD=${PROJECT_BINARY_DIR}")
 endforeach()
+
+# These judge advice and shares of time, which another job on the cores would change.
+set(alone advice findings_over_time usage)
+list(TRANSFORM alone PREPEND mpi.)
+set_tests_properties(${alone} PROPERTIES RUN_SERIAL TRUE)
