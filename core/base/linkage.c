@@ -11,6 +11,8 @@ void linkage_use_front(const front_services *front) { POKE(through, front); }
 
 bool linkage_is_behind_front(void) { return PEEK(through) != NULL; }
 
+const void *linkage_address_in_front(void) { return PEEK(through); }
+
 /* Leaves no error behind for the program's next dlerror. */
 static void *look_up(void *scope, const char *name) {
   void *found = dlsym(scope, name);

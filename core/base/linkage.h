@@ -27,6 +27,7 @@ const recorder_services *mpitap_attach_to_front(const front_services *front);
 
 void linkage_use_front(const front_services *front);
 bool linkage_is_behind_front(void);
+const void *linkage_address_in_front(void); /* or null */
 
 /* These three return null if there is no such symbol. */
 

@@ -5,9 +5,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "core/base/linkage.h"
 #include "core/base/loaded_objects.h"
+#include "core/profile/polls.h"
 #include "core/profile/slow_steps.h"
-#include "core/profile/thread.h"
 #include "core/sample/unwinder.h"
 
 #if defined(__x86_64__)
@@ -36,7 +37,7 @@ typedef struct kernel_action {
 
 static signal_handler *libc_handler;
 static const thread *main_thread;
-static loaded_object recorder;
+static loaded_object front, recorder;
 
 /* A sanitizer wraps clock_gettime with code that a handler must not run. */
 uint64_t cpu_clock_ns(clockid_t clock) {
@@ -53,15 +54,20 @@ static void note_region(raw_sample *sample) {
   sample->thread = sample->region ? thread_number(owner) : 0;
 }
 
+static bool lies_in(const loaded_object *object, uintptr_t address) {
+  return address >= object->start && address < object->end;
+}
+
 static void describe(raw_sample *sample, uint32_t most_depth, const ucontext_t *context) {
   uintptr_t address = (uintptr_t)PROGRAM_COUNTER(context->uc_mcontext);
   uintptr_t stack = (uintptr_t)STACK_POINTER(context->uc_mcontext);
   const thread_record *record = this_thread.self->record;
   sample->at = clock_ticks();
   sample->recording = process_is_recording();
-  sample->in_mpi = record && record->entered_at && stack < this_thread.inside;
+  bool is_in_call = record && (record->entered_at || polls_are_in_streak(this_thread.self));
+  sample->in_mpi = is_in_call && stack < this_thread.inside;
   sample->in_recorder =
-      (address >= recorder.start && address < recorder.end) || stack < this_thread.in_api;
+      lies_in(&recorder, address) || lies_in(&front, address) || stack < this_thread.in_api;
   note_region(sample);
   sample->addresses[0] = address + 1;
   sample->depth = 1;
@@ -95,6 +101,7 @@ bool sample_signal_install(void) {
   main_thread = this_thread.self;
   /* Linked statically, the recorder cannot tell its code from the program's. */
   if (!object_at((const void *)handle, &recorder) || recorder.number == 0) recorder.end = 0;
+  object_at(linkage_address_in_front(), &front);
   action.handler = handle;
   /* A profiler's signal comes on the same tick, and has to see the program's address. */
   action.mask |= UINT64_C(1) << (SIGPROF - 1) | UINT64_C(1) << (SIGVTALRM - 1);

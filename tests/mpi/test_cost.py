@@ -69,3 +69,9 @@ def test_the_library_alone_says_so_and_records_that_function(box):
     assert any("MPI_Sendrecv_replace cannot be skipped" in text for text in job.messages)
     report = box.report()
     assert (report.calls("MPI_Sendrecv_replace"), report.calls("MPI_Comm_rank")) == (3, 0)
+
+
+def test_samples_within_untimed_polls_are_not_the_programs_work(box):
+    report, _, _ = polls(box, "waits", 300000, "--sample", "on")
+    assert [row["name"] for row in report["routines"]
+            if "libmpi" in row["module"] and row["samples"] > 1] == []
