@@ -8,10 +8,12 @@ static const double least_setup_share = 0.2;
 /* A start is taken for a set-up if it has this much of the run, and its share in MPI is this far
  * from that of the rest. */
 static const double least_start_share = 0.1, most_start_share = 0.6, least_contrast = 0.2;
+static const double even_load_balance = 0.9;
 enum { LEAST_LATER_INTERVALS = 4 };
 
 typedef struct stretch {
-  double seconds, mpi_share, scatter; /* the last is the mean distance from the second */
+  double seconds, load_balance, mpi_share,
+      scatter; /* the last: the mean distance from `mpi_share` */
 } stretch;
 
 static stretch stretch_of(const interval_profile *from, const interval_profile *to) {
@@ -20,8 +22,10 @@ static stretch stretch_of(const interval_profile *from, const interval_profile *
     if (isnan(each->mpi_share)) continue;
     sum.seconds += each->seconds;
     sum.mpi_share += each->seconds * each->mpi_share;
+    if (!isnan(each->load_balance)) sum.load_balance += each->seconds * each->load_balance;
   }
   sum.mpi_share = ratio(sum.mpi_share, sum.seconds);
+  sum.load_balance = ratio(sum.load_balance, sum.seconds);
   for (const interval_profile *each = from; each < to; each++) {
     if (!isnan(each->mpi_share))
       sum.scatter += each->seconds * fabs(each->mpi_share - sum.mpi_share) / sum.seconds;
@@ -61,6 +65,8 @@ static void suggest_setup(profile *model) {
       share > most_start_share || !matters_to_run(model, seconds) ||
       steps_began_before(model, seconds / 2))
     return;
+  /* Ranks that finish their share of uneven work early look the same, but then stay idle. */
+  if (start.mpi_share < rest.mpi_share && rest.load_balance < even_load_balance) return;
   /* The change may lie within the next interval. */
   double until = ceil(10 * (seconds + change->seconds)) / 10;
   add_finding(
