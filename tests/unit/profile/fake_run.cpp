@@ -94,7 +94,7 @@ region_record &FakeThread::region(const std::string &name, double seconds, uint3
   region.parent = parent;
   region.name = named.id;
   region.calls = 1;
-  region.ticks = ticks(seconds);
+  region.ticks = region.closing_ticks = ticks(seconds);
   return region;
 }
 

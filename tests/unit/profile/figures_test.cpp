@@ -61,7 +61,7 @@ TEST_F(Load, SetUpIsApartFromTheRest) {
   EXPECT_DOUBLE_EQ(model->phases.setup.longest_seconds, 4);
   EXPECT_DOUBLE_EQ(model->phases.setup.mpi_share, 0.5);
   EXPECT_DOUBLE_EQ(model->phases.run.parallel, 5.0 / 6);
-  EXPECT_THAT(finding_kinds(), ElementsAre("setup"));
+  EXPECT_THAT(finding_kinds(), ElementsAre("setup", "unexplained_mpi"));
 }
 
 TEST_F(Load, ThroughputDependsOnlyOnHowFarTheModelMoved) {
