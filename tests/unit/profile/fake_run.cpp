@@ -55,7 +55,15 @@ std::string Records::block(uint32_t process, uint32_t thread, const Records *lay
   std::string bytes(sizeof(block_header), '\0');
   auto all = records_;
   if (layouts) all.insert(all.begin() + 1, layouts->records_.begin(), layouts->records_.end());
-  for (const auto &record : all) bytes += bytes_of(record.data(), record.size());
+  for (auto &record : all) {
+    // Unless a test says otherwise, a region lies wholly within the run.
+    auto *region = reinterpret_cast<region_record *>(record.data());
+    if (region->header.type == RECORD_REGION && !region->closing_ticks) {
+      region->closing_ticks = region->ticks;
+      region->closing_mpi_ticks = region->mpi_ticks;
+    }
+    bytes += bytes_of(record.data(), record.size());
+  }
   auto used = static_cast<uint32_t>(bytes.size() - sizeof(block_header));
   pad(bytes);
   block_header header{

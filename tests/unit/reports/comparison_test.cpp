@@ -130,7 +130,7 @@ TEST_F(Comparison, AKilledRunAndOtherSettingsAreSaid) {
                                 result.warnings.items + result.warnings.count);
   EXPECT_THAT(said, testing::Contains(testing::StartsWith("The second run did not finish")));
   EXPECT_THAT(said,
-              testing::Contains(testing::EndsWith("trace=off, and the second with trace=on.")));
+              testing::Contains(testing::EndsWith("trace=off, and the second run with trace=on.")));
 }
 
 }  // namespace
