@@ -55,7 +55,7 @@ def test_many_steps_take_no_more_room_and_the_long_one_keeps_its_number(box):
         assert len(rows) >= min(count, 52)
         longest = max(rows, key=lambda row: row["longest_seconds"])
         assert longest["longest_step"] == long_step
-        assert all(row["first"] <= row["longest_step"] < row["first"] + row["count"] for row in rows)
+        assert all(0 <= row["longest_step"] - row["first"] < row["count"] for row in rows)
         assert between(sum(own_times(report, "loop")), sum(row["seconds"] for row in rows) + 0.001,
                        report["run"]["seconds"])
         sizes.append(sum(path.stat().st_size for path in box.runs()[-1].glob("*.node")))

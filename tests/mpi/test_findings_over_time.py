@@ -75,3 +75,12 @@ def test_a_leak_is_given_with_its_rank_its_rate_and_its_end(box):
     ("healthy", STEPS), ("healthy", ()), ("steady", STEPS), ("steady", ())])
 def test_a_warm_up_a_rhythm_and_a_steady_run_get_none(box, fault, settings):
     assert not OVER_TIME & set(kinds(box.profile(planted(fault), *settings)))
+
+
+@pytest.mark.needs("mpich")
+def test_a_slow_node_is_named_with_its_ranks(box):
+    two_nodes = ["-launcher", "fork", "-hosts", "localhost:2,127.0.0.1:2"]
+    slow = program("planted/over_time.c", relink=True)
+    first = box.profile(mpiexec(4, *two_nodes, slow, "slow_node"))["findings"][0]
+    assert first["kind"] == "slow_node" and "its ranks 2-3" in first["text"]
+    assert first["seconds"] == approx(6 * 0.15, rel=0.2)

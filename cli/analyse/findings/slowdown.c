@@ -62,15 +62,15 @@ static const char *where_it_grows(profile *model, step_rows early, step_rows lat
 
 /* `rows` has neither the warm-up nor a step that holds the program's end. */
 static void examine_rows(profile *model, step_rows rows) {
-  size_t quarter = (rows.count + 3) / 4, few = rows.count / 16 | 1;
+  size_t quarter = (rows.count + 3) / 4;
   step_rows early = {rows.items, quarter}, late = {rows.items + rows.count - quarter, quarter};
   if (quantile_of(late, step_seconds, 0.25) <
           least_factor * quantile_of(early, step_seconds, 0.75) ||
       quantile_of(early, step_seconds, 0) == 0)
     return;
   double growth = quantile_of(late, step_seconds, 0.5) - quantile_of(early, step_seconds, 0.5);
-  if (few < 3) few = 3;
-  double first_pace = quantile_of((step_rows){rows.items, few}, step_seconds, 0.5), seconds = 0;
+  /* A low one, as the growth has begun within that quarter, and noise only adds time. */
+  double first_pace = quantile_of(early, step_seconds, 0.2), seconds = 0;
   const step_profile *onset = rows.items;
   for (size_t i = 0; i < rows.count; i++) {
     double pace = smoothed_seconds(rows, i);

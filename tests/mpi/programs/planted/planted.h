@@ -21,7 +21,7 @@ static inline double cpu_seconds_now(void) {
  * samples in the caller. */
 #define COMPUTE(seconds)                                                     \
   for (double end = cpu_seconds_now() + (seconds); cpu_seconds_now() < end;) \
-    for (volatile int spin = 0; spin < 20000; spin++)
+    for (volatile int spin = 0; spin < 20000; spin++) continue
 
 static inline int run_planted(const scenario *table, size_t count, int argc, char **argv) {
   int provided;
