@@ -72,7 +72,7 @@ const any_status *call_before_request_free(thread *self, request_list list) {
   const request *entry = completion_entry(self);
   if (!entry || !pending_needs_status(entry)) return NULL;
   KEEP_ERRNO;
-  any_status *status = completion_statuses(self, NULL);
+  MPI_Status *status = completion_statuses(self, NULL);
   int ended = false;
   if (PMPI_Request_get_status((MPI_Request)(uintptr_t)entry->handle, &ended, status) || !ended)
     return NULL;
