@@ -10,13 +10,15 @@ typedef struct step_rows {
   size_t count;
 } step_rows;
 
+typedef double row_figure(const step_profile *row);
+
 static double step_seconds(const step_profile *row) { return row->seconds / (double)row->count; }
 
 static double work_seconds(const step_profile *row) {
   return row->load.most_outside_seconds / (double)row->count;
 }
 
-static double quantile_of(step_rows rows, double (*figure)(const step_profile *), double below) {
+static double quantile_of(step_rows rows, row_figure *figure, double below) {
   double values[STEP_MARKS + 2];
   for (size_t i = 0; i < rows.count; i++) values[i] = figure(&rows.items[i]);
   return quantile(values, rows.count, below);
@@ -45,10 +47,10 @@ static bool is_own_doing(const profile *model, step_rows early, step_rows late, 
 }
 
 /* The median with a row's neighbours, so that a single slow step does not count. */
-static double smoothed_seconds(step_rows rows, size_t index) {
+static double smoothed(step_rows rows, size_t index, row_figure *figure) {
   if (index == 0) index++;
   if (index + 1 == rows.count) index--;
-  return quantile_of((step_rows){&rows.items[index - 1], 3}, step_seconds, 0.5);
+  return quantile_of((step_rows){&rows.items[index - 1], 3}, figure, 0.5);
 }
 
 static const char *where_it_grows(profile *model, step_rows early, step_rows late, double growth) {
@@ -60,6 +62,24 @@ static const char *where_it_grows(profile *model, step_rows early, step_rows lat
                       rank_name(model, last->load.most_loaded_rank));
 }
 
+/* A low one, as the growth has begun within the early rows, and noise only adds time. */
+static double first_pace(step_rows early, row_figure *figure) {
+  return quantile_of(early, figure, 0.2);
+}
+
+/* Sums what a figure has beyond its first pace, and finds the row from which it stays there. */
+static double beyond_first_pace(step_rows rows, step_rows early, row_figure *figure,
+                                const step_profile **onset) {
+  double first = first_pace(early, figure), seconds = 0;
+  *onset = rows.items;
+  for (size_t i = 0; i < rows.count; i++) {
+    double pace = smoothed(rows, i, figure);
+    seconds += (pace - first) * (double)rows.items[i].count;
+    if (pace < 1.1 * first && i + 1 < rows.count) *onset = &rows.items[i + 1];
+  }
+  return seconds;
+}
+
 /* `rows` has neither the warm-up nor a step that holds the program's end. */
 static void examine_rows(profile *model, step_rows rows) {
   size_t quarter = (rows.count + 3) / 4;
@@ -69,13 +89,13 @@ static void examine_rows(profile *model, step_rows rows) {
       quantile_of(early, step_seconds, 0) == 0)
     return;
   double growth = quantile_of(late, step_seconds, 0.5) - quantile_of(early, step_seconds, 0.5);
-  /* A low one, as the growth has begun within that quarter, and noise only adds time. */
-  double first_pace = quantile_of(early, step_seconds, 0.2), seconds = 0;
-  const step_profile *onset = rows.items;
-  for (size_t i = 0; i < rows.count; i++) {
-    double pace = smoothed_seconds(rows, i);
-    seconds += (pace - first_pace) * (double)rows.items[i].count;
-    if (pace < 1.1 * first_pace && i + 1 < rows.count) onset = &rows.items[i + 1];
+  /* Waits for a busy machine can hide some of the growth in the steps, but not that in the work. */
+  const step_profile *onset, *work_onset;
+  double seconds = beyond_first_pace(rows, early, step_seconds, &onset);
+  double in_work = beyond_first_pace(rows, early, work_seconds, &work_onset);
+  if (in_work > seconds && quantile_of(late, work_seconds, 0.5) >= growth) {
+    seconds = in_work;
+    onset = work_onset;
   }
   if (seconds < 0.1 || !matters_to_run(model, seconds) || !is_own_doing(model, early, late, growth))
     return;
@@ -84,8 +104,9 @@ static void examine_rows(profile *model, step_rows rows) {
               "The growth is %s. At the first pace the run would be %s shorter, assuming that the "
               "later steps have no more to do.",
               of_component(model, onset->component), plain_count(onset->load.first_step).text,
-              human_seconds(onset->load.start).text, human_seconds(first_pace).text,
-              human_seconds(smoothed_seconds(rows, rows.count - 1)).text,
+              human_seconds(onset->load.start).text,
+              human_seconds(first_pace(early, step_seconds)).text,
+              human_seconds(smoothed(rows, rows.count - 1, step_seconds)).text,
               where_it_grows(model, early, late, growth), human_seconds(seconds).text)
       ->row = (uint32_t)(onset - model->course.steps.items);
 }
