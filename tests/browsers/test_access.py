@@ -42,11 +42,13 @@ def test_no_page_has_a_serious_fault(open_page, ring, box, screen, scheme):
 
 
 def test_on_paper_headings_repeat_and_a_filter_is_stated(open_page, box):
-    box.run([BUILD / "bin/simulate_run", ".", 200])
+    box.run([BUILD / "bin/simulate_run", ".", 400])
     page = open_page(write_page(box))
     page.find("#ranks input").send_keys("atmosphere")
     page.labelled("#ranks .more button", "Show").click()
-    (box.path / "paper.pdf").write_bytes(base64.b64decode(page.driver.print_page()))
+    page.script("document.querySelectorAll('section:not(#ranks)').forEach(each => each.remove())")
+    paper = page.driver.execute_cdp_cmd("Page.printToPDF", {})["data"]
+    (box.path / "paper.pdf").write_bytes(base64.b64decode(paper))
     sheets = box.run(["pdftotext", "-layout", "paper.pdf", "-"]).stdout.split("\f")
     with_ranks = [sheet for sheet in sheets if "finished" in sheet and "(atmosphere" in sheet]
     assert len(with_ranks) > 1 and all("Outside MPI" in sheet for sheet in with_ranks)
