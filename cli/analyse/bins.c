@@ -89,7 +89,7 @@ time_bins bin_rank_times(const profile *model, size_t most_bins) {
 }
 
 static void add_outside_peers(member_list *members, const profile *model) {
-  table *seen = table_create(0);
+  hash_table *seen = table_create(0);
   VECTOR_EACH (each, *members) table_intern(seen, &each->rank, sizeof each->rank);
   VECTOR_EACH (pair, model->peers) {
     const int ends[] = {pair->from, pair->to};
@@ -131,10 +131,7 @@ traffic_map bin_traffic(const profile *model, size_t most_bins) {
   return map;
 }
 
-void traffic_map_free(traffic_map *map) {
-  free(map->bins.items);
-  free(map->cells);
-}
+void traffic_map_free(traffic_map *map) { FREE_ALL(map->bins.items, map->cells); }
 
 void bin_sizes(const profile *model, const char *function, size_bin bins[SIZE_BINS]) {
   VECTOR_EACH (size, model->sizes) {

@@ -111,7 +111,7 @@ static void list_components(census *everyone, profile *model) {
 
 static void list_ranks(const census *everyone, profile *model) {
   run_facts *facts = &model->run;
-  table *hosts = table_create(0);
+  hash_table *hosts = table_create(0);
   double cost = 0, life = 0, clock_pairs = 0;
   facts->started_ns = INT64_MAX;
   VECTOR_EACH (rank, *everyone) {

@@ -7,7 +7,7 @@
 #include "cli/analyse/site_pairs.h"
 
 /* The row with this key, which is added if it is new. `keys` numbers the rows. */
-static change *row_for(change_list *rows, table *keys, const void *key, size_t size) {
+static change *row_for(change_list *rows, hash_table *keys, const void *key, size_t size) {
   uint32_t number = table_intern(keys, key, size);
   return number == rows->count ? VECTOR_ADD(*rows) : &rows->items[number];
 }
@@ -41,7 +41,7 @@ static const char *common_name(const comparison *result, int side, uint32_t inde
   return component_name_in(result->runs[AFTER], result->runs[side], index);
 }
 
-static void add_components(comparison *result, int side, table *keys) {
+static void add_components(comparison *result, int side, hash_table *keys) {
   const profile *model = result->runs[side];
   for (uint32_t index = 0; index < model->components.count; index++) {
     const component_profile *component = &model->components.items[index];
@@ -62,7 +62,7 @@ static void add_components(comparison *result, int side, table *keys) {
 /* ---- Regions ---- */
 
 /* A region is known by its name and its parent's row, or else its component. */
-static change *region_row(change_list *rows, table *keys, uint32_t parent_row,
+static change *region_row(change_list *rows, hash_table *keys, uint32_t parent_row,
                           const char *component, const region_profile *region) {
   char *key = format_text("%u %zu %s%s", parent_row, strlen(component), component, region->name);
   change *row = row_for(rows, keys, key, strlen(key));
@@ -73,7 +73,7 @@ static change *region_row(change_list *rows, table *keys, uint32_t parent_row,
   return row;
 }
 
-static void add_regions(comparison *result, int side, table *keys) {
+static void add_regions(comparison *result, int side, hash_table *keys) {
   const profile *model = result->runs[side];
   change_list *rows = &result->regions;
   uint32_t *row_of = allocate(model->regions.count, sizeof *row_of);
@@ -105,7 +105,7 @@ static void add_regions(comparison *result, int side, table *keys) {
 /* ---- Routines ---- */
 
 /* Two builds may differ in their files and paths, so a routine is known by its name alone. */
-static void add_routines(comparison *result, int side, table *keys) {
+static void add_routines(comparison *result, int side, hash_table *keys) {
   VECTOR_EACH (routine, result->runs[side]->sampled.routines) {
     if (!routine->samples) continue;
     const char *component = common_name(result, side, routine->component);
@@ -131,7 +131,7 @@ static void add_calls(measure *sum, const profile *model, const call_totals *tot
   sum->seconds += total->seconds / ranks;
 }
 
-static void add_functions(comparison *result, int side, table *keys) {
+static void add_functions(comparison *result, int side, hash_table *keys) {
   VECTOR_EACH (each, result->runs[side]->calls) {
     change *row = row_for(&result->functions, keys, each->function, strlen(each->function));
     row->name = each->function;
@@ -177,8 +177,8 @@ static void compare_wholes(comparison *result) {
                         ratio(before->load.mpi_seconds, before->load.ranks);
 }
 
-static void add_both(comparison *result, void (*add)(comparison *, int side, table *keys)) {
-  table *keys = table_create(0);
+static void add_both(comparison *result, void (*add)(comparison *, int side, hash_table *keys)) {
+  hash_table *keys = table_create(0);
   add(result, BEFORE, keys);
   add(result, AFTER, keys);
   table_destroy(keys);
@@ -203,9 +203,6 @@ comparison compare_profiles(const profile *before, const profile *after) {
 
 void comparison_free(comparison *result) {
   text_list_free(&result->warnings);
-  free(result->regions.items);
-  free(result->functions.items);
-  free(result->sites.items);
-  free(result->routines.items);
-  free(result->components.items);
+  FREE_ALL(result->regions.items, result->functions.items, result->sites.items,
+           result->routines.items, result->components.items);
 }

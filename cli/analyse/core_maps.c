@@ -22,7 +22,7 @@ static void add_load(core_map *map, const rank_usage *usage) {
 }
 
 /* Nodes are alike if their ranks, in order, have the same CPUs and as many busy threads. */
-static uint32_t layout_of(table *layouts, const core_map *node) {
+static uint32_t layout_of(hash_table *layouts, const core_map *node) {
   text_builder key;
   FILE *out = text_begin(&key);
   VECTOR_EACH (rank, node->ranks)
@@ -40,7 +40,7 @@ static int most_crowded_first(const void *a, const void *b) {
 }
 
 core_maps core_maps_of(const profile *model) {
-  table *nodes = table_create(sizeof(core_map)), *layouts = table_create(0);
+  hash_table *nodes = table_create(sizeof(core_map)), *layouts = table_create(0);
   VECTOR_EACH (rank, model->ranks) {
     if (!rank->usage.cpus) continue;
     core_map *node = table_at(nodes, rank->host, strlen(rank->host));

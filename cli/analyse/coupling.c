@@ -8,7 +8,7 @@ static const double least_turns = 0.05;
 /* A component may be a server if it spends this share of its time in MPI. */
 static const double idle_share = 0.9;
 
-void charge_component(table *waits, uint32_t waiter, uint32_t awaited, double seconds) {
+void charge_component(hash_table *waits, uint32_t waiter, uint32_t awaited, double seconds) {
   uint32_t key[] = {waiter, awaited};
   if (waiter != awaited && seconds > 0) *(double *)table_at(waits, key, sizeof key) += seconds;
 }
@@ -19,7 +19,7 @@ static int longest_first(const void *left, const void *right) {
                                   : COMPARE(a->component, b->component);
 }
 
-void list_component_waits(table *waits, profile *model, bool traced) {
+void list_component_waits(hash_table *waits, profile *model, bool traced) {
   for (uint32_t i = 0; i < table_count(waits); i++) {
     const uint32_t *key = table_key(waits, i, NULL);
     component_profile *waiter = &model->components.items[key[0]];

@@ -57,8 +57,8 @@ static const char *file_of(const code_place *place) {
 static const char *routine_of(const code_place *place) { return place->routine; }
 
 /* Each MPI function with each name of a place that calls it. All programs start and end MPI. */
-static table *callers_by(const profile *model, place_name *name_of) {
-  table *callers = table_create(0);
+static hash_table *callers_by(const profile *model, place_name *name_of) {
+  hash_table *callers = table_create(0);
   VECTOR_EACH (site, model->sites) {
     const char *name = name_of(site->place);
     if (name && in_window(site->kind))
@@ -74,7 +74,7 @@ typedef struct overlap {
 } overlap;
 
 static overlap shared_callers(const profile *one, const profile *other, place_name *name_of) {
-  table *ours = callers_by(one, name_of), *theirs = callers_by(other, name_of);
+  hash_table *ours = callers_by(one, name_of), *theirs = callers_by(other, name_of);
   double shared = 0;
   for (uint32_t i = 0; i < table_count(ours); i++) {
     size_t size;

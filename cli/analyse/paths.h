@@ -17,7 +17,7 @@ typedef struct caller_list {
 /* "halo.c:12", or with callers "halo.c:12 < ocean.c:40". */
 char *call_position(const code_place *place, caller_list callers);
 
-/* The same with the routines: "halo.c:12 (swap) < ocean.c:40 (step)". */
+/* The places of a call with their routines: "halo.c:12 (swap) < ocean.c:40 (step)". */
 char *call_label(const code_place *place, caller_list callers);
 
 /* Names, from the outermost region in. Empty outside all regions. */

@@ -11,8 +11,7 @@ void profile_options_free(profile_options *options) {
 void profile_destroy(profile *model) {
   if (!model) return;
   VECTOR_EACH (component, model->components) {
-    free(component->waits_for.items);
-    free(component->traced_waits.items);
+    FREE_ALL(component->waits_for.items, component->traced_waits.items);
   }
   VECTOR_EACH (component, model->components) free(component->course.stretches.items);
   const course_profile *course = &model->course;
@@ -21,25 +20,13 @@ void profile_destroy(profile *model) {
   VECTOR_EACH (site, model->sites) free((void *)site->callers.items);
   VECTOR_EACH (region, model->regions) free((void *)region->path.items);
   rank_list_free(&model->run.missing_ranks);
-  free((void *)model->run.settings.items);
-  free(model->ranks.items);
-  free(model->components.items);
-  free(model->calls.items);
-  free(model->sites.items);
-  free(model->sizes.items);
-  free(model->peers.items);
-  free(model->regions.items);
-  free(model->waits.items);
-  free(model->critical_path.items);
-  free(model->findings.items);
-  free((void *)model->diagnoses.items);
-  free((void *)model->warnings.items);
-  free(model->trace.region_waits.items);
-  free(model->trace.component_waits.items);
-  free(model->trace.path_regions.items);
-  free(model->trace.path_ranks.items);
-  free(model->trace.overview.rows);
-  free(model->trace.overview.cells);
+  FREE_ALL((void *)model->run.settings.items, model->ranks.items, model->components.items,
+           model->calls.items, model->sites.items, model->sizes.items, model->peers.items,
+           model->regions.items, model->waits.items, model->critical_path.items,
+           model->findings.items, (void *)model->diagnoses.items, (void *)model->warnings.items,
+           model->trace.region_waits.items, model->trace.component_waits.items,
+           model->trace.path_regions.items, model->trace.path_ranks.items,
+           model->trace.overview.rows, model->trace.overview.cells);
   sample_profile *sampled = &model->sampled;
   FREE_ALL(sampled->routines.items, sampled->lines.items, sampled->region_routines.items,
            sampled->region_lines.items, sampled->stacks.items);

@@ -14,8 +14,8 @@
 
 #include "cli/read/components.h"
 #include "cli/read/counters.h"
+#include "cli/support/hash_table.h"
 #include "cli/support/rank_list.h"
-#include "cli/support/table.h"
 
 /* ---- What the user asks for. All zero asks for the whole run. ---- */
 
@@ -242,7 +242,7 @@ typedef struct profile {
   sample_profile sampled;
   VECTOR(const char *) diagnoses; /* why the job did not finish, gravest first */
   VECTOR(const char *) warnings;
-  table *texts;
+  hash_table *texts;
 } profile;
 
 /* Reads the run and analyses it. `options` may be NULL. The run must outlive the profile. */

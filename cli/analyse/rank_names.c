@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "cli/support/table.h"
+#include "cli/support/hash_table.h"
 #include "cli/support/text.h"
 #include "cli/support/units.h"
 
@@ -28,8 +28,8 @@ void print_rank(FILE *out, const component_map *names, int rank) {
 }
 
 /* A table from each component that has some of the ranks to their places in it, as a rank_list. */
-static table *places_by_component(const component_map *names, const rank_list *ranks) {
-  table *parts = table_create(sizeof(rank_list));
+static hash_table *places_by_component(const component_map *names, const rank_list *ranks) {
+  hash_table *parts = table_create(sizeof(rank_list));
   VECTOR_EACH (range, *ranks) {
     for (int rank = range->first; rank <= range->last; rank++) {
       const rank_in_component *place = component_map_find(names, rank);
@@ -44,7 +44,7 @@ static table *places_by_component(const component_map *names, const rank_list *r
 /* "atm, ocean 0-3". It is empty if the job has one component, or none of the ranks a record. */
 static char *places_text(const component_map *names, const rank_list *ranks) {
   if (names->components.count < 2) return copy_text("");
-  table *parts = places_by_component(names, ranks);
+  hash_table *parts = places_by_component(names, ranks);
   uint32_t count = table_count(parts);
   text_builder text;
   FILE *out = text_begin(&text);
@@ -69,8 +69,7 @@ static char *with_places(const component_map *names, const rank_list *ranks, con
                          const char *after) {
   char *world = rank_list_phrase(ranks, MOST_RANGES), *places = places_text(names, ranks);
   char *text = *places ? format_text("%s%s%s%s", world, before, places, after) : copy_text(world);
-  free(world);
-  free(places);
+  FREE_ALL(world, places);
   return text;
 }
 

@@ -40,8 +40,8 @@ typedef struct sample_profile {
   double seconds;
   double missed_seconds; /* CPU time, in MPI or not, that no sample stands for */
   sample_rows routines, lines, region_routines, region_lines;
-  VECTOR(sampled_stack) stacks; /* longest first */
-  struct table *stack_keys;     /* private: it holds the stacks' lists */
+  VECTOR(sampled_stack) stacks;  /* longest first */
+  struct hash_table *stack_keys; /* private: it holds the stacks' lists */
 } sample_profile;
 
 /* Fewer samples than this show a figure, but carry no verdict. */

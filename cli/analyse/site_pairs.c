@@ -36,11 +36,11 @@ static char *routine_of(const code_place *place) {
 }
 
 /* Which runs have a file or routine of this name: a bit for each. */
-static unsigned *runs_with(table *names, const char *name) {
+static unsigned *runs_with(hash_table *names, const char *name) {
   return table_at(names, name, strlen(name));
 }
 
-static void note_names(table *names, const profile *model, unsigned run_bit) {
+static void note_names(hash_table *names, const profile *model, unsigned run_bit) {
   VECTOR_EACH (site, model->sites) {
     const code_place *place;
     for (size_t depth = 0; (place = frame_of(site, depth)); depth++) {
@@ -53,7 +53,7 @@ static void note_names(table *names, const profile *model, unsigned run_bit) {
 }
 
 /* A file or a routine that only one run knows may have been renamed, so the other name decides. */
-static family *family_of(table *families, table *names, const site_profile *site) {
+static family *family_of(hash_table *families, hash_table *names, const site_profile *site) {
   text_builder key;
   FILE *out = text_begin(&key);
   fputs(site->function, out);
@@ -133,8 +133,7 @@ static void align(const site_profile **a, size_t n, const site_profile **b, size
     *VECTOR_ADD(*pairs) =
         (site_pair){step & TAKE_BEFORE ? a[--i] : NULL, step & TAKE_AFTER ? b[--j] : NULL};
   }
-  free(costs);
-  free(steps);
+  FREE_ALL(costs, steps);
 }
 
 /* Alignment is quadratic, so a family of many thousands, as a stripped program gives, is halved. */
@@ -150,7 +149,7 @@ static void align_in_parts(const site_profile **a, size_t n, const site_profile 
 
 site_pairs pair_sites(const profile *before, const profile *after) {
   const profile *const models[] = {before, after};
-  table *names = table_create(sizeof(unsigned)), *families = table_create(sizeof(family));
+  hash_table *names = table_create(sizeof(unsigned)), *families = table_create(sizeof(family));
   for (unsigned side = 0; side < 2; side++) note_names(names, models[side], 1U << side);
   for (unsigned side = 0; side < 2; side++) {
     VECTOR_EACH (site, models[side]->sites) {

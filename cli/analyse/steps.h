@@ -79,8 +79,8 @@ void explain_cost(profile *model);
 void load_analyse(const census *everyone, int cores, profile *model);
 /* coupling.c: `waits` is a table of doubles, which sums who waited for whom. The second function
  * frees it, and puts it into each component's `traced_waits`, or else its `waits_for`. */
-void charge_component(table *waits, uint32_t waiter, uint32_t awaited, double seconds);
-void list_component_waits(table *waits, profile *model, bool traced);
+void charge_component(hash_table *waits, uint32_t waiter, uint32_t awaited, double seconds);
+void list_component_waits(hash_table *waits, profile *model, bool traced);
 /* coupling.c: busy times, the coupling cost and a better split. */
 void coupling_analyse(profile *model);
 /* trace_analysis.c: fills in `trace`, `waits` and `critical_path`. */

@@ -44,12 +44,13 @@ typedef struct wait_group {
   double region_seconds; /* of the region that `row` names */
 } wait_group;
 
-static double add_to(table *sums, uint32_t group, uint32_t first, uint32_t second, double seconds) {
+static double add_to(hash_table *sums, uint32_t group, uint32_t first, uint32_t second,
+                     double seconds) {
   uint32_t key[] = {group, first, second};
   return *(double *)table_at(sums, key, sizeof key) += seconds;
 }
 
-static void add_tally(timeline *line, table *groups, table *sums, wait_grouping grouping,
+static void add_tally(timeline *line, hash_table *groups, hash_table *sums, wait_grouping grouping,
                       const wait_tally *tally) {
   const activity *where = tally->where;
   const trace_site *site = grouping == BY_SITE ? where->site : &no_site;
@@ -93,7 +94,7 @@ static int longest_wait_first(const void *a, const void *b) {
 }
 
 static wait_list group_waits(timeline *line, const replay_result *sums, wait_grouping grouping) {
-  table *groups = table_create(sizeof(wait_group)), *parts = table_create(sizeof(double));
+  hash_table *groups = table_create(sizeof(wait_group)), *parts = table_create(sizeof(double));
   VECTOR_EACH (tally, sums->waits) add_tally(line, groups, parts, grouping, *tally);
   wait_list rows = {0};
   for (uint32_t number = 0; number < table_count(groups); number++)
@@ -124,7 +125,7 @@ static path_profile path_part(timeline *line, const activity *what, const trace_
 }
 
 /* `ranks` is how many traced ranks the activity's work was summed over. */
-static void add_to_path(profile *model, table *regions, const activity *what, int ranks,
+static void add_to_path(profile *model, hash_table *regions, const activity *what, int ranks,
                         bool in_mpi) {
   trace_profile *trace = &model->trace;
   double seconds = time_seconds(in_mpi ? what->path_mpi : what->path_work);
@@ -145,8 +146,8 @@ static void add_to_path(profile *model, table *regions, const activity *what, in
 
 static void fill_path(profile *model, const replay_result *sums) {
   trace_profile *trace = &model->trace;
-  table *regions = table_create(0);
-  table *traced = table_create(sizeof(int)); /* ranks, by component */
+  hash_table *regions = table_create(0);
+  hash_table *traced = table_create(sizeof(int)); /* ranks, by component */
   VECTOR_EACH (process, trace->timeline->processes) {
     uint32_t component = component_of(model, process);
     ++*(int *)table_at(traced, &component, sizeof component);
@@ -211,7 +212,7 @@ static void measure_waiting(profile *model, const replay_result *sums) {
     rank->waiting_seconds = fmin(1e-9 * sums->ranks[process->id].waiting, rank->mpi_seconds);
     rank->transfer_seconds = rank->mpi_seconds - rank->waiting_seconds;
   }
-  table *waits = table_create(sizeof(double));
+  hash_table *waits = table_create(sizeof(double));
   VECTOR_EACH (tally, sums->waits) {
     const rank_in_component *late =
         component_map_find(model->component_map, (*tally)->culprit->rank);

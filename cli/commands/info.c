@@ -45,8 +45,7 @@ static void print_recorders(text_layout *sheet) {
     bool is_default = path == builds.items && builds.count > 1;
     char *text = format_text("%s, for %s%s", *path, mpi, is_default ? " (the default)" : "");
     layout_row(sheet, "recorder", text);
-    free(text);
-    free(mpi);
+    FREE_ALL(text, mpi);
   }
   text_list_free(&builds);
 }

@@ -57,7 +57,8 @@ static void print_cell(FILE *out, const cell *value) {
 typedef VECTOR(uint32_t) column_list;
 
 /* Lists the column of each cell of a row, and adds to `columns` those that are new. */
-static void find_columns(const cell *row, const char *prefix, table *columns, column_list *found) {
+static void find_columns(const cell *row, const char *prefix, hash_table *columns,
+                         column_list *found) {
   VECTOR_EACH (part, row->parts) {
     if (!part->about.name) continue;
     char *name =
@@ -70,7 +71,7 @@ static void find_columns(const cell *row, const char *prefix, table *columns, co
   }
 }
 
-static column_list columns_of(const data_table *part, const document *source, table *columns) {
+static column_list columns_of(const data_table *part, const document *source, hash_table *columns) {
   column_list found = {0};
   cell row = {0};
   row_load(source, part, 0, &row);
@@ -104,8 +105,8 @@ static void print_line(FILE *out, const cell *const *line, uint32_t width, const
   putc_unlocked('\n', out);
 }
 
-static void print_rows(FILE *out, const document *source, const data_table *part, table *columns,
-                       bool labelled) {
+static void print_rows(FILE *out, const document *source, const data_table *part,
+                       hash_table *columns, bool labelled) {
   column_list places = columns_of(part, source, columns);
   uint32_t width = table_count(columns);
   const cell **line = allocate(width, sizeof *line);
@@ -119,14 +120,12 @@ static void print_rows(FILE *out, const document *source, const data_table *part
     print_line(out, line, width, commas);
   }
   cell_free(&row);
-  free(commas);
-  free((void *)line);
-  free(places.items);
+  FREE_ALL(commas, (void *)line, places.items);
 }
 
 static void print_csv(FILE *out, const document *source, const print_options *options) {
   const char *only = options->table;
-  table *columns = table_create(0);
+  hash_table *columns = table_create(0);
   for (const data_table *const *part = source->tables; *part; part++) {
     if (!only || !strcmp(only, (*part)->name)) free(columns_of(*part, source, columns).items);
   }

@@ -28,8 +28,7 @@ static bool write_perfetto(const export_choice *choice, const char *output) {
   char *advice = done ? perfetto_size_advice(choice, bytes) : NULL;
   if (done && unnamed) message("wrote %s; open it at https://ui.perfetto.dev", path);
   if (advice) message("%s", advice);
-  free(advice);
-  free(own_path);
+  FREE_ALL(advice, own_path);
   return done;
 }
 #endif
@@ -58,8 +57,7 @@ static bool write_otf2(const export_choice *choice, const char *output) {
   bool done = is_free(stem) && export_otf2(choice, dirname(directory), base_name(stem));
   progress_end(choice->bar);
   if (done && !output) message("wrote %s.otf2", stem);
-  free(directory);
-  free(stem);
+  FREE_ALL(directory, stem);
   return done;
 }
 #endif

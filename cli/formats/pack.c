@@ -26,7 +26,7 @@ typedef struct packer {
   FILE *out, *index;
   uint64_t written;
   ZSTD_CCtx *zstd;
-  table *frames; /* every frame_key that a command may ask about */
+  hash_table *frames; /* every frame_key that a command may ask about */
 } packer;
 
 static void put_number(FILE *index, uint64_t number) { fwrite(&number, sizeof number, 1, index); }
@@ -157,7 +157,7 @@ static void put_place(FILE *index, const frame_key *key, const code_place *place
   }
 }
 
-static void put_excerpt(packer *pack, table *done, const code_place *place) {
+static void put_excerpt(packer *pack, hash_table *done, const code_place *place) {
   if (!place->file) return;
   char *key = excerpt_key(place->file, place->line);
   uint32_t count = table_count(done);
@@ -175,7 +175,7 @@ static void put_excerpt(packer *pack, table *done, const code_place *place) {
 }
 
 static void put_places(packer *pack, bool with_source) {
-  table *excerpts = table_create(0);
+  hash_table *excerpts = table_create(0);
   for (uint32_t number = 0; number < table_count(pack->frames); number++) {
     const frame_key *key = table_key(pack->frames, number, NULL);
     symbols_resolve(pack->source->symbols, key->frame, key->kind);

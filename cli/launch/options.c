@@ -55,8 +55,7 @@ static void anchor_plugins(const char *here) {
     char *name = trimmed(entry);
     char *path = strpbrk(name, "/.") ? absolute(name, here) : copy_text(name);
     if (*path) variable_append(variable, ':', path);
-    free(path);
-    free(name);
+    FREE_ALL(path, name);
   }
   free(list);
 }
@@ -72,8 +71,7 @@ static bool anchor_paths(void) {
   char *output = trimmed(variable_text(variable));
   variable_take(variable, absolute(output, here));
   anchor_plugins(here);
-  free(output);
-  free(here);
+  FREE_ALL(output, here);
   return true;
 }
 

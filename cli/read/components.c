@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/support/hash_table.h"
 #include "cli/support/message.h"
-#include "cli/support/table.h"
 #include "cli/support/text.h"
 
 /* Ranks belong together if they were given one name, or else if they are one program of the job. */
@@ -24,7 +24,7 @@ typedef struct recorded_rank {
 typedef struct recorded_ranks {
   const component_options *options;
   pthread_mutex_t lock;
-  table *identities, *texts;
+  hash_table *identities, *texts;
   VECTOR(recorded_rank) ranks;
 } recorded_ranks;
 
@@ -130,7 +130,7 @@ static char *distinct_name(const char *name, const component_identity *identity,
 
 static void separate_names(component_map *map, const component_identity *const *identities,
                            distinction way) {
-  table *by_name = table_create(sizeof(name_users));
+  hash_table *by_name = table_create(sizeof(name_users));
   uint32_t count = (uint32_t)map->components.count;
   for (uint32_t i = 0; i < count; i++) {
     const char *name = map->components.items[i].name;

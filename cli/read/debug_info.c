@@ -29,7 +29,7 @@ struct debug_info {
   bool has_open_mpi_fortran;
   Dwfl *session;
   Dwfl_Module *module;
-  table *routines; /* a unit -> die_list of its routines that have code */
+  hash_table *routines; /* a unit -> die_list of its routines that have code */
 };
 
 /* libdw would otherwise ask a server for what is missing, and compute nodes seldom reach one. */

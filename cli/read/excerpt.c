@@ -34,7 +34,7 @@ static char *read_lines(FILE *file, int first, int needed) {
   return NULL;
 }
 
-static excerpt stored_excerpt(const table *excerpts, const code_place *place) {
+static excerpt stored_excerpt(const hash_table *excerpts, const code_place *place) {
   char *key = excerpt_key(place->file, place->line);
   uint32_t number = excerpts ? table_find(excerpts, key, strlen(key)) : TABLE_ABSENT;
   free(key);

@@ -155,7 +155,7 @@ bool liveness_assess(process_view *process) {
   bool may_run = record->state <= PROCESS_RUNNING && !source->storage.open_node;
   sighting seen = may_run ? look_for(record) : CANNOT_SEE;
   uint64_t key[] = {process->node->index, process->number};
-  table *sightings = source->storage.sightings;
+  hash_table *sightings = source->storage.sightings;
   uint32_t number = sightings ? table_find(sightings, key, sizeof key) : TABLE_ABSENT;
   judge_state(process, number == TABLE_ABSENT ? seen : *(sighting *)table_value(sightings, number));
 

@@ -16,7 +16,7 @@ typedef struct node_view {
  * none of it can be read. Safe from any thread. */
 node_view *run_read_node(run *source, size_t index);
 
-/* The same for a file that is open. The view owns `descriptor`. */
+/* Reads a node file that is open. The view owns `descriptor`. */
 node_view *node_read(run *source, size_t index, int descriptor);
 
 /* When the first process of a file began, as wall time; 0 if that cannot be read. */

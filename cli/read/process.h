@@ -114,7 +114,7 @@ int group_rank(const group_record *group, int index); /* RANK_UNKNOWN if out of 
 
 /* ---- Code ---- */
 
-/* The same frame with the run's number for its module, so that it compares across processes and
+/* Gives the frame with the run's number for its module, so that it compares across processes and
  * can be given to symbols_resolve. */
 code_frame process_frame(const process_view *process, code_frame frame);
 

@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-#include "cli/support/table.h"
+#include "cli/support/hash_table.h"
 #include "cli/support/text.h"
 #include "core/base/format.h"
 
@@ -19,8 +19,8 @@ typedef struct run_storage {
   int (*open_node)(void *context, size_t index);
   void (*close)(void *context);
   /* What was known where the files were copied. Either may be NULL. */
-  table *sightings; /* a node's index and a process's number, as uint64_t[2] -> sighting */
-  table *excerpts;  /* excerpt_key -> excerpt */
+  hash_table *sightings; /* a node's index and a process's number, as uint64_t[2] -> sighting */
+  hash_table *excerpts;  /* excerpt_key -> excerpt */
 } run_storage;
 
 typedef struct run {

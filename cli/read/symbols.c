@@ -16,9 +16,9 @@ typedef struct module_file {
 struct symbols {
   run *source;
   pthread_mutex_t lock; /* libdw is not thread-safe either */
-  table *modules;       /* module_record -> module_file */
-  table *places;        /* frame and kind -> code_place * */
-  table *texts;
+  hash_table *modules;  /* module_record -> module_file */
+  hash_table *places;   /* frame and kind -> code_place * */
+  hash_table *texts;
 };
 
 symbols *symbols_create(run *source) {
@@ -131,7 +131,7 @@ static code_place *look_up(symbols *known, code_frame frame, frame_kind kind) {
 }
 
 void symbols_tell_apart(symbols *known) {
-  table *offsets = table_create(sizeof(uint64_t)); /* by line: the only one, or UINT64_MAX */
+  hash_table *offsets = table_create(sizeof(uint64_t)); /* by line: the only one, or UINT64_MAX */
   for (int pass = 0; pass < 2; pass++) {
     for (uint32_t i = 0; i < table_count(known->places); i++) {
       code_place *place = *(code_place **)table_value(known->places, i);

@@ -12,8 +12,7 @@ void message(const char *format, ...) {
   va_end(arguments);
   char *safe = text_for_terminal(text);
   fprintf(stderr, "mpitap: %s\n", safe);
-  free(safe);
-  free(text);
+  FREE_ALL(safe, text);
 }
 
 int usage_error(const char *command, const char *format, ...) {

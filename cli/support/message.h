@@ -10,7 +10,7 @@ enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 /* Prints "mpitap: ..." as one line that is safe for a terminal. */
 void message(const char *format, ...) PRINTF_LIKE(1);
 
-/* The same, with a pointer to the help of `command`. Returns STATUS_USAGE. */
+/* A message with a pointer to the help of `command`. Returns STATUS_USAGE. */
 int usage_error(const char *command, const char *format, ...) PRINTF_LIKE(2);
 
 #endif

@@ -24,7 +24,7 @@ size_t rank_list_size(const rank_list *list);
 /* "0,4-7", or after `most_ranges` of them (0: no limit) "0,4-7 and 12 more". The caller frees. */
 char *rank_list_text(const rank_list *list, size_t most_ranges);
 
-/* The same after "rank " or "ranks ". */
+/* The text of the list after "rank " or "ranks ". */
 char *rank_list_phrase(const rank_list *list, size_t most_ranges);
 
 void rank_list_free(rank_list *list);

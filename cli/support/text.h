@@ -11,7 +11,7 @@
 /* Valid UTF-8, with each stray byte spelt \xNN. The caller frees this and the next two. */
 char *text_as_utf8(const char *text);
 
-/* The same, with control characters spelt out too, so that it stays on one line. */
+/* Valid UTF-8 with control characters spelt out too, so that it stays on one line. */
 char *text_for_terminal(const char *text);
 
 /* Quoted for a shell, if it needs that. */

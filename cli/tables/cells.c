@@ -54,8 +54,7 @@ void cell_empty(cell *whole) {
 
 void cell_free(cell *whole) {
   cell_empty(whole);
-  free(whole->parts.items);
-  free(whole->owned);
+  FREE_ALL(whole->parts.items, whole->owned);
   *whole = (cell){0};
 }
 

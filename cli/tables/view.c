@@ -115,6 +115,5 @@ bool view_open(table_view *view, const document *source, const data_table *part,
 
 void view_close(table_view *view) {
   cell_free(&view->row);
-  free(view->chosen.items);
-  free(view->columns.items);
+  FREE_ALL(view->chosen.items, view->columns.items);
 }

@@ -16,7 +16,7 @@ static double measured_for(const process_view *view) {
 
 static reference_list share_clocks(timeline *line) {
   reference_list references = {0};
-  table *known = table_create(0);
+  hash_table *known = table_create(0);
   VECTOR_EACH (process, line->processes) {
     const process_view *view = process->view;
     struct {

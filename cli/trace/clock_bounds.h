@@ -6,8 +6,8 @@
 
 #include <stdbool.h>
 
+#include "cli/support/hash_table.h"
 #include "cli/support/memory.h"
-#include "cli/support/table.h"
 #include "cli/trace/clock.h"
 
 /* Uncorrected times, each on its own clock. */
@@ -23,7 +23,7 @@ typedef struct clock_link {
 
 typedef struct clock_bounds {
   double windows_per_ns;
-  table *links;
+  hash_table *links;
 } clock_bounds;
 
 /* `span` is the length of all windows together. */

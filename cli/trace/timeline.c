@@ -10,7 +10,7 @@ enum { MOST_OPEN_FILES = 128 };
 /* What gives the things of all processes their numbers, while the timeline is made. */
 typedef struct numbering {
   timeline *line;
-  table *sites, *regions, *communicators;
+  hash_table *sites, *regions, *communicators;
 } numbering;
 
 /* ---- Processes ---- */

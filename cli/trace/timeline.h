@@ -81,7 +81,7 @@ typedef struct timeline {
   /* The rest is private. */
   VECTOR(node_view *) nodes;
   VECTOR(const trace_process *) by_rank;
-  table *texts;
+  hash_table *texts;
 } timeline;
 
 /* The first step of timeline_open in align.h: all but the clocks. */

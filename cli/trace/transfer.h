@@ -18,7 +18,7 @@ typedef struct held_call {
 
 /* One rank's part in a message or a collective. */
 typedef struct transfer {
-  /* The same call, unless it was a request or a matched probe. `finished` is NULL for a send or a
+  /* Both are one call, but for a request or a matched probe. `finished` is NULL for a send or a
    * collective whose end is not traced, or begins only after all partners have started. */
   held_call *started, *finished;
   const trace_membership *membership;

@@ -20,7 +20,7 @@ typedef enum adopted_action {
   ADOPT_INITIALISE
 } adopted_action;
 
-/* It only grows at the end, likewise. */
+/* Programs that were linked statically fill this in, so it only grows at the end. */
 typedef struct adopted_call {
   int32_t action, count;
   const char *name;

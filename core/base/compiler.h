@@ -9,8 +9,6 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #define NOINLINE __attribute__((noinline))
-/* Tells the compiler what the caller has made sure of. */
-#define ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 /* For what a hot path calls only on its rare branches, which are then laid out apart. */
 #define COLD __attribute__((cold))
 #define EXPORT __attribute__((visibility("default")))

@@ -29,7 +29,7 @@ bool definition_find_mpi(const void *caller, loaded_object *mpi);
 /* Call this before the program opens a library. */
 void definitions_expect_library(void);
 
-/* The same answers for the recorder, which asks on behalf of the latest caller. */
+/* Finds definitions for the recorder, which asks on behalf of the latest caller. */
 extern const front_services definitions_for_recorder;
 
 #endif

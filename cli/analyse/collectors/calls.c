@@ -16,9 +16,9 @@ typedef struct site_sum {
 } site_sum;
 
 typedef struct call_worker {
-  table *destinations;         /* function, binding and frames -> destination */
-  table *names;                /* a function's name -> its number in the shared table, plus 1 */
-  table *sizes;                /* function and class -> size_profile */
+  hash_table *destinations;    /* function, binding and frames -> destination */
+  hash_table *names;           /* a function's name -> its number in the shared table, plus 1 */
+  hash_table *sizes;           /* function and class -> size_profile */
   VECTOR(uint32_t) name_of_id; /* for the process in hand */
   VECTOR(uint32_t) touched;
   VECTOR(call_totals) functions;
@@ -27,9 +27,9 @@ typedef struct call_worker {
 
 typedef struct call_sums {
   pthread_mutex_t lock;
-  table *names;     /* a function's name -> function_kind */
-  table *functions; /* name and binding -> function_profile */
-  table *sites;     /* name and places -> site_profile */
+  hash_table *names;     /* a function's name -> function_kind */
+  hash_table *functions; /* name and binding -> function_profile */
+  hash_table *sites;     /* name and places -> site_profile */
   VECTOR(call_worker) workers;
 } call_sums;
 
@@ -231,7 +231,7 @@ static void add_process(void *sums, const visited_process *from) {
   }
 }
 
-static void merge_worker(call_sums *all, call_worker *worker, table *sizes) {
+static void merge_worker(call_sums *all, call_worker *worker, hash_table *sizes) {
   for (uint32_t i = 0; i < worker->functions.count; i++) {
     function_profile *row = table_value(all->functions, i);
     add_totals(&row->total, &worker->functions.items[i]);
@@ -254,10 +254,8 @@ static void merge_worker(call_sums *all, call_worker *worker, table *sizes) {
   table_destroy(worker->destinations);
   table_destroy(worker->names);
   table_destroy(worker->sizes);
-  free(worker->name_of_id.items);
-  free(worker->touched.items);
-  free(worker->functions.items);
-  free(worker->sites.items);
+  FREE_ALL(worker->name_of_id.items, worker->touched.items, worker->functions.items,
+           worker->sites.items);
 }
 
 static int by_cost(const call_totals *a, const call_totals *b) {
@@ -296,7 +294,7 @@ static void find_share(const profile *model, function_kind kind, call_totals *to
 static void finish_sums(void *sums, const census *everyone, profile *model) {
   (void)everyone;
   call_sums *all = sums;
-  table *sizes = table_create(sizeof(size_profile));
+  hash_table *sizes = table_create(sizeof(size_profile));
   VECTOR_EACH (worker, all->workers) merge_worker(all, worker, sizes);
   for (uint32_t i = 0; i < table_count(all->functions); i++)
     *VECTOR_ADD(model->calls) = *(function_profile *)table_value(all->functions, i);
@@ -323,8 +321,7 @@ static void finish_sums(void *sums, const census *everyone, profile *model) {
   table_destroy(all->names);
   table_destroy(all->functions);
   table_destroy(all->sites);
-  free(all->workers.items);
-  free(all);
+  FREE_ALL(all->workers.items, all);
 }
 
 const collector calls_collector = {start_sums, add_process, finish_sums};

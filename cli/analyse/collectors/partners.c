@@ -10,7 +10,7 @@ typedef struct team_key {
 } team_key;
 
 typedef struct partner_sums {
-  VECTOR(table *) teams; /* for each worker: team_key -> seconds */
+  VECTOR(hash_table *) teams; /* for each worker: team_key -> seconds */
 } partner_sums;
 
 static void *start_sums(size_t workers) {
@@ -151,7 +151,7 @@ static bool run_holds(const rank_run *members, int rank) {
 }
 
 /* Adds the components that have a rank in `members`, by way of whichever list is shorter. */
-static void find_components(const census *everyone, const rank_run *members, table *found) {
+static void find_components(const census *everyone, const rank_run *members, hash_table *found) {
   if (members->first == RANK_UNKNOWN) return;
   bool by_member = (size_t)members->count < everyone->count;
   for (size_t i = 0; i < (by_member ? (size_t)members->count : everyone->count); i++) {
@@ -164,9 +164,9 @@ static void find_components(const census *everyone, const rank_run *members, tab
 }
 
 /* Servers idle by design, so they get the blame only where no other component takes part. */
-static void charge_team(table *waits, const census *everyone, const team_key *key, size_t size,
+static void charge_team(hash_table *waits, const census *everyone, const team_key *key, size_t size,
                         uint32_t waiter, double seconds) {
-  table *found = table_create(sizeof(bool));
+  hash_table *found = table_create(sizeof(bool));
   for (size_t i = 0; i < (size - sizeof *key) / sizeof(rank_run); i++)
     find_components(everyone, &key->runs[i], found);
   int others[2] = {0}; /* that work, and that serve */
@@ -184,7 +184,7 @@ static void charge_team(table *waits, const census *everyone, const team_key *ke
 }
 
 static void list_waits(const partner_sums *all, const census *everyone, profile *model) {
-  table *waits = table_create(sizeof(double));
+  hash_table *waits = table_create(sizeof(double));
   VECTOR_EACH (rank, *everyone) {
     VECTOR_EACH (link, rank->links) {
       const rank_facts *peer = census_find(everyone, link->peer);
@@ -208,8 +208,7 @@ static void finish_sums(void *sums, const census *everyone, profile *model) {
   list_peers(everyone, model);
   if (model->components.count > 1) list_waits(all, everyone, model);
   VECTOR_EACH (teams, all->teams) table_destroy(*teams);
-  free((void *)all->teams.items);
-  free(all);
+  FREE_ALL((void *)all->teams.items, all);
 }
 
 const collector partners_collector = {start_sums, add_process, finish_sums};

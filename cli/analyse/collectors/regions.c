@@ -40,7 +40,7 @@ typedef struct thread_node {
 } thread_node;
 
 typedef struct region_worker {
-  table *tree;
+  hash_table *tree;
   VECTOR(thread_node) nodes;
   VECTOR(uint32_t) touched;
   VECTOR(uint64_t) key;
@@ -261,7 +261,7 @@ static int by_family(const void *left, const void *right, void *tree) {
 }
 
 typedef struct family_tree {
-  table *rows;
+  hash_table *rows;
   uint32_t count;
   uint32_t *order;       /* by_family */
   uint32_t *first_child; /* for each row, and last for the roots: an index into `order` */
@@ -289,7 +289,7 @@ static void list_children(const family_tree *tree, uint32_t parent, uint32_t lis
   }
 }
 
-static void list_regions(table *rows, profile *model) {
+static void list_regions(hash_table *rows, profile *model) {
   uint32_t count = table_count(rows);
   family_tree tree = {rows, count, allocate(count, sizeof(uint32_t)),
                       allocate(count + 1, sizeof(uint32_t))};
@@ -318,13 +318,12 @@ static void list_regions(table *rows, profile *model) {
     tree.first_child[parent == NO_ID ? count : parent] = at;
   }
   list_children(&tree, NO_ID, NO_ID, model);
-  free(tree.order);
-  free(tree.first_child);
+  FREE_ALL(tree.order, tree.first_child);
 }
 
 static void warn_of_throttling(profile *model) {
   enum { MOST_NAMED = 20 };
-  table *names = table_create(0);
+  hash_table *names = table_create(0);
   VECTOR_EACH (region, model->regions) {
     if (region->throttled) table_text(names, region->name);
   }
@@ -356,12 +355,9 @@ static void finish_sums(void *sums, const census *everyone, profile *model) {
   warn_of_throttling(model);
   VECTOR_EACH (worker, all->workers) {
     table_destroy(worker->tree);
-    free(worker->nodes.items);
-    free(worker->touched.items);
-    free(worker->key.items);
+    FREE_ALL(worker->nodes.items, worker->touched.items, worker->key.items);
   }
-  free(all->workers.items);
-  free(all);
+  FREE_ALL(all->workers.items, all);
 }
 
 const collector regions_collector = {start_sums, add_process, finish_sums};

@@ -40,8 +40,8 @@ typedef struct path_key {
 } path_key;
 
 typedef struct sample_worker {
-  table *spots, *rows, *paths;
-  table *stacks; /* a component and then the routines, all as pointers -> sampled_stack */
+  hash_table *spots, *rows, *paths;
+  hash_table *stacks; /* a component and then the routines, all as pointers -> sampled_stack */
   VECTOR(uint32_t) touched;
   VECTOR(uint32_t) ranks; /* the component of each that was sampled */
   int ranks_with_stacks;
@@ -61,7 +61,8 @@ static void *start_sums(size_t workers) {
 
 /* ---- One process ---- */
 
-static uint32_t path_number(table *paths, uint32_t component, uint32_t parent, const char *name) {
+static uint32_t path_number(hash_table *paths, uint32_t component, uint32_t parent,
+                            const char *name) {
   size_t length = strlen(name);
   path_key *key = allocate(1, sizeof *key + length);
   *key = (path_key){component, parent};
@@ -226,7 +227,7 @@ static void add_process(void *sums, const visited_process *from) {
 
 /* Sets the value of each of a worker's paths to its region, or else to that of its parent.
  * `regions` numbers the model's paths in the model's order. */
-static void match_paths(const sample_worker *worker, table *regions, const profile *model) {
+static void match_paths(const sample_worker *worker, hash_table *regions, const profile *model) {
   for (uint32_t i = 0; i < table_count(worker->paths); i++) {
     const path_key *key = table_key(worker->paths, i, NULL);
     uint32_t parent =
@@ -237,7 +238,7 @@ static void match_paths(const sample_worker *worker, table *regions, const profi
   }
 }
 
-static void merge_worker_rows(const sample_worker *worker, table *rows, const profile *model) {
+static void merge_worker_rows(const sample_worker *worker, hash_table *rows, const profile *model) {
   for (uint32_t i = 0; i < table_count(worker->rows); i++) {
     row_key key = *(const row_key *)table_key(worker->rows, i, NULL);
     key.component = model->component_map->component_of[key.component];
@@ -289,7 +290,7 @@ typedef struct component_sum {
   double seconds;
 } component_sum;
 
-static void list_rows(const table *rows, component_sum *components, sample_profile *sampled) {
+static void list_rows(const hash_table *rows, component_sum *components, sample_profile *sampled) {
   sample_rows *lists[ROW_KINDS] = {&sampled->routines, &sampled->lines, &sampled->region_routines,
                                    &sampled->region_lines};
   for (uint32_t i = 0; i < table_count(rows); i++) {
@@ -327,7 +328,7 @@ static void finish_sums(void *sums, const census *everyone, profile *model) {
   (void)everyone;
   sample_sums *all = sums;
   sample_profile *sampled = &model->sampled;
-  table *rows = table_create(sizeof(sample_row)), *regions = table_create(0);
+  hash_table *rows = table_create(sizeof(sample_row)), *regions = table_create(0);
   component_sum *components = allocate(model->components.count, sizeof *components);
   double process_seconds = 0;
   sampled->stack_keys = table_create(0);
@@ -343,7 +344,7 @@ static void finish_sums(void *sums, const census *everyone, profile *model) {
     sampled->ranks_with_stacks += worker->ranks_with_stacks;
     sampled->missed_seconds += worker->missed_seconds;
     process_seconds += worker->process_seconds;
-    table *tables[] = {worker->spots, worker->rows, worker->paths, worker->stacks};
+    hash_table *tables[] = {worker->spots, worker->rows, worker->paths, worker->stacks};
     for (size_t i = 0; i < COUNT_OF(tables); i++) table_destroy(tables[i]);
     FREE_ALL(worker->touched.items, worker->ranks.items);
   }

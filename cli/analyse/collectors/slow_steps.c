@@ -12,8 +12,8 @@ typedef struct step_key {
 
 typedef struct slow_sums {
   pthread_mutex_t lock;
-  table *steps; /* step_key -> slow_step */
-  table *texts;
+  hash_table *steps; /* step_key -> slow_step */
+  hash_table *texts;
 } slow_sums;
 
 static void *start_sums(size_t workers) {
@@ -38,7 +38,7 @@ static const char *sampled_routine(const process_view *process, const slow_step_
 }
 
 static void name_causes(slow_step *step, const process_view *process, const slow_step_mark *mark,
-                        table *texts) {
+                        hash_table *texts) {
   step->routine = sampled_routine(process, mark);
   const thread_view *thread = process_thread(process, process->record.main_thread);
   if (!thread) return;

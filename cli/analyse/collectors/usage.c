@@ -2,7 +2,7 @@
 #include "cli/analyse/collectors/collectors.h"
 
 /* Each worker's table keeps its ranks' CPU masks, of which a job has few. */
-typedef VECTOR(table *) mask_tables;
+typedef VECTOR(hash_table *) mask_tables;
 
 static void *start_sums(size_t workers) {
   mask_tables *all = allocate(1, sizeof *all);
@@ -52,7 +52,7 @@ static double whole_bytes(double bytes) {
   return isnan(bytes) ? NAN : round(within(bytes, 0, MOST_BYTES));
 }
 
-static const cpu_mask *keep_mask(table *masks, const cpu_mask *cpus) {
+static const cpu_mask *keep_mask(hash_table *masks, const cpu_mask *cpus) {
   return table_key(masks, table_intern(masks, cpus, sizeof *cpus), NULL);
 }
 
@@ -110,8 +110,7 @@ static void finish_sums(void *sums, const census *everyone, profile *model) {
   }
   model->outside_shares = job_shares(model);
   VECTOR_EACH (masks, *all) table_destroy(*masks);
-  free((void *)all->items);
-  free(all);
+  FREE_ALL((void *)all->items, all);
 }
 
 const collector usage_collector = {start_sums, add_process, finish_sums};

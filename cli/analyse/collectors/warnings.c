@@ -11,7 +11,7 @@ enum { MOST_SENTENCES = 1000 };
 
 typedef struct warning_sums {
   pthread_mutex_t lock;
-  table *sentences; /* -> rank_list */
+  hash_table *sentences; /* -> rank_list */
   bool overflowed;
 } warning_sums;
 
@@ -35,8 +35,7 @@ static void add(warning_sums *all, int rank, char about, const char *format, ...
   else
     rank_list_add(table_at(all->sentences, key, strlen(key)), rank, rank);
   pthread_mutex_unlock(&all->lock);
-  free(text);
-  free(key);
+  FREE_ALL(text, key);
 }
 
 static void add_ending(warning_sums *all, const process_view *process) {

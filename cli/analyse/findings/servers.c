@@ -33,8 +33,7 @@ static void find_idle_ranks(profile *model) {
     suggest_servers(model, "ranks",
                     (uint32_t)(profile_rank(model, idle.items->first) - model->ranks.items), who,
                     list, idle_seconds);
-    free(who);
-    free(list);
+    FREE_ALL(who, list);
   }
   rank_list_free(&idle);
 }

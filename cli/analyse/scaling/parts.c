@@ -17,7 +17,7 @@ const char *part_kind_name(part_kind kind) {
 /* One run, while its parts are added. */
 typedef struct part_source {
   scaling *study;
-  table *keys; /* numbers the study's parts */
+  hash_table *keys; /* numbers the study's parts */
   size_t index;
   const profile *model;
 } part_source;
@@ -149,7 +149,7 @@ static int most_to_blame_first(const void *left, const void *right) {
 }
 
 void list_parts(scaling *study) {
-  table *keys = table_create(0);
+  hash_table *keys = table_create(0);
   for (size_t i = 0; i < study->runs.count; i++) {
     const part_source from = {study, keys, i, study->runs.items[i].model};
     add_components(&from);

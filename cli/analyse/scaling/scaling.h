@@ -63,7 +63,7 @@ typedef struct scaling {
   VECTOR(component_fit) fits;
   VECTOR(scaling_verdict) verdicts;
   text_list warnings;
-  table *texts;
+  hash_table *texts;
 } scaling;
 
 /* `weak` says that the problem grew with the ranks. The profiles must outlive the result. */

@@ -261,8 +261,7 @@ static void diagnose_fate(job_status *job, const wait_graph *graph, fate sought,
   }
   if (first) add_blame(job, &search, marked, &waiters, first, certain);
   rank_list_free(&waiters);
-  free(marked);
-  free(search.applies);
+  FREE_ALL(marked, search.applies);
 }
 
 void status_diagnose(job_status *job) {

@@ -40,10 +40,7 @@ bool *graph_find_stuck(const wait_graph *graph, wait_grade least) {
   }
   bool *stuck = allocate(graph->count, sizeof *stuck);
   for (size_t n = 0; n < graph->count; n++) stuck[n] = lacking[n] > 0;
-  free(freed.items);
-  free(lacking);
-  free(edges.start);
-  free(edges.waiters);
+  FREE_ALL(freed.items, lacking, edges.start, edges.waiters);
   return stuck;
 }
 
@@ -67,8 +64,7 @@ node_list graph_find_cycle(const wait_graph *graph, const bool *stuck, uint32_t 
     at = next < first_set ? next : stuck_target(&graph->items[next], stuck, at);
   }
   for (size_t i = step_at[at] - 1; i < path.count; i++) *VECTOR_ADD(cycle) = path.items[i];
-  free(path.items);
-  free(step_at);
+  FREE_ALL(path.items, step_at);
   return cycle;
 }
 

@@ -213,7 +213,7 @@ static int by_size(const void *a, const void *b) {
 
 void status_group(job_status *job, const rank_list *only) {
   grouping how = {job, only ? SIZE_MAX : MOST_REQUESTS};
-  table *places = table_create(sizeof(member_list));
+  hash_table *places = table_create(sizeof(member_list));
   VECTOR_EACH (rank, job->ranks) {
     VECTOR_EACH (thread, rank->threads) {
       member one = {rank, thread};

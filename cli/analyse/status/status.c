@@ -77,7 +77,7 @@ static int by_age(const void *a, const void *b) {
 }
 
 static void list_nodes(job_status *job) {
-  table *hosts = table_create(0);
+  hash_table *hosts = table_create(0);
   VECTOR_EACH (rank, job->ranks) {
     uint32_t index = table_intern(hosts, &rank->host, sizeof rank->host);
     if (index == job->nodes.count)
@@ -128,23 +128,15 @@ job_status *status_build(run *source, const status_options *options) {
 void status_destroy(job_status *job) {
   if (!job) return;
   VECTOR_EACH (rank, job->ranks) {
-    free(rank->threads.items);
-    free(rank->operations.items);
-    free(rank->traffic.items);
+    FREE_ALL(rank->threads.items, rank->operations.items, rank->traffic.items);
   }
   VECTOR_EACH (node, job->nodes) rank_list_free(&node->ranks);
   VECTOR_EACH (group, job->groups) rank_list_free(&group->ranks);
   VECTOR_EACH (entry, job->diagnoses) rank_list_free(&entry->ranks);
   rank_list_free(&job->missing);
-  free(job->ranks.items);
-  free((void *)job->selected.items);
-  free(job->memberships.items);
-  free(job->nodes.items);
-  free(job->groups.items);
-  free(job->diagnoses.items);
-  free(job->deadlock.items);
-  free(job->mismatched.items);
-  free(job->warnings.items);
+  FREE_ALL(job->ranks.items, (void *)job->selected.items, job->memberships.items, job->nodes.items,
+           job->groups.items, job->diagnoses.items, job->deadlock.items, job->mismatched.items,
+           job->warnings.items);
   component_map_destroy(job->own_component_map);
   table_destroy(job->texts);
   free(job);

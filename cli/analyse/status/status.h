@@ -5,8 +5,8 @@
 
 #include "cli/read/components.h"
 #include "cli/read/samples.h"
+#include "cli/support/hash_table.h"
 #include "cli/support/rank_list.h"
-#include "cli/support/table.h"
 
 enum { TAG_NONE = -2 };
 
@@ -131,7 +131,7 @@ typedef struct job_status {
   VECTOR(int) deadlock;        /* a cycle, with all who could end a wildcard in it */
   VECTOR(mismatched_rank) mismatched;
   VECTOR(const char *) warnings;
-  table *texts;
+  hash_table *texts;
   struct component_map *own_component_map; /* NULL if the options gave one */
 } job_status;
 

@@ -11,8 +11,8 @@ enum { SETS_PER_MEMBERSHIP = 16 };
 typedef struct builder {
   waits *found;
   const job_status *job;
-  table *meetings;  /* (identity, sequence) -> its index */
-  table *everybody; /* identity -> the node for "any member", or NO_ID */
+  hash_table *meetings;  /* (identity, sequence) -> its index */
+  hash_table *everybody; /* identity -> the node for "any member", or NO_ID */
 } builder;
 
 const thread_status *blocked_thread(const rank_status *rank) {
@@ -317,8 +317,7 @@ static wait_node rank_node(const builder *work, const rank_status *rank) {
         .grade = grade_of(rank, proven.count == all.count), .any = true, .targets = all};
     all.items = NULL;
   }
-  free(proven.items);
-  free(all.items);
+  FREE_ALL(proven.items, all.items);
   return node;
 }
 

@@ -96,8 +96,8 @@ json_t *timeline_overview(const profile *model) {
  * lane.js names the numbers. */
 typedef struct call_writer {
   const timeline *line;
-  table *kinds;  /* all that is said of a call but its times, which many calls have in common */
-  json_t *sites; /* by id, those that are used */
+  hash_table *kinds; /* all that is said of a call but its times, which many calls have in common */
+  json_t *sites;     /* by id, those that are used */
 } call_writer;
 
 static void add_site(call_writer *writer, uint32_t id) {

@@ -14,9 +14,9 @@ typedef VECTOR(uint64_t) member_list;
 struct definitions {
   const export_choice *choice;
   OTF2_GlobalDefWriter *writer;
-  table *strings, *regions, *sources;
-  table *groups;  /* by group_record */
-  table *members; /* a group's number and a world rank, to the rank in that group */
+  hash_table *strings, *regions, *sources;
+  hash_table *groups;  /* by group_record */
+  hash_table *members; /* a group's number and a world rank, to the rank in that group */
   uint32_t *ranks, *locations, *communicators; /* by process, thread and communicator; or NO_ID */
 };
 
@@ -202,7 +202,7 @@ definitions *definitions_start(const export_choice *choice, OTF2_GlobalDefWriter
   return known;
 }
 
-static OTF2_SystemTreeNodeRef define_node(definitions *known, table *hosts, const char *host) {
+static OTF2_SystemTreeNodeRef define_node(definitions *known, hash_table *hosts, const char *host) {
   uint32_t count = table_count(hosts), number = table_intern(hosts, host, strlen(host));
   if (number == count) {
     OTF2_StringRef name = define_string(known, host);
@@ -218,7 +218,7 @@ static void write_locations(definitions *known, const uint64_t *events_by_thread
   OTF2_StringRef machine = define_string(known, "machine");
   OTF2_GlobalDefWriter_WriteSystemTreeNode(known->writer, THE_MACHINE, machine, machine,
                                            OTF2_UNDEFINED_SYSTEM_TREE_NODE);
-  table *hosts = table_create(0);
+  hash_table *hosts = table_create(0);
   member_list main_threads = {0};
   VECTOR_EACH (thread, known->choice->line->threads) {
     const trace_process *process = thread->process;
@@ -282,7 +282,8 @@ void definitions_end(definitions *known, const uint64_t *events_by_thread) {
   VECTOR_EACH (each, known->choice->line->communicators)
     write_communicator(known, *each, labels.communicators.items[(*each)->id]);
   labels_free(&labels);
-  table *tables[] = {known->strings, known->regions, known->sources, known->groups, known->members};
+  hash_table *tables[] = {known->strings, known->regions, known->sources, known->groups,
+                          known->members};
   for (size_t index = 0; index < COUNT_OF(tables); index++) table_destroy(tables[index]);
   FREE_ALL(known->ranks, known->locations, known->communicators, known);
 }

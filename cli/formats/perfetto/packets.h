@@ -6,8 +6,8 @@
 #include <stdio.h>
 
 #include "cli/formats/perfetto/perfetto.pb-c.h"
+#include "cli/support/hash_table.h"
 #include "cli/support/memory.h"
-#include "cli/support/table.h"
 
 /* Each kind of text that Perfetto interns has numbers of its own. */
 typedef enum interned_kind {
@@ -22,7 +22,7 @@ typedef struct packet_writer {
   FILE *out;
   uint64_t written;
   VECTOR(uint8_t) buffer;
-  table *interned[INTERNED_KINDS];
+  hash_table *interned[INTERNED_KINDS];
 } packet_writer;
 
 packet_writer packets_start(FILE *out);

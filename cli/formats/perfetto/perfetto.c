@@ -243,7 +243,7 @@ static bool take_event(void *context, const trace_event *event, const trace_even
 /* ---- The whole ---- */
 
 static void write_tracks(perfetto_export *trace, const rank_list *ranks) {
-  table *components = table_create(0);
+  hash_table *components = table_create(0);
   VECTOR_EACH (thread, trace->line->threads) {
     const trace_process *process = thread->process;
     if (!ranks_select(ranks, process->rank)) continue;

@@ -117,7 +117,6 @@ void layout_row(text_layout *sheet, ...) {
 
 void layout_table_end(text_layout *sheet) {
   print_batch(sheet);
-  free(sheet->widths);
-  free((void *)sheet->cells.items);
+  FREE_ALL(sheet->widths, (void *)sheet->cells.items);
   memset(&sheet->cells, 0, sizeof sheet->cells);
 }

@@ -60,8 +60,7 @@ static void print_load(text_layout *sheet, const profile *model) {
                    "Most loaded: rank %s, %s outside MPI. Least: rank %s, %s.", most_label,
                    human_seconds(most->outside_seconds).text, least_label,
                    human_seconds(least->outside_seconds).text);
-  free(most_label);
-  free(least_label);
+  FREE_ALL(most_label, least_label);
 }
 
 static void print_outside(text_layout *sheet, const profile *model) {

@@ -59,8 +59,7 @@ static char *cause_phrase(const profile *model, const wait_profile *wait) {
   char *position = call_position(wait->cause_place, wait->cause_callers);
   char *text = format_text(wait->cause_share > 0.995 ? "rank %s, %s" : "rank %s, %s (%s)", rank,
                            position, human_percent(wait->cause_share).text);
-  free(position);
-  free(rank);
+  FREE_ALL(position, rank);
   return text;
 }
 

@@ -44,7 +44,7 @@ INLINE request *entry_at(thread *self, int index) {
   return slot->entry;
 }
 
-/* The same, for a caller that retires it. */
+/* Takes the entry off the watch list, for a caller that retires it. */
 INLINE request *remove_at(thread *self, int index) {
   request *entry = entry_at(self, index);
   if (entry) watches_of(self)->slots[index].entry = NULL;

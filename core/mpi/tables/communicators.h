@@ -48,7 +48,7 @@ INLINE communicator *communicator_of(MPI_Comm comm) {
   return likely(found) ? found : communicator_adopt(comm);
 }
 
-/* The same for one that may be null, and then gives null. */
+/* As communicator_of, but gives null for a null communicator. */
 INLINE communicator *communicator_if_any(MPI_Comm comm) {
   communicator *known = communicator_find(HANDLE_KEY(comm));
   if (likely(known)) return known;
@@ -64,7 +64,7 @@ void communicators_add_predefined(int world_rank, int world_size);
  * creation from others. `made` may be MPI_COMM_NULL. */
 void communicator_derived(MPI_Comm parent, MPI_Comm made);
 
-/* The same for a duplicate, which need not be usable yet, for a file, and for a window. */
+/* As communicator_derived, for a duplicate, which need not be usable yet, a file or a window. */
 void communicator_copied(MPI_Comm parent, uint64_t handle, communicator_kind kind);
 void window_created(MPI_Comm parent, MPI_Win made);
 

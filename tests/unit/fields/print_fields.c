@@ -29,7 +29,7 @@ static char *signature_of(const cell *group) {
   return text_end(&text);
 }
 
-static void print_columns(cell *row, const char *prefix, const char *table_name, table *seen) {
+static void print_columns(cell *row, const char *prefix, const char *table_name, hash_table *seen) {
   VECTOR_EACH (value, row->parts) {
     const column *about = &value->about;
     if (!about->name && !about->heading) continue;
@@ -58,7 +58,7 @@ static void print_columns(cell *row, const char *prefix, const char *table_name,
   }
 }
 
-static void print_document(const char *command, document source, table *seen) {
+static void print_document(const char *command, document source, hash_table *seen) {
   printf("\n## mpitap %s\n", command);
   for (const data_table *const *part = source.tables; *part; part++) {
     cell row = {0};
@@ -72,7 +72,7 @@ static void print_document(const char *command, document source, table *seen) {
 }
 
 int main(void) {
-  table *seen = table_create(sizeof(char *));
+  hash_table *seen = table_create(sizeof(char *));
   fputs(opening, stdout);
   print_document("report", report_document(or_blank(NULL)), seen);
   print_document("status", status_document(or_blank(NULL)), seen);

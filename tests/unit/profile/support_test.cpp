@@ -40,7 +40,7 @@ TEST(RankList, AgreesWithASet) {
 }
 
 TEST(Table, NumbersKeysInOrderAndKeepsTheirValuesAsItGrows) {
-  table *entries = table_create(sizeof(int));
+  hash_table *entries = table_create(sizeof(int));
   const char *first = table_text(entries, "0");
   for (int i = 0; i < 5000; i++) {
     std::string key = std::to_string(i);

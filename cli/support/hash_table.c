@@ -1,4 +1,4 @@
-#include "cli/support/table.h"
+#include "cli/support/hash_table.h"
 
 #include <string.h>
 
@@ -14,7 +14,7 @@ typedef struct slot {
   uint32_t entry; /* 1 + its number; 0 if the slot is free */
 } slot;
 
-struct table {
+struct hash_table {
   slot *slots; /* open addressing, at most half full */
   size_t mask;
   VECTOR(stored_key *) keys;
@@ -33,26 +33,23 @@ static uint32_t hash_of(const char *key, size_t size) {
   return (uint32_t)(((hash ^ word) * UINT64_C(0x9e3779b97f4a7c15)) >> 32);
 }
 
-table *table_create(size_t value_size) {
-  table *entries = allocate(1, sizeof *entries);
+hash_table *table_create(size_t value_size) {
+  hash_table *entries = allocate(1, sizeof *entries);
   entries->mask = 15;
   entries->slots = allocate(entries->mask + 1, sizeof(slot));
   entries->value_size = value_size;
   return entries;
 }
 
-void table_destroy(table *entries) {
+void table_destroy(hash_table *entries) {
   if (!entries) return;
   VECTOR_EACH (key, entries->keys) free(*key);
-  free((void *)entries->keys.items);
-  free(entries->slots);
-  free(entries->values);
-  free(entries);
+  FREE_ALL((void *)entries->keys.items, entries->slots, entries->values, entries);
 }
 
-uint32_t table_count(const table *entries) { return (uint32_t)entries->keys.count; }
+uint32_t table_count(const hash_table *entries) { return (uint32_t)entries->keys.count; }
 
-static slot *slot_for(const table *entries, const void *key, size_t size, uint32_t hash) {
+static slot *slot_for(const hash_table *entries, const void *key, size_t size, uint32_t hash) {
   for (size_t at = hash;; at++) {
     slot *candidate = &entries->slots[at & entries->mask];
     if (!candidate->entry) return candidate;
@@ -62,7 +59,7 @@ static slot *slot_for(const table *entries, const void *key, size_t size, uint32
   }
 }
 
-static void double_slots(table *entries) {
+static void double_slots(hash_table *entries) {
   size_t mask = entries->mask * 2 + 1;
   slot *slots = allocate(mask + 1, sizeof(slot));
   for (size_t old = 0; old <= entries->mask; old++) {
@@ -76,7 +73,7 @@ static void double_slots(table *entries) {
   entries->mask = mask;
 }
 
-uint32_t table_intern(table *entries, const void *key, size_t size) {
+uint32_t table_intern(hash_table *entries, const void *key, size_t size) {
   uint32_t hash = hash_of(key, size);
   slot *place = slot_for(entries, key, size, hash);
   if (place->entry) return place->entry - 1;
@@ -94,28 +91,28 @@ uint32_t table_intern(table *entries, const void *key, size_t size) {
   return count - 1;
 }
 
-uint32_t table_find(const table *entries, const void *key, size_t size) {
+uint32_t table_find(const hash_table *entries, const void *key, size_t size) {
   return slot_for(entries, key, size, hash_of(key, size))->entry - 1;
 }
 
-const void *table_key(const table *entries, uint32_t number, size_t *size) {
+const void *table_key(const hash_table *entries, uint32_t number, size_t *size) {
   if (size) *size = entries->keys.items[number]->size;
   return entries->keys.items[number]->bytes;
 }
 
-void *table_value(const table *entries, uint32_t number) {
+void *table_value(const hash_table *entries, uint32_t number) {
   return entries->values + number * entries->value_size;
 }
 
-void *table_at(table *entries, const void *key, size_t size) {
+void *table_at(hash_table *entries, const void *key, size_t size) {
   return table_value(entries, table_intern(entries, key, size));
 }
 
-const char *table_text(table *entries, const char *text) {
+const char *table_text(hash_table *entries, const char *text) {
   return table_key(entries, table_intern(entries, text, strlen(text)), NULL);
 }
 
-const char *table_take_text(table *entries, char *text) {
+const char *table_take_text(hash_table *entries, char *text) {
   const char *kept = table_text(entries, text);
   free(text);
   return kept;
