@@ -148,7 +148,7 @@ def test_the_columns_of_the_ranks_are_as_tall_as_their_times(page, ring):
 def test_markup_in_names_and_source_stays_text(page):
     assert MARKUP in page.texts("#regions .box .name")
     assert f"ring: step/{MARKUP}" in [row["Region"] for row in page.table("regions")]
-    assert page.driver.title.startswith("ring + <img src=x> on 3 ranks")
+    assert page.script("return document.title").startswith("ring + <img src=x> on 3 ranks")
     assert any("</script><i>source" in line for line in page.texts("#sites pre span"))
     assert page.texts("img, i, .box b, td b") == []
 

@@ -113,6 +113,8 @@ def test_a_finding_leads_to_a_call(user):
     user.press("#findings .moment", "Worst moment")
     assert re.search(r": MPI_\w+ at ring.c:.* Waited .* for rank \d",
                      user.page.find("#timeline .readout").text)
+    assert user.page.script("const {top} = document.querySelector('#timeline svg')"
+                            ".getBoundingClientRect(); return top > 0 && top < innerHeight / 2")
 
 
 def test_a_tap_reads_a_call_and_does_not_zoom(open_page, ring):

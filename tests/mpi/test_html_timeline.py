@@ -101,7 +101,7 @@ def test_a_finding_leads_to_its_worst_moment(page, ring):
     assert length >= waited > 0.1
     left, right = window(page)
     assert left < start and right - left == pytest.approx(1.5 * waited, rel=0.01)
-    wait_until(lambda: page.driver.switch_to.active_element == page.find("#timeline svg"))
+    assert page.script("return document.activeElement.matches('#timeline svg')")
     page.find("#timeline svg").send_keys(Keys.ARROW_UP)
     assert re.match(r"rank 0 \(ring 0\): outside MPI, .*, before MPI_Isend at", readout(page))
 

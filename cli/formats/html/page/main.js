@@ -17,9 +17,15 @@ function shownSection(id) {
   return byId(id);
 }
 
+// The browser's own jump would take the focus from the chart, where the keys are to work at once.
 function momentLink(timeline, moment, label) {
-  return timeline && moment &&
-    html("a", {href: "#timeline", class: "moment", click: () => timeline.visit(moment)}, label);
+  const click = event => {
+    event.preventDefault();
+    history.pushState(null, "", "#timeline");
+    byId("timeline").scrollIntoView();
+    timeline.visit(moment);
+  };
+  return timeline && moment && html("a", {href: "#timeline", class: "moment", click}, label);
 }
 
 function momentLabel({from, to, cause}) {

@@ -167,8 +167,7 @@ class Timeline {
         `: waited ${formatNanoseconds(to - from)} from ${secondsText(from, plot.pixelLength)} s ` +
         `for rank ${formatRank(cause)}. The command below exports the calls.`);
     }
-    // After the browser's own jump to the section, so that the keys work at once.
-    setTimeout(() => plot.chart.picture.focus({preventScroll: true}));
+    plot.chart.picture.focus({preventScroll: true});
   }
 
   draw() {
