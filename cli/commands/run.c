@@ -12,8 +12,8 @@
 #include "cli/launch/options.h"
 #include "cli/launch/outcome.h"
 #include "cli/launch/plugins.h"
-#include "core/base/format.h"
 #include "cli/support/message.h"
+#include "core/base/format.h"
 
 /* Such as 20240301-140509-a1b2c3: sorts by time, and differs between jobs of the same second. */
 static char *new_token(void) {

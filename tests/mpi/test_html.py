@@ -41,6 +41,7 @@ def test_the_sections_come_in_order(page):
         "Wait states", "Waits by region",
         "Waits in all", "Critical path", "Path by region", "Path by rank",
         *["Warnings"] * bool(page.texts("#warnings li")), "About the run", "Settings"]
+    page.script("document.querySelector('#settings .more button').click()")
     assert {"Setting": "trace", "Value": "on"} in page.table("settings")
 
 

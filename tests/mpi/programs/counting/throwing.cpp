@@ -49,7 +49,7 @@ static bool local_call_fails() {
 }
 
 static void reduce_from_a_deep_frame() {
-  int data[4096]; // it leaves what the failed call wrote on the stack as it is
+  int data[4096];  // it leaves what the failed call wrote on the stack as it is
   data[0] = 0;
   if (jumps) CHECK(class_of(MPI_ERR_RANK) == MPI_ERR_RANK);
   MPI_Allreduce(MPI_IN_PLACE, data, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
