@@ -126,17 +126,26 @@ static bool start_timer(sampled_thread *each, uint32_t most_depth) {
   return true;
 }
 
+/* glibc's threads for asynchronous files have small stacks too, but hardly compute. */
+static void warn_if_it_computes(sampled_thread *each) {
+  enum { NOTICEABLE_NS = 20000000 };
+  if (cpu_clock_ns(cpu_clock_of(each->id)) < NOTICEABLE_NS) return;
+  each->state = TIMER_REFUSED;
+  process_note(NULL,
+               "threads with less than %d KiB of stack are not sampled, because a signal could "
+               "overflow it",
+               LEAST_STACK >> 10);
+}
+
 void sampled_threads_start_timers(uint32_t most_depth) {
   for (sampled_thread *each = sampled_threads; each; each = each->next) {
+    if (each->state == TIMER_CRAMPED) warn_if_it_computes(each);
     uintptr_t descriptor = each->state == TIMER_WANTED ? descriptor_of(each->id) : 0;
     if (!descriptor) continue;
-    bool cramped = has_small_stack(each->id, descriptor);
-    if (cramped && !each->of_mpi)
-      process_note(NULL,
-                   "threads with less than %d KiB of stack are not sampled, because a signal "
-                   "could overflow it",
-                   LEAST_STACK >> 10);
-    each->state = !cramped && start_timer(each, most_depth) ? TIMER_RUNNING : TIMER_REFUSED;
+    if (has_small_stack(each->id, descriptor))
+      each->state = each->of_mpi ? TIMER_REFUSED : TIMER_CRAMPED;
+    else
+      each->state = start_timer(each, most_depth) ? TIMER_RUNNING : TIMER_REFUSED;
   }
 }
 

@@ -7,7 +7,7 @@
 
 #include "core/sample/sample_signal.h"
 
-typedef enum timer_state { TIMER_WANTED, TIMER_RUNNING, TIMER_REFUSED } timer_state;
+typedef enum timer_state { TIMER_WANTED, TIMER_RUNNING, TIMER_CRAMPED, TIMER_REFUSED } timer_state;
 
 typedef struct sampled_thread {
   struct sampled_thread *next;
