@@ -8,6 +8,17 @@ static const double work = 0.03;
 static int value, result;
 #define WORLD MPI_COMM_WORLD
 
+static void work_as(const char *region, double seconds) {
+  mpitap_start(region);
+  nap(seconds);
+  mpitap_stop(region);
+}
+
+/* Two pieces of work take turns to make one site wait, so that site tells the whole. */
+static void work_in(int round, double seconds) {
+  work_as(round % 2 ? "physics" : "dynamics", seconds);
+}
+
 /* Each passes its message on only after its work, so the other cannot start. */
 static void pass_in_turn(int rounds, double seconds) {
   for (int round = 0; round < rounds; round++) {
@@ -15,9 +26,9 @@ static void pass_in_turn(int rounds, double seconds) {
       MPI_Recv(&value, 1, MPI_INT, 1 - rank, 0, WORLD, MPI_STATUS_IGNORE);
       continue;
     }
-    if (!cured) nap(seconds);
+    if (!cured) work_in(round, seconds);
     MPI_Send(&value, 1, MPI_INT, 1 - rank, 0, WORLD);
-    if (cured) nap(seconds);
+    if (cured) work_in(round, seconds);
   }
 }
 
@@ -32,39 +43,32 @@ static void late_receiver(void) {
       MPI_Ssend(&value, 1, MPI_INT, 1 - rank, 0, WORLD);
       continue;
     }
-    if (!cured) nap(work);
+    if (!cured) work_in(round, work);
     MPI_Recv(&value, 1, MPI_INT, 1 - rank, 0, WORLD, MPI_STATUS_IGNORE);
-    if (cured) nap(work);
+    if (cured) work_in(round, work);
   }
 }
 
 /* The work of each round is one rank's, and the cure shares it. */
-static void work_as(const char *region, int round) {
-  mpitap_start(region);
-  nap(cured ? work / 2 : round % 2 == rank ? work : 0);
-  mpitap_stop(region);
-}
-
-/* Two pieces of work take turns to make one site wait, so that site tells the whole. */
-static void work_in_turn(int round) { work_as(round % 2 ? "physics" : "dynamics", round); }
+static double share_of(int round) { return cured ? work / 2 : round % 2 == rank ? work : 0; }
 
 static void wait_at_collective(void) {
   for (int round = 0; round < ROUNDS; round++) {
-    work_in_turn(round);
+    work_in(round, share_of(round));
     MPI_Allreduce(&value, &result, 1, MPI_INT, MPI_SUM, WORLD);
   }
 }
 
 static void late_broadcast(void) {
   for (int round = 0; round < ROUNDS; round++) {
-    work_in_turn(round);
+    work_in(round, share_of(round));
     MPI_Bcast(&value, 1, MPI_INT, round % 2, WORLD);
   }
 }
 
 static void early_reduce(void) {
   for (int round = 0; round < ROUNDS; round++) {
-    work_in_turn(round);
+    work_in(round, share_of(round));
     MPI_Reduce(&value, &result, 1, MPI_INT, MPI_SUM, 1 - round % 2, WORLD);
   }
 }
@@ -72,7 +76,7 @@ static void early_reduce(void) {
 /* One piece of work makes the other rank wait at two sites, neither of which tells the whole. */
 static void critical_path(void) {
   for (int round = 0; round < ROUNDS; round++) {
-    work_as("serial", round);
+    work_as("serial", share_of(round));
     if (round % 2 == rank)
       MPI_Send(&value, 1, MPI_INT, 1 - rank, 0, WORLD);
     else if (rank == 0)
