@@ -1,4 +1,4 @@
-add_executable(simulate_run simulate_run.c)
+add_executable(simulate_run simulate_run.c course.c)
 mpitap_source_target(simulate_run)
 target_link_libraries(simulate_run PRIVATE mpitap_core m)
 

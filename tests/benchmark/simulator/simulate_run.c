@@ -2,7 +2,8 @@
  *
  *   simulate_run DIRECTORY RANKS [finished|stuck]
  *
- * Each rank is a forked process with 200 call sites, 50 regions and 26 neighbours; 128 make a node.
+ * Each rank is a forked process with 200 call sites, 50 regions, 26 neighbours, 400 sampled
+ * addresses and a full time axis; 128 make a node.
  * The first three quarters of the nodes are an atmosphere, the rest an ocean. Counts and times are
  * made up: the job lasts 600 s, and one rank, at five eighths, computes longer than the others.
  * In a stuck run all ranks die in MPI_Allreduce, but for that one, which never gets there. */
@@ -22,6 +23,7 @@
 #include "core/profile/thread_pool.h"
 #include "core/profile/window.h"
 #include "core/store/heartbeat.h"
+#include "tests/benchmark/simulator/course.h"
 
 enum { RANKS_A_NODE = 128, PHASES = 10, PARTS_A_PHASE = 4, STEPS = 1000, WORLD_HANDLE = 1 };
 static const double run_seconds = 600, stuck_seconds = 120;
@@ -196,6 +198,9 @@ static void simulate(int rank, int ranks, bool stuck) {
   communicator_record *world = join_world(&me);
   run_phases(&me);
   meet_neighbours(&me);
+  simulate_course(&(steady_rank){found.local_rank, RANKS_A_NODE, STEPS,
+                                 PHASES * (1 + PARTS_A_PHASE), run_seconds, me.mpi_seconds,
+                                 me.ticks_a_second});
   if (stuck && !is_slow(&me)) get_stuck(&me, world);
   heartbeat_stop();
   if (!stuck) {
@@ -223,6 +228,7 @@ int main(int argc, char **argv) {
   int most = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1, running = 0;
   setenv("MPITAP_OUTPUT", argv[1], 1);
   setenv("MPITAP_WRITE", "instant", 1);
+  setenv("MPITAP_SAMPLE", "off", 1); /* the samples are made up too */
   bool sound = true;
   for (int rank = 0; sound && rank < ranks; rank++) {
     pid_t child = fork();
