@@ -22,8 +22,8 @@ static int cancel_nothing(void *state, int complete) {
 static int try_testany(void) {
   KEEP_ERRNO;
   MPI_Request request;
-  __typeof__(pmpir_testany_f08_) *testany =
-      pmpir_testany_f08_ ? pmpir_testany_f08_ : linkage_find("pmpir_testany_f08_");
+  __typeof__(pmpir_testany_f08_) *testany = pmpir_testany_f08_;
+  if (!testany) testany = linkage_find("pmpir_testany_f08_");
   if (!testany || PMPI_Grequest_start(query_nothing, free_nothing, cancel_nothing, NULL,
                                       &request) != MPI_SUCCESS)
     return 1;

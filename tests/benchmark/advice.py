@@ -15,6 +15,7 @@ from recorder.tables import Table
 sys.path.append(str(Path(__file__).resolve().parents[1] / "mpi"))
 from harness import Sandbox  # noqa: E402
 from planted import PLANTED  # noqa: E402
+from toolchain import has  # noqa: E402
 
 
 def follow(planted, box, rounds):
@@ -37,6 +38,8 @@ def main():
     table = Table("Seconds that the first finding promised, and that its cure saved",
                   ["planted fault", "first finding", "promised", "saved", "difference"])
     for planted in PLANTED:
+        if not all(map(has, planted.needs)):
+            continue
         with tempfile.TemporaryDirectory(prefix="mpitap-advice-") as directory:
             box = Sandbox(Path(directory))
             table.rows.append(follow(planted, box, options.rounds))

@@ -33,7 +33,9 @@ def test_the_documented_files_are_there(prefix):
 def test_no_file_names_the_prefix_or_searches_the_build(box, prefix):
     assert [path for path in prefix.rglob("*")
             if path.is_file() and b"first-place" in path.read_bytes()] == []
-    dynamic = box.run(["readelf", "-d", prefix / "bin/mpitap", *prefix.rglob("*.so")]).stdout
+    # Those in link/ are for the linker alone, and one of them is a script.
+    libraries = [path for path in prefix.rglob("*.so") if path.parent.name != "link"]
+    dynamic = box.run(["readelf", "-d", prefix / "bin/mpitap", *libraries]).stdout
     assert not any(str(build) in dynamic for build in BUILDS.values())
 
 

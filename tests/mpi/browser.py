@@ -9,6 +9,8 @@ from pathlib import Path
 from selenium import webdriver
 from selenium.webdriver.common.by import By
 
+from harness import wait_until
+
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update",
          "--disable-dev-shm-usage", "--host-resolver-rules=MAP * ~NOTFOUND",
@@ -49,6 +51,10 @@ class Browser:
 
     def script(self, source, *arguments):
         return self.driver.execute_script(source, *arguments)
+
+    def leave_and_come_back(self):
+        self.driver.get("about:blank")
+        self.driver.back()
 
     def settle(self):
         """Waits until what the page has put off is done, and drawn."""
@@ -151,6 +157,12 @@ class Firefox(Browser):
         self.driver.switch_to.default_content()
         self.script("document.querySelector('iframe').style.width = `${arguments[0]}px`", screen[0])
         self.driver.switch_to.frame(0)
+
+    def leave_and_come_back(self):
+        """Only the frame leaves, as the driver would take the whole window away."""
+        self.script("location = 'about:blank'")
+        wait_until(lambda: not self.texts("main"))
+        self.script("history.back()")
 
     def console(self):
         return [line for line in self.log.readlines() if "JavaScript error: file:" in line]

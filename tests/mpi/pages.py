@@ -58,7 +58,7 @@ def browser():
 def ring(module_box):
     """A traced job of two programs, the second of which has markup in its name."""
     first, second = (program(RING, relink=True, name=name) for name in ("ring", "<img src=x>"))
-    report = module_box.profile(mpiexec(2, first, 0.1, ":", "-n", 1, second, 0.1), "--trace")
+    report = module_box.profile(mpiexec(2, first, 0.3, ":", "-n", 1, second, 0.3), "--trace")
     return Sample(report, write_page(module_box), module_box)
 
 

@@ -14,16 +14,17 @@ class Planted:
     fault: str
     job: Callable[[bool], list]  # gives the command, with the cure or without
     settings: tuple = ()
+    needs: tuple = ()  # as the tests' mark of that name
 
     def profile(self, box, cured=False):
         return box.profile(self.job(cured), *self.settings)
 
 
-def scenario(source, name, ranks=2):
+def scenario(source, name, ranks=2, launch=()):
     """The job of a program in programs/planted/ that takes a fault's name, and "cured"."""
     def job(cured):
         executable = program(f"planted/{source}", relink=True, flags=["-fopenmp"])
-        return mpiexec(ranks, executable, name, *(["cured"] if cured else []))
+        return mpiexec(ranks, *launch, executable, name, *(["cured"] if cured else []))
     return job
 
 
@@ -41,11 +42,19 @@ def threads_on_cores(cured):
     return [*launcher, "taskset", "-c", ",".join(map(str, cpus)), executable, name]
 
 
+TWO_NODES = ("-launcher", "fork", "-hosts", "localhost:2,127.0.0.1:2")
+
 PLANTED = [
     Planted("placement", "two threads on one core", threads_on_cores),
     Planted("imbalance", "one rank has all the work", scenario("cores.c", "uneven_sleep")),
     Planted("tiny_messages", "a message for each cell", scenario("calls.c", "tiny_messages", 1)),
     Planted("file_access", "a file opened for each record", scenario("calls.c", "file_access", 1)),
+    Planted("progress_polling", "a poll after each piece of work",
+            scenario("calls.c", "progress_polling", 1)),
+    Planted("polling", "polls for a send that follows the work", scenario("waits.c", "polling")),
+    Planted("coupling", "too few ranks for one component", scenario("waits.c", "coupling", 4)),
+    Planted("slow_node", "one node of two is slow",
+            scenario("over_time.c", "slow_node", 4, TWO_NODES), needs=("mpich",)),
     Planted("setup", "a long set-up", scenario("calls.c", "setup", 1)),
     Planted("network", "messages of 64 MiB",
             lambda cured: mpiexec(2, program("trace/ideal.c"), "small" if cured else "bulk"),
@@ -53,6 +62,7 @@ PLANTED = [
     over_time("slow_step", "one step that writes a restart file"),
     over_time("slowdown", "steps that grow longer"),
     over_time("moving_imbalance", "work that follows the daylight"),
+    over_time("memory_growth", "a leak in each step"),
     waits("late_sender", "a send that follows the work"),
     waits("late_receiver", "a receive that follows the work"),
     waits("wait_at_collective", "work in turn before a sum"),

@@ -18,12 +18,14 @@ def seconds_in(text):
     return [float(number) * units[unit] for number, unit in re.findall(r"([\d.]+) (m?s)\b", text)]
 
 
-@pytest.mark.parametrize("planted", PLANTED, ids=lambda planted: planted.kind)
+@pytest.mark.parametrize("planted", [
+    pytest.param(each, id=each.kind, marks=pytest.mark.needs(*each.needs)) for each in PLANTED])
 def test_the_first_finding_names_the_fault_and_each_gives_its_seconds(box, planted):
     report = planted.profile(box)
     assert kinds(report)[:1] == [planted.kind], report["findings"]
     for finding in report["findings"]:
-        assert pytest.approx(finding["seconds"], rel=0.006) in seconds_in(finding["text"]), finding
+        stated = [0] if finding["kind"] == "memory_growth" else seconds_in(finding["text"])
+        assert pytest.approx(finding["seconds"], rel=0.006) in stated, finding
 
 
 @pytest.mark.parametrize("job", HEALTHY.values(), ids=list(HEALTHY))

@@ -4,6 +4,7 @@ import re
 
 import pytest
 from harness import between, mpiexec, program
+from planted import TWO_NODES, scenario
 from pytest import approx
 
 pytestmark = pytest.mark.once
@@ -79,8 +80,6 @@ def test_a_warm_up_a_rhythm_and_a_steady_run_get_none(box, fault, settings):
 
 @pytest.mark.needs("mpich")
 def test_a_slow_node_is_named_with_its_ranks(box):
-    two_nodes = ["-launcher", "fork", "-hosts", "localhost:2,127.0.0.1:2"]
-    slow = program("planted/over_time.c", relink=True)
-    first = box.profile(mpiexec(4, *two_nodes, slow, "slow_node"))["findings"][0]
+    first = box.profile(scenario("over_time.c", "slow_node", 4, TWO_NODES)(False))["findings"][0]
     assert first["kind"] == "slow_node" and "its ranks 2-3" in first["text"]
     assert first["seconds"] == approx(6 * 0.15, rel=0.2)

@@ -91,9 +91,11 @@ def test_the_flame_graph_gives_the_slowest_rank_s_percentage(user, ring):
 
 
 def span_in_readout(page):
+    """The start is rounded, so this gives the earliest one that it may stand for."""
     length, start = re.search(r", (?:at least )?([\d.]+ \w+) from ([\d.]+) s",
                               page.find("#timeline .readout").text).groups()
-    return float(start), float(start) + seconds_in(length)[0]
+    rounding = 0.5 * 10 ** -len(start.partition(".")[2])
+    return float(start) - rounding, float(start) + seconds_in(length)[0]
 
 
 def test_the_readout_follows_the_timeline_s_window(user):
@@ -168,9 +170,8 @@ def test_after_going_back_the_controls_agree_with_what_is_shown(page):
     chosen = state()
     assert chosen[0] != fresh[0] and chosen[1] != fresh[1]
     # The listener keeps the page out of the cache, where it would simply live on.
-    page.script("addEventListener('unload', () => {}); location = 'about:blank'")
-    wait_until(lambda: not page.texts("#sites"))
-    page.script("history.back()")
+    page.script("addEventListener('unload', () => {})")
+    page.leave_and_come_back()
     wait_until(lambda: page.texts("#sites td"))
     page.settle()
     assert state() in (fresh, chosen)

@@ -3,9 +3,9 @@
  *   simulate_run DIRECTORY RANKS [finished|stuck]
  *
  * Each rank is a forked process with 200 call sites, 50 regions, 26 neighbours, 400 sampled
- * addresses and a full time axis; 128 make a node.
- * The first three quarters of the nodes are an atmosphere, the rest an ocean. Counts and times are
- * made up: the job lasts 600 s, and one rank, at five eighths, computes longer than the others.
+ * addresses and a full time axis; 128 make a node. The first three quarters of the nodes are an
+ * atmosphere, the rest an ocean. Counts and times are made up: the job lasts 600 s, and one rank,
+ * at five eighths, computes longer than the others.
  * In a stuck run all ranks die in MPI_Allreduce, but for that one, which never gets there. */
 #include <math.h>
 #include <sched.h>

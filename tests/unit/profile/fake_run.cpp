@@ -102,7 +102,7 @@ region_record &FakeThread::region(const std::string &name, double seconds, uint3
   region.parent = parent;
   region.name = named.id;
   region.calls = 1;
-  region.ticks = region.closing_ticks = ticks(seconds);
+  region.ticks = ticks(seconds);
   return region;
 }
 

@@ -11,8 +11,8 @@ static void tiny_messages(void) {
     for (int cell = 0; cell < CELLS; cell += at_once)
       MPI_Sendrecv(out + cell, at_once, MPI_DOUBLE, 0, 0, in + cell, at_once, MPI_DOUBLE, 0, 0,
                    MPI_COMM_SELF, MPI_STATUS_IGNORE);
+    if (step % 20 == 0) nap(0.002);
   }
-  nap(0.1);
 }
 
 /* Opens its file again for each record. */
@@ -27,8 +27,24 @@ static void file_access(void) {
                           &file) == MPI_SUCCESS);
     if (record % 100 == 0) MPI_File_write_at(file, record, &record, 1, MPI_INT, MPI_STATUS_IGNORE);
     if (!cured || record == RECORDS - 1) MPI_File_close(&file);
+    if (record % 20 == 0) nap(0.001);
   }
-  nap(0.05);
+}
+
+/* Looks at all its receives after each piece of work, though none of them ends. */
+static void progress_polling(void) {
+  enum { PENDING = 200, PIECES = 100000 };
+  static int values[PENDING];
+  MPI_Request requests[PENDING];
+  for (int i = 0; i < PENDING; i++)
+    MPI_Irecv(&values[i], 1, MPI_INT, 0, i, MPI_COMM_SELF, &requests[i]);
+  for (int piece = 0, index, done; piece < PIECES; piece++) {
+    for (volatile int spin = 0; spin < 500; spin++) continue;
+    if (!cured || piece % 1000 == 0)
+      MPI_Testany(PENDING, requests, &index, &done, MPI_STATUS_IGNORE);
+  }
+  for (int i = 0; i < PENDING; i++) MPI_Cancel(&requests[i]);
+  for (int i = 0; i < PENDING; i++) MPI_Wait(&requests[i], MPI_STATUS_IGNORE);
 }
 
 static void setup(void) {
@@ -38,6 +54,7 @@ static void setup(void) {
 }
 
 int main(int argc, char **argv) {
-  static const scenario table[] = {SCENARIO(tiny_messages), SCENARIO(file_access), SCENARIO(setup)};
+  static const scenario table[] = {SCENARIO(tiny_messages), SCENARIO(file_access),
+                                   SCENARIO(progress_polling), SCENARIO(setup)};
   return RUN_PLANTED(table);
 }

@@ -1,4 +1,4 @@
-/* Two ranks with the same amount of work, who yet wait for each other. Work is sleep. */
+/* Ranks that wait for each other: two with the same amount of work, unless said. Work is sleep. */
 #include <mpitap.h>
 
 #include "planted/planted.h"
@@ -19,11 +19,19 @@ static void work_in(int round, double seconds) {
   work_as(round % 2 ? "physics" : "dynamics", seconds);
 }
 
+static void block(void) { MPI_Recv(&value, 1, MPI_INT, 1 - rank, 0, WORLD, MPI_STATUS_IGNORE); }
+
+static void poll_back_to_back(void) {
+  MPI_Request request;
+  MPI_Irecv(&value, 1, MPI_INT, 1 - rank, 0, WORLD, &request);
+  for (int done = 0; !done;) MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+}
+
 /* Each passes its message on only after its work, so the other cannot start. */
-static void pass_in_turn(int rounds, double seconds) {
+static void pass_in_turn(int rounds, double seconds, void (*receive)(void)) {
   for (int round = 0; round < rounds; round++) {
     if (round % 2 != rank) {
-      MPI_Recv(&value, 1, MPI_INT, 1 - rank, 0, WORLD, MPI_STATUS_IGNORE);
+      receive();
       continue;
     }
     if (!cured) work_in(round, seconds);
@@ -32,10 +40,11 @@ static void pass_in_turn(int rounds, double seconds) {
   }
 }
 
-static void late_sender(void) { pass_in_turn(ROUNDS, work); }
+static void late_sender(void) { pass_in_turn(ROUNDS, work, block); }
 
 /* Its turns are shorter than the intervals of a profile, which so cannot tell who waits. */
-static void pipeline(void) { pass_in_turn(400, 0.001); }
+static void pipeline(void) { pass_in_turn(400, 0.001, block); }
+static void polling(void) { pass_in_turn(400, 0.001, poll_back_to_back); }
 
 static void late_receiver(void) {
   for (int round = 0; round < ROUNDS; round++) {
@@ -86,6 +95,16 @@ static void critical_path(void) {
   }
 }
 
+/* On four ranks. The ocean has three quarters of the work, and only the cure gives it three. */
+static void coupling(void) {
+  int in_ocean = cured ? 3 : 2;
+  mpitap_component(rank < in_ocean ? "ocean" : "ice");
+  for (int round = 0; round < 4; round++) {
+    nap(rank < in_ocean ? 0.6 / in_ocean : 0.2 / (ranks - in_ocean));
+    MPI_Barrier(WORLD);
+  }
+}
+
 static void halo(void) {
   for (int round = 0; round < ROUNDS; round++) {
     nap(2 * work);
@@ -95,9 +114,15 @@ static void halo(void) {
 }
 
 int main(int argc, char **argv) {
-  static const scenario table[] = {SCENARIO(late_sender),        SCENARIO(late_receiver),
-                                   SCENARIO(wait_at_collective), SCENARIO(late_broadcast),
-                                   SCENARIO(early_reduce),       SCENARIO(critical_path),
-                                   SCENARIO(pipeline),           SCENARIO(halo)};
+  static const scenario table[] = {SCENARIO(late_sender),
+                                   SCENARIO(late_receiver),
+                                   SCENARIO(wait_at_collective),
+                                   SCENARIO(late_broadcast),
+                                   SCENARIO(early_reduce),
+                                   SCENARIO(critical_path),
+                                   SCENARIO(polling),
+                                   SCENARIO(coupling),
+                                   SCENARIO(pipeline),
+                                   SCENARIO(halo)};
   return RUN_PLANTED(table);
 }
