@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""Follows the report's advice. Runs each planted program without and with its cure, and compares
-the seconds that the first finding put at stake with those saved. Run nothing else meanwhile.
+"""Follows the report's advice. Profiles each planted program, and compares the seconds that the
+first finding put at stake with those that the cure saves in a bare run.
+Run nothing else meanwhile.
 
 TEST_BUILD names a build that tests/run has made; the default is build/mpich."""
 
@@ -20,11 +21,10 @@ from toolchain import has  # noqa: E402
 
 def follow(planted, box, rounds):
     faulty = [planted.profile(box) for _ in range(rounds)]
-    cured = [planted.profile(box, cured=True) for _ in range(rounds)]
     firsts = [(report["findings"] or [{"kind": "none", "seconds": 0}])[0] for report in faulty]
     promised = median(finding["seconds"] for finding in firsts)
-    before, after = (median(report["run"]["seconds"] for report in reports)
-                     for reports in (faulty, cured))
+    before, after = (median(box.run(planted.job(cured)).figures["seconds"] for _ in range(rounds))
+                     for cured in (False, True))
     return [planted.fault, ", ".join(sorted({finding["kind"] for finding in firsts})),
             f"{promised:.3f}", f"{before - after:.3f}",
             f"{(before - after) / promised - 1:+.0%}" if promised else ""]

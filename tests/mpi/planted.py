@@ -16,8 +16,8 @@ class Planted:
     settings: tuple = ()
     needs: tuple = ()  # as the tests' mark of that name
 
-    def profile(self, box, cured=False):
-        return box.profile(self.job(cured), *self.settings)
+    def profile(self, box):
+        return box.profile(self.job(False), *self.settings)
 
 
 def scenario(source, name, ranks=2, launch=()):

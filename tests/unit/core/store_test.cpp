@@ -21,10 +21,9 @@ extern "C" ssize_t pwrite(int descriptor, const void *bytes, size_t size, off_t 
   return syscall(SYS_pwrite64, descriptor, bytes, size, offset);
 }
 
-// Two tests exit from a signal handler, and so free GoogleTest's statics there. The recorder's own
-// destructor does not come this way, and stays checked.
+// Two tests call exit from a signal handler, as programs do, and exit itself frees memory.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
-extern "C" const char *__tsan_default_suppressions() { return "signal:cxa_at_exit_wrapper"; }
+extern "C" const char *__tsan_default_suppressions() { return "signal:AHandlerThatExits"; }
 
 namespace {
 

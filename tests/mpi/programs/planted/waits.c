@@ -46,15 +46,14 @@ static void late_sender(void) { pass_in_turn(ROUNDS, work, block); }
 static void pipeline(void) { pass_in_turn(400, 0.001, block); }
 static void polling(void) { pass_in_turn(400, 0.001, poll_back_to_back); }
 
+/* The sender cannot start its work until the receiver has done its own. */
 static void late_receiver(void) {
   for (int round = 0; round < ROUNDS; round++) {
-    if (round % 2 != rank) {
-      MPI_Ssend(&value, 1, MPI_INT, 1 - rank, 0, WORLD);
-      continue;
-    }
-    if (!cured) work_in(round, work);
-    MPI_Recv(&value, 1, MPI_INT, 1 - rank, 0, WORLD, MPI_STATUS_IGNORE);
-    if (cured) work_in(round, work);
+    bool receives = round % 2 == rank, works_first = receives && !cured;
+    if (works_first) work_in(round, work / 2);
+    if (receives) block();
+    if (!receives) MPI_Ssend(&value, 1, MPI_INT, 1 - rank, 0, WORLD);
+    if (!works_first) work_in(round, work / 2);
   }
 }
 

@@ -1,5 +1,5 @@
 /* Two ranks that spend much of the run in MPI, for one of several reasons. Rank 0 prints the
- * seconds of work that no network could shorten.
+ * seconds of work that no network could shorten, and those of the run.
  *
  *   pipeline  the ranks work in turn, each on what the other has sent
  *   uneven    both work at once, and now one has more to do, now the other
@@ -45,12 +45,13 @@ int main(int argc, char **argv) {
   double work[STEPS] = {0}, ideal = 0;
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  double start = seconds_now();
   if (!strcmp(argv[1], "pipeline")) pipeline(work);
   if (!strcmp(argv[1], "uneven")) uneven(work);
   if (!strcmp(argv[1], "bulk")) exchange(work, BULK_BYTES);
   if (!strcmp(argv[1], "small")) exchange(work, 8);
   MPI_Allreduce(MPI_IN_PLACE, work, STEPS, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
   for (int step = 0; step < STEPS; step++) ideal += work[step];
-  if (rank == 0) printf("ideal %f\n", ideal);
+  if (rank == 0) printf("ideal %f\nseconds %f\n", ideal, seconds_now() - start);
   return MPI_Finalize();
 }
