@@ -175,17 +175,17 @@ def body(call: Call, form: str) -> List[str]:
 
 def choice_of_body(call: Call, symbol: str, bodies: Dict[str, str]) -> List[str]:
     """The statements of an exported routine. `bodies` has the name of each form that it has."""
-    action, origin = call.function.action, f"&{symbol}_entry, CALLER, STACK_ADDRESS"
+    action, entry = call.function.action, f"&{symbol}_entry"
 
     def pass_to(member: str) -> str:
         return f"return ((__typeof__({symbol}) *)PEEK({symbol}_entry.{member}))({call.passed});"
 
     lines = [f"if (PEEK({symbol}_entry.bypass)) {pass_to('bypass')}"] if action.skippable else []
     if len(bodies) == 1:
-        lines.append(f"call_hand_over({origin});")
+        lines.append(f"call_hand_over({entry}, CALLER, STACK_ADDRESS);")
     else:
         traits = f"{int(action.tracked)}, FUNCTION_{action.kind}"
-        lines += [f"const body_form form = call_choose_body({origin}, {traits});",
+        lines += [f"const body_form form = call_choose_body({entry}, {traits});",
                   f"if (form == BODY_NONE) {pass_to('next')}",
                   *(f"if (form == BODY_{form.upper()}) return {name}({call.passed});"
                     for form, name in bodies.items() if form != "general")]

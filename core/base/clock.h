@@ -36,7 +36,7 @@ INLINE uint64_t clock_ticks(void) {
 
 /* A thread that moves to another core may see the counter step back a little. */
 INLINE uint64_t ticks_between(uint64_t earlier, uint64_t later) {
-  return later > earlier ? later - earlier : 0;
+  return likely(later > earlier) ? later - earlier : 0;
 }
 
 clock_anchor clock_anchor_now(void);

@@ -30,6 +30,14 @@
 /* Keeps stores in order, as a signal handler on this thread sees them. */
 #define SIGNAL_FENCE() __atomic_signal_fence(__ATOMIC_SEQ_CST)
 
+/* Keeps a pointer in a register, where the compiler would work it out again for each use. */
+#define WORKED_OUT_ONCE(pointer)  \
+  ({                              \
+    __auto_type once = (pointer); \
+    __asm__("" : "+r"(once));     \
+    once;                         \
+  })
+
 /* Volatile, since Clang assumes that an allocation leaves errno alone, and would drop the store. */
 #define ERRNO (*(volatile int *)&errno)
 

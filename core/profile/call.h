@@ -35,7 +35,9 @@ enum {
   IS_STREAK = COMPILED_FORM == BODY_STREAK
 };
 
-INLINE bool is_recording(const thread *self) { return IS_QUICK ? !IS_PAUSED : self->recording; }
+INLINE bool is_recording(const thread *self) {
+  return IS_QUICK && !IS_STREAK ? !IS_PAUSED : self->recording;
+}
 INLINE bool is_tracing(const thread *self) { return !IS_PLAIN && self->tracing; }
 INLINE bool is_counting(const thread *self) { return IS_QUICK ? is_tracing(self) : self->counting; }
 

@@ -2,8 +2,8 @@
  * time. With longer gaps the program is working, and polls only for progress.
  *
  * A program may make ten million such polls a second, and they are all alike. So in a long run of
- * them the plain body times two, and then grants a batch that the streak body leaves untimed. The
- * next timed poll takes the time of the batch. */
+ * them the plain or the paused body times two, and then grants a batch that the streak body leaves
+ * untimed. The next timed poll takes the time of the batch. */
 #ifndef MPITAP_CORE_PROFILE_POLLS_H
 #define MPITAP_CORE_PROFILE_POLLS_H
 
@@ -66,14 +66,14 @@ INLINE uint64_t polls_judge_gap(thread *self, uint64_t entered) {
 /* In place of call_close, for a poll that found nothing. */
 STEP void call_close_failed_poll(thread *self) {
   thread_record *record = self->record;
-  if (is_recording(self)) self->site->record->failed_polls++;
+  self->site->record->failed_polls++;
   if (IS_STREAK) return self->polls.untimed_left--, call_release();
   uint64_t ticks = self->ticks, entered = record->entered_at, left = self->left_at;
   if (unlikely(!call_follows_poll(self))) {
     record->polling_since = entered;
     self->polls.length = self->polls.ticks = self->polls.watched_since.ticks = 0;
     self->polls.granted = self->polls.untimed_left = 0;
-  } else if (is_recording(self)) {
+  } else if (is_recording(self) || IS_PAUSED) {
     ticks += self->polls.granted ? polls_end_batch(self, entered) : polls_judge_gap(self, entered);
   }
   record->polled_at = self->gap_from = left;

@@ -66,7 +66,7 @@ void sites_prepare(site_table *table, arena *records);
 void sites_empty_cache(site_table *table);
 
 INLINE site_slot *site_slot_of(site_table *table, const void *caller) {
-  return &table->cache[((uintptr_t)caller >> 3) % SITE_SLOTS];
+  return WORKED_OUT_ONCE(&table->cache[((uintptr_t)caller >> 3) % SITE_SLOTS]);
 }
 
 /* The slot is stale unless the thread is current. */

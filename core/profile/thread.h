@@ -42,7 +42,7 @@ typedef struct thread {
   /* Room for modules of later folders, whose types only they know: see THREAD_PART. */
   struct {
     _Alignas(16) char names[2080], routines[4128], pcontrol[560], adopted[2208];
-    _Alignas(16) char wrappers[48], watches[48], routes[4112], hooks[272];
+    _Alignas(16) char wrappers[64], watches[48], routes[4112], hooks[272];
   } parts;
 
   struct thread *next_spare;

@@ -66,7 +66,9 @@ void thread_update(thread *self) {
   STORE_LOCKED;
   uint64_t epoch = ACQUIRE(process_epoch);
   bool trace_waits = !config_integer(SETTING_TRACE_SETUP) && !window_setup_has_ended();
+  bool recorded = self->recording;
   self->recording = process_is_recording();
+  if (self->recording != recorded) self->polls.granted = self->polls.untimed_left = 0;
   self->counting = process_is_tracing();
   self->tracing = self->counting && self->recording && !trace_waits;
   /* The hot path takes a cached site as proof that the trace is in step. */

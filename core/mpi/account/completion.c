@@ -5,18 +5,18 @@
 #include "core/mpi/account/collectives.h"
 #include "core/mpi/account/messages.h"
 
-size_t completion_reserve(thread *self, const void *handles, int count) {
+bool completion_reserve(thread *self, const void *handles, int count) {
   KEEP_ERRNO;
   watch_list *watches = watches_of(self);
   completion_end(self);
-  if (count < 0 || !handles) return 0;
-  if ((size_t)count <= watches->capacity) return (size_t)count;
+  if (count < 0 || !handles) return false;
+  if ((size_t)count <= watches->capacity) return true;
   size_t capacity = (size_t)count + (size_t)count / 2 + 8;
   watched *larger = store_allocate(capacity * (sizeof(watched) + sizeof(MPI_Status)));
-  if (!larger) return 0;
+  if (!larger) return false;
   free(watches->slots);
   *watches = (watch_list){larger, (any_status *)(larger + capacity), capacity, 0, 0};
-  return (size_t)count;
+  return true;
 }
 
 static void put_back(thread *self) {
@@ -92,8 +92,8 @@ void complete_failed(thread *self, int error, request_list list, const any_statu
 
 void completion_begin_message(thread *self, MPI_Message handle) {
   watch_list *watches = watches_of(self);
-  watches->used = completion_reserve(self, &handle, 1);
-  if (!watches->used) return;
+  if (!completion_reserve(self, &handle, 1)) return;
+  watches->used = 1;
   TABLES_LOCKED;
   *watches->slots = (watched){HANDLE_KEY(handle), NULL};
   request *entry = entry_at(self, 0);

@@ -39,15 +39,19 @@ typedef struct watch_list {
 
 THREAD_PART(watch_list, watches)
 
-/* Makes room, and tidies up after a call that never returned. Gives how many can be watched. */
-COLD size_t completion_reserve(thread *self, const void *handles, int count);
+/* Makes room, and tidies up after a call that never returned. False if nothing can be watched. */
+COLD bool completion_reserve(thread *self, const void *handles, int count);
 
 /* A poll mostly fails, so unless threads compete it only remembers the handles. */
 STEP void completion_begin(thread *self, request_list list, bool waits) {
   watch_list *watches = watches_of(self);
   size_t count = (size_t)list.count, active = 0;
-  if (unlikely(count > watches->capacity) || unlikely(watches->used) || unlikely(!list.handles))
-    count = completion_reserve(self, list.handles, list.count);
+  bool is_ready =
+      likely(count <= watches->capacity) && likely(!watches->used) && likely(list.handles);
+  if (!is_ready && !completion_reserve(self, list.handles, list.count)) {
+    watches->active = 0;
+    return;
+  }
   watches->used = count;
   watched *slots = watches->slots;
   if (!waits && !threads_compete()) {

@@ -22,7 +22,7 @@ COLD void route_find(thread *self, MPI_Comm comm, int rank);
 
 /* The route is good until the thread asks for another. */
 INLINE const route *route_to(thread *self, MPI_Comm comm, int rank) {
-  const route *slot = route_slot(self, comm, rank);
+  const route *slot = WORKED_OUT_ONCE(route_slot(self, comm, rank));
   if (!route_leads_to(slot, comm, rank)) route_find(self, comm, rank);
   return slot;
 }

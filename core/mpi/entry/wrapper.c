@@ -11,9 +11,10 @@ static void choose_bodies(thread *self) {
   if (state->quick_epoch == self->epoch) return;
   bool hooked = PEEK(plugins_hooked), plain = !self->counting && !many_threads && !hooked;
   bool fits = plain || (self->recording && self->counting == self->tracing);
-  state->form = !plain ? BODY_FULL : self->recording ? BODY_PLAIN : BODY_PAUSED;
-  state->local_form = self->recording && !hooked ? BODY_PLAIN : state->form;
   state->quick_epoch = fits && clock_is_counter && !getenv("TEST_GENERAL_BODIES") ? self->epoch : 0;
+  state->streak_epoch = plain ? state->quick_epoch : 0;
+  state->plain_epoch = self->recording ? state->streak_epoch : 0;
+  state->plain_local_epoch = self->recording && !hooked ? state->quick_epoch : 0;
 }
 
 static const site_slot *find_slot(entry_point *entry, const void *caller, uintptr_t stack) {

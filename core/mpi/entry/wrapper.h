@@ -6,7 +6,7 @@
  *   full     has the steps inlined. It needs a cached site, the cycle counter, and recording on.
  *   plain    is the same, less all that only a trace, a plugin or a lock needs.
  *   paused   is the plain one for when recording is off.
- *   streak   is the plain one without the clock, for a poll in a long run: see polls.h.
+ *   streak   is either of those without the clock, for a poll in a long run: see polls.h.
  *
  * The last four are the quick bodies, which only the functions marked + in functions.txt have. */
 #ifndef MPITAP_CORE_MPI_ENTRY_WRAPPER_H
@@ -24,9 +24,11 @@
 #define LOADED __attribute__((unused)) const
 
 typedef struct wrapper_state {
-  uint64_t quick_epoch;     /* the epoch in which the thread may use quick bodies */
-  uint8_t form, local_form; /* which of them; a local call is not traced, and takes no lock */
-  site_slot uncached;       /* stands for a site that its return address alone does not identify */
+  /* Each is the epoch in which the thread may use those bodies, or 0. */
+  uint64_t quick_epoch;
+  uint64_t streak_epoch;                   /* and with them, the plain or else the paused ones */
+  uint64_t plain_epoch, plain_local_epoch; /* a local call is not traced, and takes no lock */
+  site_slot uncached; /* stands for a site that its return address alone does not identify */
 } wrapper_state;
 
 THREAD_PART(wrapper_state, wrappers)
@@ -39,27 +41,35 @@ INLINE void call_hand_over(entry_point *entry, const void *caller, uintptr_t sta
 }
 
 /* Gives BODY_NONE for a call that is to be passed on untouched. `tracked` is true for a function
- * that keeps tables up to date while recording is off. */
-INLINE body_form call_choose_body(entry_point *entry, const void *caller, uintptr_t stack,
-                                  bool tracked, function_kind kind) {
+ * that keeps tables up to date while recording is off. It is always inlined, so the caller and the
+ * stack address are the exported routine's. */
+INLINE body_form call_choose_body(entry_point *entry, bool tracked, function_kind kind) {
   if (!tracked && unlikely(PEEK(calls_unwanted)) && likely(PEEK(entry->next))) return BODY_NONE;
   if (unlikely(this_thread.inside)) {
-    if (likely(PEEK(entry->caller_in_mpi) == caller)) return BODY_NONE;
-  } else {
-    /* From here on, a timer in a signal handler leaves the thread's caches alone. */
-    this_thread.inside = stack;
-    SIGNAL_FENCE();
-    const site_slot *slot = this_thread.slot = site_slot_of(&this_thread.self->sites, caller);
-    const wrapper_state *state = wrappers_of(this_thread.self);
-    if (site_slot_holds(slot, entry, caller) && likely(state->quick_epoch == PEEK(process_epoch))) {
-      uint8_t form = kind == FUNCTION_LOCAL ? state->local_form : state->form;
-      if (kind == FUNCTION_POLL && form == BODY_PLAIN && polls_are_in_streak(this_thread.self))
-        return BODY_STREAK;
-      return likely(form == BODY_PLAIN) ? BODY_PLAIN : form == BODY_FULL ? BODY_FULL : BODY_PAUSED;
-    }
-    call_release();
+    if (likely(PEEK(entry->caller_in_mpi) == CALLER)) return BODY_NONE;
+    call_hand_over(entry, CALLER, STACK_ADDRESS);
+    return BODY_GENERAL;
   }
-  call_hand_over(entry, caller, stack);
+  /* From here on, a timer in a signal handler leaves the thread's caches alone. */
+  this_thread.inside = STACK_ADDRESS;
+  const void *caller = this_thread.caller = CALLER;
+  SIGNAL_FENCE();
+  const site_slot *slot = this_thread.slot = site_slot_of(&this_thread.self->sites, caller);
+  bool is_cached = site_slot_holds(slot, entry, caller);
+  /* The arguments leave three registers, so what follows loads again what it needs. */
+  SIGNAL_FENCE();
+  if (likely(is_cached)) {
+    const wrapper_state *state = wrappers_of(this_thread.self);
+    uint64_t epoch = PEEK(process_epoch);
+    if (kind == FUNCTION_POLL && likely(polls_are_in_streak(this_thread.self)) &&
+        likely(epoch == state->streak_epoch))
+      return BODY_STREAK;
+    if (likely(epoch == (kind == FUNCTION_LOCAL ? state->plain_local_epoch : state->plain_epoch)))
+      return BODY_PLAIN;
+    if (likely(epoch == state->quick_epoch)) return state->streak_epoch ? BODY_PAUSED : BODY_FULL;
+  }
+  call_hand_over(entry, this_thread.caller, this_thread.inside);
+  call_release();
   return BODY_GENERAL;
 }
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from .builds import PROGRAMS, Build, Command, Failure, run
 from .plan import BARE, Plan, Tool
@@ -85,9 +86,8 @@ def startup(plan: Plan) -> Iterator[Table]:
     yield table
 
 
-def calls_made(build: Build, job: Job) -> int:
-    report = run([build.directory / "bin" / "mpitap", "report", "--format", "json"], job.directory)
-    return sum(row["calls"] for row in json.loads(report)["calls"])
+def report_of(build: Build, directory: Path) -> Any:
+    return json.loads(run([build.directory / "bin/mpitap", "report", "--format", "json"], directory))
 
 
 def application_rows(plan: Plan, application: Application, program: Path) -> Iterator[list[str]]:
@@ -101,18 +101,21 @@ def application_rows(plan: Plan, application: Application, program: Path) -> Ite
     bare = [job.seconds for job in jobs[BARE.name]]
     for tool in tools:
         added = [job.seconds / seconds - 1 for job, seconds in zip(jobs[tool.name], bare)]
-        yield [application.title, f"{calls_made(plan.build, jobs[tool.name][0]):,}",
-               f"{median(bare):.2f}", *median_and_interval(added, "+.1%")]
+        reports = [report_of(plan.build, job.directory) for job in jobs[tool.name]]
+        yield [application.title, f"{sum(row['calls'] for row in reports[0]['calls']):,}",
+               f"{median(bare):.2f}", *median_and_interval(added, "+.1%"),
+               f"{median(report['run']['cost_share'] for report in reports):.1%}"]
 
 
 def applications(plan: Plan) -> Iterator[Table]:
     table = Table(f"{plan.build.title}: run time on two ranks, in {plan.rounds} pairs of runs",
-                  ["program", "MPI calls", "bare seconds", "added by profiling", "95 % interval"])
+                  ["program", "MPI calls", "bare seconds", "added by profiling", "95 % interval",
+                   "the report's estimate"])
     for name in plan.cases(APPLICATIONS):
         application = APPLICATIONS[name]
         program = application.find(plan.build)
         if program:
             table.rows += application_rows(plan, application, program)
         else:
-            table.rows.append([application.title, "not installed", "", "", ""])
+            table.rows.append([application.title, "not installed", "", "", "", ""])
     yield table

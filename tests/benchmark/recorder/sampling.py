@@ -1,6 +1,5 @@
 """What sampling costs a computing loop, and whether its routines agree with those of perf."""
 
-import json
 import re
 import shutil
 from collections import Counter
@@ -9,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from .builds import PROGRAMS, Failure, run
-from .jobs import APPLICATIONS, Application, alternate
+from .jobs import APPLICATIONS, Application, alternate, report_of
 from .plan import BARE, Plan
 from .tables import Table
 
@@ -38,11 +37,16 @@ def shares(weights: Counter[str]) -> dict[str, float]:
     return {name: weight / weights.total() for name, weight in weights.most_common()}
 
 
-def perf_samples(directory: Path, program: Path) -> Counter[str]:
+def perf_samples(directory: Path, program: Path) -> list[tuple[str, str]]:
+    """The symbol and the module of each."""
     script = run(["perf", "script", "-i", "perf.data", "--comms", program.name[:15],
                   "--max-stack", "1", "--no-inline", "-F", "ip,sym,dso"], directory)
+    return re.findall(r"^\s*\w+ (.*) \((.*)\)$", script, re.MULTILINE)
+
+
+def by_routine(found: list[tuple[str, str]]) -> Counter[str]:
     samples: Counter[str] = Counter()
-    for symbol, module in re.findall(r"^\s*\w+ (.*) \((.*)\)$", script, re.MULTILINE):
+    for symbol, module in found:
         if not LEFT_OUT.search(module):
             nameless = symbol == "[unknown]" or symbol.endswith("@plt")
             samples[Path(module).name if nameless else symbol.rstrip("_")] += 1
@@ -50,9 +54,8 @@ def perf_samples(directory: Path, program: Path) -> Counter[str]:
 
 
 def own_microseconds(plan: Plan, directory: Path) -> Counter[str]:
-    report = run([plan.build.directory / "bin" / "mpitap", "report", "--format", "json"], directory)
     microseconds: Counter[str] = Counter()
-    for row in json.loads(report)["routines"]:
+    for row in report_of(plan.build, directory)["routines"]:
         if row["module"] and not LEFT_OUT.search(row["module"]):
             module = Path(row["module"])
             name = module.resolve().name if row["name"] == module.name else row["name"].rstrip("_")
@@ -63,7 +66,7 @@ def own_microseconds(plan: Plan, directory: Path) -> Counter[str]:
 def agreement_rows(plan: Plan, application: Application, program: Path) -> Iterator[list[str]]:
     [tool] = plan.modes("sampled")
     job = tool.command(plan.build, 2, [program, application.input])
-    samples: Counter[str] = Counter()
+    samples: list[tuple[str, str]] = []
     microseconds: Counter[str] = Counter()
     for _ in range(plan.rounds):
         directory = plan.build.new_directory()
@@ -71,13 +74,15 @@ def agreement_rows(plan: Plan, application: Application, program: Path) -> Itera
         run([*PERF_RECORD, *job], directory)
         samples += perf_samples(directory, program)
         microseconds += own_microseconds(plan, directory)
-    theirs, ours = shares(samples), shares(microseconds)
+    theirs, ours = shares(by_routine(samples)), shares(microseconds)
     if not theirs or not ours:
         raise Failure(f"{application.title} has no samples")
     for name in dict.fromkeys([*list(theirs)[:5], *list(ours)[:5]]):
         perf, mpitap = theirs.get(name, 0), ours.get(name, 0)
         yield [application.title, name, f"{perf:.1%}", f"{mpitap:.1%}",
                f"{100 * (mpitap - perf):+.1f}"]
+    own = sum("libmpitap" in module for _, module in samples) / len(samples)
+    yield [application.title, "mpitap itself, of all samples", f"{own:.1%}", "", ""]
 
 
 def agreement(plan: Plan) -> Iterator[Table]:
