@@ -20,6 +20,10 @@ static void *look_up(void *scope, const char *name) {
   return found;
 }
 
+void *linkage_first(const char *name) {
+  return linkage_is_behind_front() ? PEEK(through)->first(name) : look_up(RTLD_DEFAULT, name);
+}
+
 void *linkage_next(const char *name) {
   return linkage_is_behind_front() ? PEEK(through)->next(name) : look_up(RTLD_NEXT, name);
 }

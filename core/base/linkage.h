@@ -11,6 +11,7 @@
 /* One install's front may meet another release's recorder, and neither can tell how large the
  * other's struct is. So these stay as they are, and a new service gets an exported name. */
 typedef struct front_services {
+  void *(*first)(const char *name);
   void *(*next)(const char *name);
   void *(*local)(const char *name);
 } front_services;
@@ -29,7 +30,11 @@ void linkage_use_front(const front_services *front);
 bool linkage_is_behind_front(void);
 const void *linkage_address_in_front(void); /* or null */
 
-/* These three return null if there is no such symbol. */
+/* These return null if there is no such symbol. */
+
+/* The definition that the program's call reaches. Asking for many is quicker so than by dlsym,
+ * which the front watches. */
+void *linkage_first(const char *name);
 
 /* The definition that the program's call would reach without mpitap. */
 void *linkage_next(const char *name);

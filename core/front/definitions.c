@@ -74,6 +74,8 @@ static void *kept_loaded(void *address) {
   return address;
 }
 
+static void *first_for_recorder(const char *name) { return loader_symbol(RTLD_DEFAULT, name); }
+
 static void *next_for_recorder(const char *name) {
   return kept_loaded(definition_called_by(PEEK(latest_caller), name).address);
 }
@@ -85,4 +87,5 @@ static void *local_for_recorder(const char *name) {
   return address ? address : any_definition(name).address;
 }
 
-const front_services definitions_for_recorder = {next_for_recorder, local_for_recorder};
+const front_services definitions_for_recorder = {first_for_recorder, next_for_recorder,
+                                                 local_for_recorder};

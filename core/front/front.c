@@ -35,6 +35,11 @@ static bool is_recorded_function(const char *name) {
   return which && slot_kind(which) == KIND_MPI;
 }
 
+static bool is_within_mpi(const void *caller) {
+  loaded_object from;
+  return object_at(caller, &from) && object_mentions(&from, "PMPI_Comm_rank");
+}
+
 /* Sanitizers and allocators ask for libc's functions before they can serve any, so nothing is
  * called for a lookup of the next definition, or one that cannot be MPI's. */
 static void *before_dlsym(void *scope, const char *name, const void *caller) {
@@ -45,9 +50,7 @@ static void *before_dlsym(void *scope, const char *name, const void *caller) {
   void *address = loader_symbol(scope, name);
   const slot *which = slot_of_stub(address);
   if (which && !routing_can_serve(which, name, caller)) return (void *)find_nothing;
-  loaded_object from;
-  bool is_mpis_own = object_at(caller, &from) && object_mentions(&from, "PMPI_Comm_rank");
-  if (!which && scope != RTLD_DEFAULT && !is_mpis_own && is_recorded_function(name) &&
+  if (!which && scope != RTLD_DEFAULT && is_recorded_function(name) && !is_within_mpi(caller) &&
       this_copy_records())
     unseen_note_lookup(name, address);
   return loader_next_dlsym();

@@ -7,6 +7,7 @@
 
 #include "core/api/recorder.h"
 #include "core/base/copies.h"
+#include "core/base/linkage.h"
 #include "core/base/message.h"
 #include "core/mpi/abi/functions.h"
 #include "core/mpi/abi/vendor.h"
@@ -18,19 +19,21 @@ static bool is_among(const function_info *function, function_set among) {
          function->operation == OPERATION_NONE;
 }
 
-/* `pmpi_name` is the symbol with its P. Null unless the first definition is some tool's. */
-static const char *file_in_front(const char *pmpi_name) {
-  const char *address = dlsym(RTLD_DEFAULT, pmpi_name + 1);
+/* `pmpi_name` is the symbol with its P. Null unless the first definition is some tool's. Nearly
+ * all are mpitap's, so `own` remembers where that lies. */
+static const char *file_in_front(const char *pmpi_name, loaded_object *own) {
+  const char *address = linkage_first(pmpi_name + 1);
   loaded_object definer;
-  if (!object_at(address, &definer) || object_holds_mpitap(&definer)) return NULL;
+  bool is_own = own->start <= (uintptr_t)address && (uintptr_t)address < own->end;
+  if (is_own || !object_at(address, &definer)) return NULL;
+  if (object_holds_mpitap(&definer)) return *own = definer, NULL;
   Dl_info first, profiling;
   const ElfW(Sym) *symbol = NULL;
   /* A program that takes a function's address may export a stub, which is no definition. */
   if (!dladdr1(address, &first, (void **)&symbol, RTLD_DL_SYMENT) || !symbol ||
       symbol->st_shndx == SHN_UNDEF)
     return NULL;
-  /* MPI's own comes first where a static mpitap is not among the program's
-   * dynamic symbols. */
+  /* MPI's own comes first where a static mpitap is not among the program's dynamic symbols. */
   bool is_mpi =
       !dladdr(dlsym(RTLD_DEFAULT, pmpi_name), &profiling) || profiling.dli_fbase == first.dli_fbase;
   return is_mpi ? NULL : first.dli_fname;
@@ -39,17 +42,18 @@ static const char *file_in_front(const char *pmpi_name) {
 bool other_tool_find(function_set among, other_tool *found) {
   KEEP_ERRNO;
   found->file = NULL;
+  loaded_object own = {0};
   for (uint16_t id = 0; id < function_count && !found->file; id++) {
     if (!is_among(&function_table[id], among)) continue;
     char pmpi_name[sizeof function_table->name + 2];
     found->function = function_table[id].name;
     int length = snprintf(pmpi_name, sizeof pmpi_name, "P%s", found->function);
-    found->file = file_in_front(pmpi_name);
+    found->file = file_in_front(pmpi_name, &own);
     if (found->file) break;
     for (int at = 0; at < length; at++) pmpi_name[at] = (char)tolower((unsigned char)pmpi_name[at]);
     pmpi_name[length] = '_';
     pmpi_name[length + 1] = '\0';
-    found->file = file_in_front(pmpi_name);
+    found->file = file_in_front(pmpi_name, &own);
   }
   dlerror();
   return found->file != NULL;

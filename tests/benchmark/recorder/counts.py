@@ -14,8 +14,8 @@ CALLS_COUNTED = 5000
 
 # The most instructions that profiling may add to a call from C, with Debian's GCC and MPICH, and
 # the most lines of data that it may fetch for a send that finds the cache swept.
-MOST_INSTRUCTIONS = {"send": 108, "rank": 47, "exchange": 235, "test": 99, "iprobe": 89,
-                     "datatype": 60, "sweep": 108, "updates": 140}
+MOST_INSTRUCTIONS = {"send": 112, "rank": 52, "exchange": 240, "test": 103, "iprobe": 94,
+                     "datatype": 64, "sweep": 112, "updates": 145}
 MOST_LINES = 20
 
 

@@ -87,7 +87,8 @@ def startup(plan: Plan) -> Iterator[Table]:
 
 
 def report_of(build: Build, directory: Path) -> Any:
-    return json.loads(run([build.directory / "bin/mpitap", "report", "--format", "json"], directory))
+    mpitap = build.directory / "bin" / "mpitap"
+    return json.loads(run([mpitap, "report", "--format", "json"], directory))
 
 
 def application_rows(plan: Plan, application: Application, program: Path) -> Iterator[list[str]]:

@@ -70,7 +70,7 @@ class Plan:
         return not self.only_tools or name in self.only_tools
 
     def _mode(self, name: str) -> Tool:
-        variables = {"LD_PRELOAD": str(self.build.library), **MODES[name]}
+        variables = {"LD_PRELOAD": str(self.build.front), **MODES[name]}
         if "MPITAP_PLUGINS" in variables:
             variables["MPITAP_PLUGINS"] = str(self.build.plugin(variables["MPITAP_PLUGINS"]))
         return Tool(f"mpitap, {name}", variables)
