@@ -1,6 +1,7 @@
 /* Estimates what mpitap itself cost a rank: what the recorder timed of its own work, and for the
  * rest, the samples that fell in it, or else what it counted times a price. */
 #include "cli/analyse/steps.h"
+#include "cli/read/storage.h"
 #include "cli/support/text.h"
 #include "cli/support/units.h"
 #include "core/base/settings.h"
@@ -13,8 +14,7 @@ typedef struct price_list {
   double timer;   /* a start and a stop */
 } price_list;
 
-/* All the prices, from the tables of docs/performance.md: the middle of both MPIs and all bindings.
- */
+/* The prices in a tight loop, as tests/benchmark/overhead.py measures them. */
 static const price_list profiled = {
     .timed_call = 1.05, .failed_poll = 1.0, .local_call = 0.15, .request = 0.5, .timer = 1.15};
 static const price_list traced = {
@@ -57,6 +57,21 @@ static double clock_pairs_of(const process_view *process, const thread_view *thr
   return pairs + requests_of(process, thread, starts) * prices->request;
 }
 
+/* Amid a program's work a call finds the caches cold, and its delay passes on to other ranks. The
+ * benchmark's applications so lose three times the prices. Runs of version 1 keep their figure. */
+static double markup_for_work(const process_view *process, double life_in_clock_pairs) {
+  static const double tight = 8, loose = 30,
+                      most = 3; /* the first two: clock pairs for each call */
+  if (process->node->version == 1) return 1;
+  double calls = 1;
+  VECTOR_EACH (thread, process->threads) {
+    VECTOR_EACH (site, thread->sites) calls += (double)(*site)->calls;
+    VECTOR_EACH (region, thread->regions) calls += (double)(*region)->calls;
+  }
+  double looseness = (life_in_clock_pairs / calls - tight) / (loose - tight);
+  return 1 + (most - 1) * fmin(1, fmax(0, looseness));
+}
+
 /* Threads pay side by side, so the rank is held up by the one that pays most. */
 void estimate_cost(const process_view *process, rank_facts *facts) {
   const char *plugins = process_setting(process, setting_table[SETTING_PLUGINS].name);
@@ -66,10 +81,10 @@ void estimate_cost(const process_view *process, rank_facts *facts) {
   /* Samples do not say which thread paid, so they serve only where there is one. */
   const sampler_record *sampler = process->threads.count == 1 ? process->sampler : NULL;
   facts->cost_is_sampled = sampler && sampler->recorder_samples >= LEAST_SAMPLES;
-  facts->clock_pair_seconds = process->record.clock_pair_ticks * process->seconds_per_tick;
-  double calls = facts->cost_is_sampled
-                     ? 1e-9 * (double)sampler->recorder_ns
-                     : pairs * process->record.clock_pair_ticks * process->seconds_per_tick;
+  double pair = process->record.clock_pair_ticks * process->seconds_per_tick;
+  facts->clock_pair_seconds = pair * markup_for_work(process, ratio(facts->life_seconds, pair));
+  double calls = facts->cost_is_sampled ? 1e-9 * (double)sampler->recorder_ns
+                                        : pairs * facts->clock_pair_seconds;
   facts->cost_seconds = process_seconds(process, process->record.own_ticks) + calls;
 }
 

@@ -50,7 +50,7 @@ typedef struct run_facts {
   int ranks_in_state[RANK_DIED + 1];
   rank_list missing_ranks;
   VECTOR(const char *) settings; /* "name=value", of the lowest rank */
-  double clock_pair_share;       /* the part of the ranks' time that one clock pair is */
+  double clock_pair_share;       /* the part of the ranks' time that a price of 1 is */
   int ranks_with_sampled_cost;
   const char *cost_note; /* how the cost was estimated, and what would lower it */
   bool has_cost_advice;  /* the note says more than how */

@@ -79,8 +79,8 @@ void rank_measure(const process_view *process, rank_facts *facts) {
   measure_window(process, facts);
   measure_threads(process, facts);
   counters_add(facts->row.counters, process, &record->header);
-  estimate_cost(process, facts);
   facts->life_seconds = process_span(process, record->first_anchor.ticks, process->last_known_at);
+  estimate_cost(process, facts);
   facts->simulated_seconds = record->model_last - record->model_first;
   facts->simulating_seconds = process_span(process, record->model_first_at, record->model_last_at);
   /* A rank that is not bound may run on every CPU, but uses only as many as it has threads. */

@@ -33,6 +33,7 @@ static uint64_t read_header(node_file *file, node_header *header) {
                        " reads versions 1 to %d; use a newer mpitap",
                        header->version, FORMAT_VERSION);
   } else {
+    file->version = header->version;
     memcpy(file->host, header->host, sizeof header->host);
     return (uint64_t)status.st_size;
   }
@@ -104,7 +105,7 @@ static void report_faults(const node_view *node, const node_header *header) {
 
 node_view *node_read(run *source, size_t index, int descriptor) {
   node_view *node = allocate(1, sizeof *node);
-  node->file = (node_file){source, index, descriptor, ""};
+  node->file = (node_file){.run = source, .index = index, .descriptor = descriptor};
   node_header header;
   for (int attempt = 1;; attempt++) {
     uint64_t file_size = read_header(&node->file, &header);

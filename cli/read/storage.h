@@ -52,8 +52,9 @@ int run_open_node_file(const run *source, size_t index);
 
 typedef struct node_file {
   run *run;
-  size_t index;   /* in the run's node_names */
-  int descriptor; /* or -1: the file is then opened for each read */
+  size_t index;     /* in the run's node_names */
+  int descriptor;   /* or -1: the file is then opened for each read */
+  uint32_t version; /* of its format */
   char host[sizeof((node_header *)0)->host + 1];
 } node_file;
 

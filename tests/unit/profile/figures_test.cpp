@@ -88,6 +88,15 @@ TEST_F(Load, TheCostGrowsWithTheCallsAndTakesInStartUp) {
   EXPECT_THAT(analyse().run.cost_share, AllOf(testing::Gt(0.11), testing::Lt(0.16)));
 }
 
+TEST_F(Load, ACallAmidWorkCostsThreeTimesOneInATightLoop) {
+  FakeRank &rank = add_rank(10);
+  rank.record.clock_pair_ticks = 20;
+  rank.main().calls("MPI_Send", FUNCTION_SEND, 1, 1000000);
+  double amid_work = analyse().run.cost_share;
+  rank.main().calls("MPI_Send", FUNCTION_SEND, 1, 99000000);
+  EXPECT_NEAR(analyse().run.cost_share / 100, amid_work / 3, close_to);
+}
+
 TEST_F(Load, AHighCostNamesItsCallsAndWhatCanBeSkipped) {
   FakeRank &rank = add_rank(10);
   rank.record.clock_pair_ticks = 20;
@@ -103,7 +112,8 @@ TEST_F(Load, RequestsTracesTimersAndPluginsEachAddToTheCost) {
   FakeRank &rank = add_rank(10);
   rank.record.clock_pair_ticks = 20;
   const uint64_t many = 5000000;  // a clock pair for each is 1% of the run
-  double cost = 0;
+  rank.main().calls("MPI_Comm_size", FUNCTION_LOCAL, 0, 20 * many);  // a tight loop
+  double cost = analyse().run.cost_share;
   auto added_percent = [&] {
     double before = cost;
     cost = analyse().run.cost_share;
