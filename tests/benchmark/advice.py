@@ -15,8 +15,12 @@ from recorder.tables import Table
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "mpi"))
 from harness import Sandbox  # noqa: E402
-from planted import PLANTED  # noqa: E402
+from planted import PLANTED, Planted, scenario  # noqa: E402
 from toolchain import has  # noqa: E402
+
+# A million exchanges need a core for each rank, which the tests cannot count on.
+ON_IDLE_CORES = [Planted("tiny_messages", "a message to another rank for each cell",
+                         scenario("calls.c", "tiny_messages", 2, ("--bind-to", "core")))]
 
 
 def follow(planted, box, rounds):
@@ -37,7 +41,7 @@ def main():
     options = parser.parse_args()
     table = Table("Seconds that the first finding promised, and that its cure saved",
                   ["planted fault", "first finding", "promised", "saved", "difference"])
-    for planted in PLANTED:
+    for planted in PLANTED + ON_IDLE_CORES:
         if not all(map(has, planted.needs)):
             continue
         with tempfile.TemporaryDirectory(prefix="mpitap-advice-") as directory:

@@ -47,7 +47,8 @@ TWO_NODES = ("-launcher", "fork", "-hosts", "localhost:2,127.0.0.1:2")
 PLANTED = [
     Planted("placement", "two threads on one core", threads_on_cores),
     Planted("imbalance", "one rank has all the work", scenario("cores.c", "uneven_sleep")),
-    Planted("tiny_messages", "a message for each cell", scenario("calls.c", "tiny_messages", 1)),
+    Planted("tiny_messages", "a message to itself for each cell",
+            scenario("calls.c", "tiny_messages", 1)),
     Planted("file_access", "a file opened for each record", scenario("calls.c", "file_access", 1)),
     Planted("progress_polling", "a poll after each piece of work",
             scenario("calls.c", "progress_polling", 1)),

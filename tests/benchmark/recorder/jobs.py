@@ -68,7 +68,7 @@ def median_and_interval(values: list[float], form: str) -> list[str]:
     """The median, and its 95 % interval from the order statistics, whatever the distribution."""
     count, ordered = len(values), sorted(values)
     outside = [low for low in range(count // 2)
-               if sum(math.comb(count, below) for below in range(low + 1)) <= 0.025 * 2 ** count]
+               if 40 * sum(math.comb(count, below) for below in range(low + 1)) <= 2 ** count]
     interval = (f"{ordered[outside[-1]]:{form}} to {ordered[-1 - outside[-1]]:{form}}"
                 if outside else "too few runs")
     return [f"{median(values):{form}}", interval]

@@ -1,4 +1,4 @@
-/* Ranks that use MPI wastefully, each by itself, so that a busy machine makes none of them wait. */
+/* Wasteful uses of MPI. One rank is enough for each, so that a busy machine makes none wait. */
 #include <mpitap.h>
 
 #include "planted/planted.h"
@@ -6,11 +6,11 @@
 static void tiny_messages(void) {
   enum { CELLS = 1000 };
   static double out[CELLS], in[CELLS];
-  int at_once = cured ? CELLS : 1;
+  int at_once = cured ? CELLS : 1, peer = ranks - 1 - rank;
   for (int step = 0; step < 1000; step++) {
     for (int cell = 0; cell < CELLS; cell += at_once)
-      MPI_Sendrecv(out + cell, at_once, MPI_DOUBLE, 0, 0, in + cell, at_once, MPI_DOUBLE, 0, 0,
-                   MPI_COMM_SELF, MPI_STATUS_IGNORE);
+      MPI_Sendrecv(out + cell, at_once, MPI_DOUBLE, peer, 0, in + cell, at_once, MPI_DOUBLE, peer,
+                   0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     if (step % 20 == 0) nap(0.002);
   }
 }
