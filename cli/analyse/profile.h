@@ -78,7 +78,7 @@ typedef struct rank_profile {
 
 typedef struct call_totals {
   uint64_t calls, bytes_sent, bytes_received, failed_polls;
-  uint64_t untimed_polls, polls_back_to_back, polls_amid_work; /* see core/profile/polls.h */
+  uint64_t untimed_polls, polls_amid_work; /* see core/profile/polls.h */
   double seconds;
   double server_seconds; /* the part of `seconds` that servers spent */
   /* The rest as a mean over the other ranks, and as a share of their time; that is NAN for

@@ -16,9 +16,7 @@
   X(bytes_received) \
   X(failed_polls) \
   X(longest_ticks, "longest_seconds", COUNTER_TICKS, COUNTER_MAX, "the longest single call", "Longest") \
-  X(untimed_polls)      /* their time is an estimate */ \
-  X(polls_back_to_back) /* timed failed polls that followed another at once ... */ \
-  X(polls_amid_work)    /* ... or after a gap */
+  X(untimed_polls) /* their time is an estimate */
 
 #define REGION_COUNTERS(X) \
   X(calls)     /* counted when it opens */ \

@@ -408,8 +408,13 @@ typedef struct thread_record {
 
 typedef enum call_binding { BINDING_C, BINDING_CXX, BINDING_FORTRAN, BINDING_F08 } call_binding;
 
-/* Which of thread_record's arguments a site's function sets. */
-enum site_flags { SITE_HAS_HANDLE = 1 << 0, SITE_HAS_PEER = 1 << 1, SITE_HAS_TAG = 1 << 2 };
+enum site_flags {
+  /* Which of thread_record's arguments a site's function sets. */
+  SITE_HAS_HANDLE = 1 << 0,
+  SITE_HAS_PEER = 1 << 1,
+  SITE_HAS_TAG = 1 << 2,
+  SITE_POLLS_AMID_WORK = 1 << 3 /* most of its timed failed polls followed another after a gap */
+};
 
 /* The calls of one function from one place. The bytes of a request belong to the call that started
  * it. An MPI:: method that was inlined, or that jumps to C, has BINDING_C here. */

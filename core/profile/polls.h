@@ -48,9 +48,11 @@ INLINE uint64_t polls_judge_gap(thread *self, uint64_t entered) {
   poll_run *run = &self->polls;
   uint64_t gap = entered - self->gap_from;
   bool is_work = gap >= poll_gap_ticks;
-  site_record *counts = self->site->record;
-  if (!is_work) counts->polls_back_to_back++;
-  if (is_work && self->gap_from) counts->polls_amid_work++;
+  site *where = self->site;
+  bool was_amid_work = where->polls_amid_work > 0;
+  where->polls_amid_work += is_work ? self->gap_from != 0 : -1;
+  if (unlikely(was_amid_work != (where->polls_amid_work > 0)))
+    where->record->flags ^= SITE_POLLS_AMID_WORK;
   if (IS_PLAIN) {
     run->is_amid_work = is_work;
     run->own_ticks = self->ticks;

@@ -18,7 +18,8 @@ typedef struct site {
   site_record *record;
   size_record **sizes; /* by size class; shared by the thread's sites of this function */
   uint32_t thread;
-  uint32_t id; /* NO_ID for the thread's sink */
+  uint32_t id;             /* NO_ID for the thread's sink */
+  int64_t polls_amid_work; /* less those back to back */
   const function_info *function;
   const void *caller; /* its innermost frame as an address, or null */
   uint64_t key;

@@ -176,8 +176,7 @@ void *store_record(arena *owner, record_type type, size_t size) {
   size = (size + 7) & ~(size_t)7;
   const block_header *last = owner->block;
   if (!last || sizeof *last + last->used + size > last->size) {
-    /* The process's first block is a large one, so its blocks start to double one later. */
-    uint32_t doublings = owner->blocks - (last && owner == &process_arena);
+    uint32_t doublings = owner->blocks / 3; /* slowly, as the last block is half empty */
     size_t wanted = (size_t)FIRST_BLOCK_SIZE << (doublings < 8 ? doublings : 8);
     if (type == RECORD_PROCESS) wanted += COURSE_ROOM;
     if (wanted > LARGEST_BLOCK_SIZE) wanted = LARGEST_BLOCK_SIZE;

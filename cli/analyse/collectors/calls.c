@@ -158,8 +158,7 @@ static void add_record(call_totals *sum, const site_record *site, double seconds
   sum->bytes_received += site->bytes_received;
   sum->failed_polls += site->failed_polls;
   sum->untimed_polls += site->untimed_polls;
-  sum->polls_back_to_back += site->polls_back_to_back;
-  sum->polls_amid_work += site->polls_amid_work;
+  if (site->flags & SITE_POLLS_AMID_WORK) sum->polls_amid_work += site->failed_polls;
   sum->seconds += seconds;
   if (server) sum->server_seconds += seconds;
 }
@@ -170,7 +169,6 @@ static void add_totals(call_totals *sum, const call_totals *more) {
   sum->bytes_received += more->bytes_received;
   sum->failed_polls += more->failed_polls;
   sum->untimed_polls += more->untimed_polls;
-  sum->polls_back_to_back += more->polls_back_to_back;
   sum->polls_amid_work += more->polls_amid_work;
   sum->seconds += more->seconds;
   sum->server_seconds += more->server_seconds;

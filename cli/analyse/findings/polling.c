@@ -5,7 +5,7 @@
 enum { LEAST_FAILED_POLLS = 100 };
 
 static bool is_amid_work(const call_totals *polls) {
-  return polls->polls_amid_work > polls->polls_back_to_back;
+  return polls->polls_amid_work > polls->failed_polls / 2;
 }
 
 static void find_among(profile *model, bool amid_work, const char *kind, const char *verdict) {

@@ -400,9 +400,10 @@ TEST_F(Findings, ComeInTheOrderOfTheirSeconds) {
 TEST_F(Findings, PollsAmidWorkAreACostAndTheOthersAreWaiting) {
   FakeThread &thread = add_rank(10).main();
   site_record &waits = thread.calls("MPI_Test", FUNCTION_POLL, 1, 5000);
-  waits.failed_polls = waits.polls_back_to_back = 4990;
+  waits.failed_polls = 4990;
   site_record &works = thread.calls("MPI_Testany", FUNCTION_POLL, 2, 5000);
-  works.failed_polls = works.polls_amid_work = 4990;
+  works.failed_polls = 4990;
+  works.flags |= SITE_POLLS_AMID_WORK;
   analyse();
   ASSERT_THAT(finding_kinds(), ElementsAre("progress_polling", "polling"));
   EXPECT_THAT(model->findings.items[0].text, testing::HasSubstr("MPI_Testany"));
