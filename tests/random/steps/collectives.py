@@ -151,6 +151,9 @@ def alltoall(plan, comm, name):
     if in_place:  # with one type, since MPICH 4.0's MPI_Ialltoallw mixes up several
         amounts = _between_pairs(plan, comm.ranks, form and "v")
         amounts = {pair: amounts[min(pair), max(pair)] for pair in amounts}
+        # Open MPI's non-blocking ones lose step if a rank has nothing at all.
+        for rank in comm.ranks if form else []:
+            amounts[rank, rank] = Data(amounts[rank, rank].count or 1, amounts[rank, rank].type)
     calls = {}
     for rank in comm.ranks:
         leaving = [amounts[rank, peer] for peer in comm.peers_of(rank)]

@@ -20,6 +20,8 @@ def breaks(plan, comm, name, form):
         return uneven or plan.setup.binding == "mpi_f08" and not comm.is_directed
     if name == "Alltoallw":  # MPICH reads a type for each rank of the local group
         return plan.setup.binding == "mpi_f08" and comm.is_inter
+    if has("mpich") and name == "Bcast" and form == "immediate":  # it seeks the root in both groups
+        return len(comm.groups[0]) != len(comm.groups[-1])
     # MPICH cannot start one again that scatters within a group.
     return has("mpich") and form == "persistent" and (name == "Scatter" or comm.is_inter)
 
@@ -27,7 +29,8 @@ def breaks(plan, comm, name, form):
 def breaks_with_derived_types(plan, comm, name, form):
     if has("mpich"):  # each start drops a reference to the type
         return form == "persistent"
-    if name == "Allgatherv":  # Open MPI takes one rank's type for that of its whole group
-        return comm.is_inter
+    # Open MPI takes one rank's type for that of its whole group, or chooses its algorithm by it.
+    if name == "Allgatherv" or name == "Scatterv" and comm.is_inter:
+        return True
     # Its Fortran routines free their list of types before the request is done with them.
     return name.endswith("w") and form == "immediate" and _in_fortran(plan)
