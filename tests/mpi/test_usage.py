@@ -46,6 +46,12 @@ def test_ranks_that_queue_for_a_core_are_not_blamed_for_their_waits(box):
     assert not {"late_receiver", "late_sender"} & set(kinds(report))
 
 
+@pytest.mark.needs("mpich")  # it spins to the end of each turn, where all the samples then fall
+def test_work_at_the_start_of_each_turn_on_a_core_is_computing(box):
+    report = box.profile(mpiexec(2, *ONE_CPU, *cores("short_steps")), "--sample", "on")
+    assert min(rank["computing_seconds"] for rank in report["ranks"]) > 0.75 * 150 * 0.001
+
+
 def test_threads_that_take_turns_on_one_core_get_the_flag_that_cures_it(box):
     report = box.profile(mpiexec(1, *ONE_CPU, *cores("two_threads")))
     first = report["findings"][0]

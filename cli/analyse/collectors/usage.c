@@ -20,14 +20,19 @@ static double sampled_share_outside(const process_view *process) {
 
 /* The kernel's counts take in the time in MPI, where a rank spins or yields, but seldom blocks. So
  * blocked time goes to the outside first. Samples tell how much of the CPU time was outside;
- * without enough of them, the rest is divided as the kernel's counts are. */
+ * without enough of them, the rest is divided as the kernel's counts are.
+ *
+ * On a shared core, samples fall at the end of a turn, and so miss work that is done at its start.
+ * But that is also where the rank loses the core, so no more than their share of the queuing lies
+ * outside. */
 static outside_parts divide_outside(const rank_profile *rank, double sampled_share) {
   const rank_usage *usage = &rank->usage;
   if (isnan(usage->blocked_seconds)) return (outside_parts){NAN, NAN, NAN};
   double outside = rank->outside_seconds, cpu = usage->cpu_seconds;
   double ready = fmax(0, outside - usage->blocked_seconds);
-  double computing =
-      isnan(sampled_share) ? ready * ratio(cpu, cpu + usage->queued_seconds) : cpu * sampled_share;
+  double computing = isnan(sampled_share)
+                         ? ready * ratio(cpu, cpu + usage->queued_seconds)
+                         : fmax(cpu * sampled_share, ready - usage->queued_seconds * sampled_share);
   double least = fmax(ready - usage->queued_seconds, cpu - rank->mpi_seconds);
   computing = within(computing, fmax(0, least), fmin(outside, cpu));
   double blocked = fmin(usage->blocked_seconds, outside - computing);

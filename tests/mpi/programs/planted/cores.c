@@ -13,6 +13,14 @@ static void ring(void) {
   }
 }
 
+/* Each step's work is shorter than a turn on a shared core. */
+static void short_steps(void) {
+  for (int step = 0; step < 150; step++) {
+    COMPUTE(0.001);
+    MPI_Barrier(MPI_COMM_WORLD);
+  }
+}
+
 static void two_threads(void) {
   for (int step = 0; step < 20; step++) {
 #pragma omp parallel num_threads(2)
@@ -36,7 +44,7 @@ static void uneven_sleep(void) {
 }
 
 int main(int argc, char **argv) {
-  static const scenario table[] = {SCENARIO(ring), SCENARIO(two_threads), SCENARIO(uneven_routine),
-                                   SCENARIO(uneven_sleep)};
+  static const scenario table[] = {SCENARIO(ring), SCENARIO(short_steps), SCENARIO(two_threads),
+                                   SCENARIO(uneven_routine), SCENARIO(uneven_sleep)};
   return RUN_PLANTED(table);
 }
