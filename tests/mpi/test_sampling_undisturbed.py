@@ -50,9 +50,10 @@ def test_gprof_keeps_its_samples(box):
     command = job("only_works", "-pg")
     report = box.profile(command)
     assert report["routines"] == [] and "gprof" in warning_on(report, "sampling is off")
-    assert sampled_work(box.profile(command, "--sample", "on")) == pytest.approx(0.2, rel=0.25)
     flat = box.run(["gprof", "--brief", "--flat-profile", command[-2]]).stdout
-    assert float(re.search(r"^ *([\d.]+) .* work$", flat, re.MULTILINE)[1]) > 80
+    percent, _, seconds = re.search(r"^.* work$", flat, re.MULTILINE)[0].split()[:3]
+    assert float(percent) > 80 and float(seconds) > 0.1
+    assert sampled_work(box.profile(command, "--sample", "on")) == pytest.approx(0.2, rel=0.25)
 
 
 @pytest.mark.once
