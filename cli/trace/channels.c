@@ -1,7 +1,6 @@
 /* A channel is a communicator, a source, a destination and a tag. MPI gives its n-th send to its
  * n-th receive, where receives count in the order of their posting, and cancelled ones not at all.
  * So each side queues here until the turn of its first part is certain. */
-#include "cli/support/message.h"
 #include "cli/trace/match_state.h"
 
 enum { LEAST_CHANNEL_LIMIT = 4096 };

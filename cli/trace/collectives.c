@@ -7,6 +7,7 @@ typedef struct collective {
   table_link link;
   VECTOR(const transfer *) parts; /* the traced ones */
   size_t arrived;                 /* with those that are not */
+  size_t open_requests;           /* of `parts` */
   struct collective *previous, *next;
 } collective;
 
@@ -92,7 +93,7 @@ static collective *open_collective(matcher *matching, const trace_communicator *
   while (queue->count >= MOST_WAITING_FOR_SILENT && !first_is_awaited(matching, communicator))
     close_collective(matching, communicator, queue->first);
   collective *opened = pool_take(&matching->spare_collectives);
-  opened->parts.count = opened->arrived = 0;
+  opened->parts.count = opened->arrived = opened->open_requests = 0;
   opened->previous = queue->last;
   opened->next = NULL;
   *(queue->last ? &queue->last->next : &queue->first) = opened;
@@ -100,6 +101,12 @@ static collective *open_collective(matcher *matching, const trace_communicator *
   queue->count++;
   linked_add(&matching->collectives, &opened->link, key);
   return opened;
+}
+
+static void close_if_over(matcher *matching, const trace_communicator *communicator,
+                          collective *open) {
+  if (open->arrived >= matching->open_collectives[communicator->id].members && !open->open_requests)
+    close_collective(matching, communicator, open);
 }
 
 void collectives_add(matcher *matching, part *added, uint64_t sequence) {
@@ -110,12 +117,20 @@ void collectives_add(matcher *matching, part *added, uint64_t sequence) {
   if (!joined) joined = open_collective(matching, communicator, key);
   if (sequence < PERSISTENT_SEQUENCE)
     matching->memberships[membership->id].next_sequence = sequence + 1;
-  if (added->transfer.started)
+  if (added->transfer.started) {
     *VECTOR_ADD(joined->parts) = &added->transfer;
-  else
+    added->collective = joined;
+    joined->open_requests += added->requested;
+  } else {
     part_dequeued(matching, added);
-  if (++joined->arrived >= matching->open_collectives[communicator->id].members)
-    close_collective(matching, communicator, joined);
+  }
+  joined->arrived++;
+  close_if_over(matching, communicator, joined);
+}
+
+void collectives_update(matcher *matching, part *ended) {
+  ended->collective->open_requests--;
+  close_if_over(matching, ended->transfer.membership->communicator, ended->collective);
 }
 
 void collectives_start(matcher *matching) {

@@ -372,9 +372,13 @@ static step_result read_extension(decoder *reader) {
     RUN_WARN_SKIPPED(reader->event.thread->process->view->node->run,
                      "trace events of kind %" PRIu64, kind);
   }
-  if (reader->at > end) return INVALID;
-  reader->at = end;
-  return result;
+  if (reader->at <= end && end <= reader->end) {
+    reader->at = end;
+    return result;
+  }
+  /* Nobody will see this region entered, so it must not be left. */
+  if (kind == EXTENSION_OPEN_REGION && result == EVENT) close_region(reader);
+  return INVALID;
 }
 
 static inline step_result read_operation(decoder *reader) {

@@ -72,6 +72,11 @@ static inline bool may_take_turn(function_kind kind) {
          kind == FUNCTION_OTHER;
 }
 
+/* Whether an event shows that its process is recording. */
+static inline bool shows_recording(const trace_event *event) {
+  return event->kind <= EVENT_POLLS || event->kind == EVENT_RESUME;
+}
+
 typedef enum decoder_stage {
   STAGE_SUMMARY,
   STAGE_BYTES,

@@ -123,9 +123,8 @@ static inline void exchange(ideal_run *ideal, held_call *waiter, held_call *part
 }
 
 void ideal_from_message(ideal_run *ideal, const transfer *send, const transfer *receive) {
-  /* A matched probe waits for the message, but only the receive after it lets the sender go. */
   held_call *posted = receive->started;
-  if (posted->site->kind == FUNCTION_PROBE || posted->site->kind == FUNCTION_POLL) {
+  if (posted_by_probe(receive)) {
     exchange(ideal, posted, send->started);
     posted = receive->finished;
   }

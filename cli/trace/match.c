@@ -86,7 +86,9 @@ static inline void close_request(matcher *matching, process_matching *process, p
 static void settle(matcher *matching, part *request) {
   if (!request->queued)
     retire(matching, request);
-  else if (request->role != ROLE_COLLECTIVE)
+  else if (request->role == ROLE_COLLECTIVE)
+    collectives_update(matching, request);
+  else
     channels_update(matching, request);
 }
 
@@ -104,10 +106,10 @@ static void cancel(matcher *matching, process_matching *process, part *request) 
   close_request(matching, process, request);
   request->counted = false;
   matching->counts.cancelled++;
-  if (!request->queued)
-    retire(matching, request);
-  else if (request->role != ROLE_COLLECTIVE)
+  if (request->queued && request->role != ROLE_COLLECTIVE)
     channels_cancel(matching, request);
+  else
+    settle(matching, request);
 }
 
 static void complete_receive(matcher *matching, const trace_event *event,
@@ -237,7 +239,7 @@ static void note_unseen_turns(process_matching *process, const trace_event *even
 void matcher_feed(matcher *matching, const trace_event *event, held_call *call) {
   process_matching *process = matching_of(matching, event->thread->process);
   if (!event->ahead) matching->now = event->entered;
-  if (event->kind <= EVENT_POLLS || event->kind == EVENT_RESUME) process->listening = true;
+  if (shows_recording(event)) process->listening = true;
   if (event->kind == EVENT_PAUSE) process->listening = false;
   if (event->summary) process->awaits_summary = false;
   if (event->unfinished) note_unseen_turns(process, event);

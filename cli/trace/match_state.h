@@ -35,7 +35,10 @@ typedef struct part {
   trace_time completed_at; /* of a receive */
 
   struct part *previous, *next;
-  struct channel *channel; /* the one it is in; for a wildcard, the first of those that it blocks */
+  union {
+    struct channel *channel; /* the one it is in; for a wildcard, the first that it blocks */
+    struct collective *collective;
+  };
 } part;
 
 typedef struct part_queue {
@@ -132,6 +135,8 @@ void channels_end(matcher *matching);
 
 void collectives_start(matcher *matching);
 void collectives_add(matcher *matching, part *added, uint64_t sequence);
+/* A queued part's request has ended. */
+void collectives_update(matcher *matching, part *ended);
 void collectives_end(matcher *matching);
 
 #endif

@@ -133,8 +133,7 @@ static inline bool needs_no_turn(const trace_event *event) {
 static inline void note_turn(merge *stream, const trace_event *event) {
   trace_time *runs_from = &stream->runs_from[stream->winner.reader];
   if (event->kind == EVENT_PAUSE) set_silent(stream, event->thread->process, true);
-  if (event->kind <= EVENT_POLLS || event->kind == EVENT_RESUME ||
-      (event->kind == EVENT_END && event->thread->is_main))
+  if (shows_recording(event) || (event->kind == EVENT_END && event->thread->is_main))
     set_silent(stream, event->thread->process, false);
   if (event->kind == EVENT_PAUSE) *runs_from = NEVER;
   if (event->kind == EVENT_CALL && *runs_from == NEVER && event->thread->process->thread_count == 1)

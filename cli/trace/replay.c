@@ -166,12 +166,13 @@ static void finish_call(void *context, held_call *call) {
   }
   const thread_replay *at = &pass->threads[call->thread->id];
   trace_time kept_from = call->thread->process->all_kept_from;
-  trace_time waited_until = call->entered > kept_from ? call->entered : kept_from;
+  trace_time known_from = call->entered > kept_from ? call->entered : kept_from;
+  trace_time waited_until = known_from;
   if (call->site->kind != FUNCTION_POLL) {
     waited_until = charge(pass, call, &note_of(call)->sender, waited_until);
     waited_until = charge(pass, call, &note_of(call)->receiver, waited_until);
   }
-  if (waited_until > call->left) waited_until = call->left;
+  if (waited_until == known_from) waited_until = call->entered;
   show(pass, at, DOING_WAITING, call->entered, waited_until);
   show(pass, at, DOING_COMMUNICATING, waited_until, call->left);
   if (pass->keeper) keep_held_call(pass, call, waited_until);
@@ -295,11 +296,23 @@ static inline held_call *take_call(replay *pass, thread_replay *at, const trace_
   return call;
 }
 
+/* A trace that begins at mpitap_setup_done or at mpiP's reset has no event there, and the program
+ * works from then on. */
+static trace_time recorded_from(const trace_event *first) {
+  const trace_process *process = first->thread->process;
+  const process_record *record = &process->view->record;
+  bool skips_setup = record->setup_done_at && !process_traces_setup(process);
+  uint64_t ticks = skips_setup ? record->setup_done_at : record->discarded_at;
+  if (!ticks || process->kept_from || first->kind == EVENT_RESUME) return first->entered;
+  trace_time begun = process_time(process, ticks);
+  return begun < first->entered ? begun : first->entered;
+}
+
 static inline held_call *take_event(replay *pass, const trace_event *event) {
   const trace_process *process = event->thread->process;
   thread_replay *at = &pass->threads[event->thread->id];
   if (event->kind == EVENT_QUIET || event->kind == EVENT_OWN) return NULL;
-  if (!pass->begun[process->id]) switch_recording(pass, process, event->entered, true);
+  if (!pass->begun[process->id]) switch_recording(pass, process, recorded_from(event), true);
   pass->begun[process->id] = true;
   if (event->kind == EVENT_CALL) return take_call(pass, at, event);
   if (event->kind == EVENT_POLLS) take_polls(pass, at, event);

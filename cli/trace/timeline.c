@@ -1,7 +1,5 @@
 #include "cli/trace/timeline.h"
 
-#include <string.h>
-
 #include "core/base/settings.h"
 
 /* Node files beyond these are opened for each read, so that no limit on descriptors is reached. */

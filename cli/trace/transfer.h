@@ -19,7 +19,8 @@ typedef struct held_call {
 /* One rank's part in a message or a collective. */
 typedef struct transfer {
   /* Both are one call, but for a request or a matched probe. `finished` is NULL for a send or a
-   * collective whose end is not traced, or begins only after all partners have started. */
+   * collective whose end is not traced, and for a send whose wait begins after that of its receive.
+   */
   held_call *started, *finished;
   const trace_membership *membership;
   int32_t peer, tag; /* for a collective, its root and its operation */
@@ -41,6 +42,12 @@ const transfer *collective_root(const transfer *const *parts, size_t count);
 
 static inline int transfer_rank(const transfer *part) {
   return part->started->thread->process->rank;
+}
+
+/* A matched probe waits for the message, but only the receive after it lets the sender go. */
+static inline bool posted_by_probe(const transfer *receive) {
+  function_kind kind = receive->started->site->kind;
+  return kind == FUNCTION_PROBE || kind == FUNCTION_POLL;
 }
 
 /* Any function may be NULL. The arguments last for the call. */

@@ -18,9 +18,7 @@ static void offer_if_blocked(path_tree *paths, held_call *waiter, wait_kind kind
 }
 
 void waits_from_message(path_tree *paths, const transfer *send, const transfer *receive) {
-  /* A matched probe waits for the message, but only the receive after it lets the sender go. */
-  function_kind posted_by = receive->started->site->kind;
-  bool probed = posted_by == FUNCTION_PROBE || posted_by == FUNCTION_POLL;
+  bool probed = posted_by_probe(receive);
   offer(paths, probed ? receive->started : receive->finished, WAIT_LATE_SENDER, send->started);
   offer_if_blocked(paths, send->finished, WAIT_LATE_RECEIVER,
                    probed ? receive->finished : receive->started);

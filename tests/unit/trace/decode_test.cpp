@@ -144,6 +144,16 @@ TEST_F(Decoding, ABlockIsDecodedWithoutThoseBeforeItGivenTheirSummary) {
   EXPECT_DOUBLE_EQ(model->trace.path_seconds, 8);
 }
 
+TEST_F(Decoding, ARegionWhoseSummaryIsDamagedIsNeitherEnteredNorLeft) {
+  start(1, 10);
+  uint32_t step = on(0).thread().region("step", 1).id;
+  on(0).enter(step, 1).start_block().extension(EXTENSION_OPEN_REGION, {step});
+  on(0).blocks.back().end()[-2] = 0;  // the extension's size
+  on(0).extension(EXTENSION_SUMMARY_END, {0, 0, 0}).first_block = 1;
+  ranks[0].record.flags |= PROCESS_KEEPS_LAST;
+  EXPECT_THAT(lines(), IsEmpty());
+}
+
 TEST_F(Decoding, ABlockThatALiveJobOverwritesMeanwhileEndsTheTraceWithAWarning) {
   start(1, 10);
   ranks[0].kill().record.flags |= PROCESS_KEEPS_LAST;

@@ -73,6 +73,26 @@ TEST_F(IdealTime, ABroadcastWaitsOnlyForItsRootAndAReductionOnlyAtItsRoot) {
   EXPECT_NEAR(ideal(), 1 + 4 + 1, 1e-6);
 }
 
+TEST_F(IdealTime, LeavesOutTheWaitsForANonblockingCollective) {
+  start(2, 10);
+  for (int rank = 0; rank < 2; rank++) {
+    on(rank).collective(OPERATION_ALLREDUCE, 0, RANK_NONE, 0, TRACE_ICOLLECTIVE);
+    on(rank).call("MPI_Iallreduce", 1 + rank, 1 + rank);
+    on(rank).done(on(rank).last_request()).call("MPI_Wait", 3, 9);
+  }
+  EXPECT_NEAR(ideal(), 3 + 1, 1e-6);
+  EXPECT_EQ(finding_kinds().at(0), "network");
+}
+
+TEST_F(IdealTime, HasTheWorkBetweenAResetAndTheFirstCall) {
+  start(2, 10);
+  for (int rank = 0; rank < 2; rank++)
+    ranks[rank].record.window_opened_at = ranks[rank].record.discarded_at = at(1);
+  everyone(OPERATION_BARRIER, {2, 8}, 9);
+  EXPECT_NEAR(ideal(), 7 + 1, 1e-6);
+  EXPECT_NEAR(model->trace.path_seconds, 9, 1e-6);
+}
+
 TEST_F(IdealTime, KeepsTheTimeOfCallsThatAreNoMessages) {
   start(2, 10);
   everyone(OPERATION_CREATE, {1, 2}, 5);
