@@ -41,8 +41,7 @@ static void gather_process(void *context, size_t worker, const process_view *pro
       .selected = !selection->count || rank_list_contains(selection, process->rank),
       .server = key.server,
       .traced = record->flags & PROCESS_TRACED,
-      .whole =
-          !process->damaged && !(record->losses & (LOST_FILE_SPACE | LOST_MEMORY | LOST_TO_QUOTA)),
+      .whole = !process_is_partial(process),
       .world_size = record->world_size,
       .started_ns = record->first_anchor.wall_ns,
   };

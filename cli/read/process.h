@@ -124,6 +124,12 @@ size_t site_frame_count(const site_record *site); /* at most MOST_FRAMES */
 const code_place *process_place(const process_view *process, code_frame frame);
 const code_place *site_place(const process_view *process, const site_record *site);
 
+/* Whether some of its records are missing. */
+static inline bool process_is_partial(const process_view *process) {
+  return process->damaged ||
+         (process->record.losses & (LOST_FILE_SPACE | LOST_MEMORY | LOST_TO_QUOTA));
+}
+
 /* ---- Time ---- */
 
 static inline double process_seconds(const process_view *process, uint64_t ticks) {

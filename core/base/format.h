@@ -404,6 +404,7 @@ typedef struct thread_record {
   struct {
     int32_t any_source, proc_null, root, any_tag;
   } rank_stand_ins;
+  uint64_t polling_ticks; /* the part of that run of polls that counts as MPI time */
 } thread_record;
 
 typedef enum call_binding { BINDING_C, BINDING_CXX, BINDING_FORTRAN, BINDING_F08 } call_binding;

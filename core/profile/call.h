@@ -120,7 +120,7 @@ INLINE bool call_follows_poll(const thread *self) {
  * polls that it ends. */
 INLINE uint64_t call_waited(const thread *self) {
   if (!is_recording(self)) return 0;
-  return self->ticks + (unlikely(call_follows_poll(self)) ? self->polls.ticks : 0);
+  return self->ticks + (unlikely(call_follows_poll(self)) ? self->record->polling_ticks : 0);
 }
 
 #endif

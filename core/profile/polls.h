@@ -73,7 +73,7 @@ STEP void call_close_failed_poll(thread *self) {
   uint64_t ticks = self->ticks, entered = record->entered_at, left = self->left_at;
   if (unlikely(!call_follows_poll(self))) {
     record->polling_since = entered;
-    self->polls.length = self->polls.ticks = self->polls.watched_since.ticks = 0;
+    self->polls.length = record->polling_ticks = self->polls.watched_since.ticks = 0;
     self->polls.granted = self->polls.untimed_left = 0;
   } else if (is_recording(self) || IS_PAUSED) {
     ticks += self->polls.granted ? polls_end_batch(self, entered) : polls_judge_gap(self, entered);
@@ -82,7 +82,7 @@ STEP void call_close_failed_poll(thread *self) {
   call_add_ticks(self, ticks);
   if (is_recording(self)) {
     call_keep_longest(self);
-    self->polls.ticks += ticks;
+    record->polling_ticks += ticks;
   }
   if (is_tracing(self)) trace_failed_poll(&self->trace, self->site->id, entered, left, ticks);
   call_end(record);

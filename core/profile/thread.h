@@ -11,7 +11,7 @@
 /* A run of failed polls: see polls.h. */
 typedef struct poll_run {
   uint64_t untimed_left, granted; /* of the batch */
-  uint64_t length, ticks;
+  uint64_t length;
   uint64_t own_ticks, period; /* of the last timed poll; the period includes the gap before it */
   bool is_amid_work;
   cpu_use watched_since; /* in a long run */

@@ -56,7 +56,8 @@ def test_a_ring_of_receives_is_a_certain_deadlock_alive_and_dead(box):
 
 @pytest.mark.parametrize("case, certain", [
     ("barrier_and_receive", True), ("sends", False), ("wrong_tag", False), ("any_source", False),
-    ("polls", False), ("spins", False), ("probes", False)])
+    ("polls", False), ("spins", False), ("probes", False), ("one_short", False),
+    ("one_request_short", True)])
 def test_other_cycles_are_found_and_graded(box, case, certain):
     start(box, 2, case)
     entry, found = diagnosed(box, "deadlock")
@@ -72,7 +73,8 @@ def test_a_wildcard_is_stuck_with_all_of_its_communicator(box):
 
 
 @pytest.mark.parametrize("case, doubt", [("second_threads", "another thread"),
-                                         ("polls_at_work", "the work between polls")])
+                                         ("polls_at_work", "the work between polls"),
+                                         ("spins_then_works", "the work between polls")])
 def test_a_cycle_that_may_yet_end_is_not_called_a_deadlock(box, case, doubt):
     box.environment["OMPI_MCA_mpi_yield_when_idle"] = "0"  # else polls take the time, if it is busy
     start(box, 2, case)
@@ -87,6 +89,12 @@ def test_the_rank_that_polls_or_a_wildcard_wait_for_is_named(box, ranks, case, k
     start(box, ranks, case)
     _, found = diagnosed(box, kind)
     assert verdicts(found) == [(kind, str(ranks - 1))]
+
+
+def test_a_wildcard_whose_only_sender_aborted_names_it(box):
+    start(box, 2, "any_source_aborted")
+    entry, _ = diagnosed(box, "ended_peer")
+    assert entry["ranks"] == "1" and "MPI_Abort" in entry["text"]
 
 
 def test_the_report_of_a_hung_job_gives_the_diagnosis_and_no_efficiency(box):

@@ -92,7 +92,8 @@ static const char *doubt_about(const job_status *job, const node_list *cycle, wa
   if (threads) return " This is a deadlock unless another thread ends it (MPI_THREAD_MULTIPLE).";
   if (grade == WAIT_POSSIBLE) return " This is a deadlock unless the work between polls ends it.";
   return polls ? " It is not certain, as a rank that polls may yet give up."
-               : " It is not certain, as a message may still be under way or be buffered.";
+               : " It is not certain, as a message may still be under way or be buffered, or a "
+                 "collective may not need every rank.";
 }
 
 static void add_cycle(job_status *job, const node_list *cycle, bool is_wide, const bool *stuck,

@@ -164,9 +164,9 @@ static void add_last_sample(const process_view *process, uint64_t since, thread_
 }
 
 /* A thread only waits if its polls follow each other closely, or if it sleeps between them. */
-static bool may_work(const process_view *process, const site_record *poll, double seconds) {
+static bool may_work(const process_view *process, uint64_t poll_ticks, double seconds) {
   static const double spinning_share = 0.2, sleeping_share = 0.08;
-  bool spins = process_seconds(process, poll->ticks) > spinning_share * seconds;
+  bool spins = process_seconds(process, poll_ticks) > spinning_share * seconds;
   bool sleeps = process->sampler &&
                 (double)process->sampler->main_outside_ns / 1e9 < sleeping_share * seconds;
   return !spins && !sleeps;
@@ -192,7 +192,10 @@ static void add_thread(const source *from, const thread_view *view) {
   thread.beating_seconds = process_span(process, since, process->latest.ticks);
   if (thread.doing == OUTSIDE_MPI && view->number == process->record.main_thread)
     add_last_sample(process, since, &thread);
-  if (thread.doing == POLLING) thread.may_work = may_work(process, site, thread.seconds);
+  /* Version 1 has only the time of all polls at the site. */
+  if (thread.doing == POLLING)
+    thread.may_work = may_work(process, record->polling_ticks ? record->polling_ticks : site->ticks,
+                               thread.seconds);
   if (thread.doing != OUTSIDE_MPI) describe_call(from, record, site, &thread);
   *VECTOR_ADD(from->rank->threads) = thread;
 }
@@ -296,8 +299,7 @@ rank_status *status_add_process(job_status *job, const process_view *process) {
       .buffered = record->flags & PROCESS_BUFFERED,
       .recording_off = record->off_at != 0,
       .many_threads = record->flags & PROCESS_MANY_THREADS,
-      .partial =
-          (record->losses & (LOST_FILE_SPACE | LOST_MEMORY | LOST_TO_QUOTA)) || process->damaged,
+      .partial = process_is_partial(process),
       .counts_exact = !record->off_at && !record->off_ticks && !record->discarded_at &&
                       !(record->losses & ~LOST_TRACE_END) && !process->damaged,
       .beating =

@@ -92,21 +92,6 @@ static void match_send(operation_status *send, const rank_status *to, int source
   }
 }
 
-static void match_sends(const builder *work) {
-  VECTOR_EACH (rank, work->job->ranks) {
-    VECTOR_EACH (send, rank->operations) {
-      const rank_status *to =
-          send->kind == REQUEST_SEND ? status_rank(work->job, send->with.peer) : NULL;
-      if (!to || to->operations.count == 0) continue;
-      /* Only a receiver or a sender that has waited for a while needs the answer. */
-      const thread_status *sender = blocked_thread(rank), *receiver = blocked_thread(to);
-      if (!sender && !receiver) continue;
-      match_send(send, to, rank->rank);
-      match_send(send, to, RANK_ANY);
-    }
-  }
-}
-
 static int by_traffic_rank(const void *rank, const void *entry) {
   return COMPARE(*(const int *)rank, ((const peer_traffic *)entry)->rank);
 }
@@ -122,6 +107,35 @@ static peer_traffic traffic_with(const rank_status *rank, int peer) {
 static bool nothing_under_way(const rank_status *from, const rank_status *to) {
   return from->counts_exact && to->counts_exact &&
          traffic_with(from, to->rank).sent == traffic_with(to, from->rank).received;
+}
+
+/* A send stays listed until its call returns, though the peer may long have received it. A request
+ * is counted as it starts, and a blocking send only at its end. */
+static bool all_have_arrived(const rank_status *from, const rank_status *to) {
+  size_t first = first_with_peer(from, to->rank), end = first_with_peer(from, to->rank + 1);
+  if (!from->counts_exact || !to->counts_exact || from->many_threads || end - first > MOST_COMPARED)
+    return false;
+  uint32_t sent = traffic_with(from, to->rank).sent;
+  for (const operation_status *send = from->operations.items + first; first++ < end; send++)
+    sent += send->kind == REQUEST_SEND && !send->is_request;
+  return sent == traffic_with(to, from->rank).received;
+}
+
+static void match_sends(const builder *work) {
+  VECTOR_EACH (rank, work->job->ranks) {
+    VECTOR_EACH (send, rank->operations) {
+      const rank_status *to =
+          send->kind == REQUEST_SEND ? status_rank(work->job, send->with.peer) : NULL;
+      if (!to || to->operations.count == 0) continue;
+      /* Only a receiver or a sender that has waited for a while needs the answer. */
+      const thread_status *sender = blocked_thread(rank), *receiver = blocked_thread(to);
+      if (!sender && !receiver) continue;
+      send->matched = all_have_arrived(rank, to);
+      if (send->matched) continue;
+      match_send(send, to, rank->rank);
+      match_send(send, to, RANK_ANY);
+    }
+  }
 }
 
 /* ---- Sets of ranks ---- */
@@ -154,6 +168,10 @@ static bool has_left_mpi(const rank_status *rank) {
          (thread->doing == IN_CALL && thread->kind == FUNCTION_FINALIZE);
 }
 
+static bool has_gone(const rank_status *rank) {
+  return has_left_mpi(rank) || rank->state == RANK_ABORTED || rank->exited;
+}
+
 static uint32_t add_set(const builder *work, const membership *members, size_t count, bool any) {
   wait_node set = {.grade = WAIT_CERTAIN, .any = any};
   for (size_t i = 0; i < count; i++)
@@ -175,10 +193,11 @@ static uint32_t any_member(const builder *work, uint64_t identity) {
   work->found->graph.items[*node].wildcard = true;
   node_list *targets = &work->found->graph.items[*node].targets;
   size_t kept = 0, left = 0;
-  VECTOR_EACH (target, *targets) left += has_left_mpi(&work->job->ranks.items[*target]);
+  VECTOR_EACH (target, *targets) left += has_gone(&work->job->ranks.items[*target]);
   bool alone = left > 0 && left == count - 1;
   VECTOR_EACH (target, *targets) {
-    if (has_left_mpi(&work->job->ranks.items[*target]) == alone) targets->items[kept++] = *target;
+    const rank_status *member = &work->job->ranks.items[*target];
+    if (alone ? has_gone(member) : !has_left_mpi(member)) targets->items[kept++] = *target;
   }
   targets->count = kept;
   return *node;

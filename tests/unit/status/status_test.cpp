@@ -79,6 +79,7 @@ class Status : public FakeRun {
   void request(int rank, request_kind kind, int peer, bool awaited) {
     auto &entry = ranks[rank].records.add<request_record>(RECORD_REQUEST);
     entry = {entry.header, kind, awaited, 0, peer, 0, 0, NO_ID, 0, 0};
+    if (kind == REQUEST_SEND) ranks[rank].main().peer(peer, 0).messages_sent = 1;
   }
 
   void look() {

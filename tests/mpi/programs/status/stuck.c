@@ -33,6 +33,22 @@ static void wrong_tag(void) {
   MPI_Recv(&value, 1, MPI_INT, 1 - rank, 2, WORLD, MPI_STATUS_IGNORE);
 }
 
+/* Rank 1 receives rank 0's one message, and then wants another before it answers. */
+static void one_short(void) {
+  if (rank == 0)
+    MPI_Sendrecv(large, LARGE, MPI_INT, 1, 0, &value, 1, MPI_INT, 1, 0, WORLD, MPI_STATUS_IGNORE);
+  for (int i = 0; rank == 1 && i < 2; i++)
+    MPI_Recv(large, LARGE, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
+}
+
+static void one_request_short(void) {
+  if (rank == 1) return one_short();
+  MPI_Request requests[2];
+  MPI_Isend(large, LARGE, MPI_INT, 1, 0, WORLD, &requests[0]);
+  MPI_Irecv(&value, 1, MPI_INT, 1, 0, WORLD, &requests[1]);
+  MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+}
+
 static void any_source(void) {
   MPI_Recv(&value, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, WORLD, MPI_STATUS_IGNORE);
 }
@@ -106,7 +122,8 @@ static void work_a_moment(void) {
   for (double until = seconds_now() + 0.001; seconds_now() < until;) continue;
 }
 
-static void poll_other(void (*between)(void)) {
+/* Not inlined, so that all its polls have one site. */
+__attribute__((noinline)) static void poll_other(void (*between)(void)) {
   MPI_Request request;
   MPI_Irecv(&value, 1, MPI_INT, 1 - rank, 3, WORLD, &request);
   for (int done = 0; !done; between()) MPI_Test(&request, &done, MPI_STATUS_IGNORE); /* polls */
@@ -115,6 +132,16 @@ static void poll_other(void (*between)(void)) {
 static void polls(void) { poll_other(sleep_a_moment); }
 static void spins(void) { poll_other(do_nothing); }
 static void polls_at_work(void) { poll_other(work_a_moment); }
+
+static void spins_then_works(void) {
+  if (rank == 0) spins();
+  if (rank == 1) {
+    nap(1.5);
+    MPI_Send(&value, 1, MPI_INT, 0, 3, WORLD);
+    MPI_Recv(&value, 1, MPI_INT, 0, 3, WORLD, MPI_STATUS_IGNORE);
+  }
+  polls_at_work();
+}
 
 static void polls_slow(void) {
   if (rank == 0) polls();
@@ -128,6 +155,12 @@ static void polls_finalized(void) {
 static void any_source_finalized(void) {
   if (rank == 0) any_source();
   MPI_Finalize();
+}
+
+static void any_source_aborted(void) {
+  if (rank == 0) any_source();
+  nap(1.5);
+  MPI_Abort(WORLD, 3);
 }
 
 /* Rank 0 probes all others in turn, and rank 1 waits for it. */
@@ -175,6 +208,8 @@ int main(int argc, char **argv) {
   } cases[] = {CASE(ring),
                CASE(sends),
                CASE(wrong_tag),
+               CASE(one_short),
+               CASE(one_request_short),
                CASE(any_source),
                CASE(waitall),
                CASE(barrier_and_receive),
@@ -190,9 +225,11 @@ int main(int argc, char **argv) {
                CASE(polls),
                CASE(spins),
                CASE(polls_at_work),
+               CASE(spins_then_works),
                CASE(polls_slow),
                CASE(polls_finalized),
                CASE(any_source_finalized),
+               CASE(any_source_aborted),
                CASE(probes),
                CASE(skipped_ibarrier),
                CASE(second_threads),
