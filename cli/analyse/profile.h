@@ -78,6 +78,7 @@ typedef struct rank_profile {
 
 typedef struct call_totals {
   uint64_t calls, bytes_sent, bytes_received, failed_polls;
+  uint64_t server_polls;                   /* the part of `failed_polls` that servers made */
   uint64_t untimed_polls, polls_amid_work; /* see core/profile/polls.h */
   double seconds;
   double server_seconds; /* the part of `seconds` that servers spent */
@@ -110,6 +111,8 @@ typedef struct size_profile {
   function_kind kind;
   uint64_t bytes_up_to, calls;
   double seconds;
+  uint64_t server_calls; /* the parts of those two that are the servers' */
+  double server_seconds;
 } size_profile;
 
 typedef struct peer_profile {

@@ -30,6 +30,12 @@ def test_one_slow_step_is_named_with_what_took_the_time(box):
     assert report[first["evidence"]][first["row"]]["step"] == 37
 
 
+@pytest.mark.parametrize("settings", [STEPS, ()])
+def test_a_slow_step_that_all_ranks_share_explains_no_imbalance(box, settings):
+    report = box.profile(planted("shared_slow_step"), *settings)
+    assert {"slow_step", "imbalance"} <= set(kinds(report))
+
+
 def test_a_slow_step_that_computes_names_its_routine(box):
     report = box.profile(planted("computing_step"), env={"BY_CALL": 1})
     text = report.row("findings", kind="slow_step")["text"]

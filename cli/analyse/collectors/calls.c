@@ -158,9 +158,13 @@ static void add_record(call_totals *sum, const site_record *site, double seconds
   sum->bytes_received += site->bytes_received;
   sum->failed_polls += site->failed_polls;
   sum->untimed_polls += site->untimed_polls;
-  if (site->flags & SITE_POLLS_AMID_WORK) sum->polls_amid_work += site->failed_polls;
   sum->seconds += seconds;
-  if (server) sum->server_seconds += seconds;
+  if (server) {
+    sum->server_seconds += seconds;
+    sum->server_polls += site->failed_polls;
+  } else if (site->flags & SITE_POLLS_AMID_WORK) {
+    sum->polls_amid_work += site->failed_polls;
+  }
 }
 
 static void add_totals(call_totals *sum, const call_totals *more) {
@@ -168,6 +172,7 @@ static void add_totals(call_totals *sum, const call_totals *more) {
   sum->bytes_sent += more->bytes_sent;
   sum->bytes_received += more->bytes_received;
   sum->failed_polls += more->failed_polls;
+  sum->server_polls += more->server_polls;
   sum->untimed_polls += more->untimed_polls;
   sum->polls_amid_work += more->polls_amid_work;
   sum->seconds += more->seconds;
@@ -212,7 +217,11 @@ static void add_thread(call_sums *all, const visited_process *from, const thread
     uint32_t key[] = {name_number(all, worker, process, (*entry)->function), (*entry)->size_class};
     size_profile *size = table_at(worker->sizes, key, sizeof key);
     size->calls += (*entry)->calls;
-    size->seconds += process_seconds(process, (*entry)->ticks);
+    double seconds = process_seconds(process, (*entry)->ticks);
+    size->seconds += seconds;
+    if (!from->facts->server) continue;
+    size->server_calls += (*entry)->calls;
+    size->server_seconds += seconds;
   }
 }
 
@@ -246,8 +255,11 @@ static void merge_worker(call_sums *all, call_worker *worker, hash_table *sizes)
     size_profile *row = table_at(sizes, key, 2 * sizeof *key);
     *row = (size_profile){table_key(all->names, key[0], NULL),
                           *(function_kind *)table_value(all->names, key[0]),
-                          key[1] ? UINT64_C(1) << (key[1] - 1) : 0, row->calls + part->calls,
-                          row->seconds + part->seconds};
+                          key[1] ? UINT64_C(1) << (key[1] - 1) : 0,
+                          row->calls + part->calls,
+                          row->seconds + part->seconds,
+                          row->server_calls + part->server_calls,
+                          row->server_seconds + part->server_seconds};
   }
   table_destroy(worker->destinations);
   table_destroy(worker->names);

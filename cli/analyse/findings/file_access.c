@@ -38,12 +38,15 @@ void find_file_access(profile *model) {
   if (!worst || !matters_to_run(model, seconds) ||
       seconds < least_io_share * model->load.longest_seconds)
     return;
+  const char *cure =
+      strstr(worst->function, "read")
+          ? "That is the most that reading less often, or ahead of the work, would save."
+          : "That is the most that writing less often, or behind the work, would save.";
+  if (opening > seconds / 2)
+    cure = "Most of it is opening and closing, which keeping the files open would save.";
   add_finding(model, "file_access", "sites", seconds,
               "MPI-IO takes %s, %s of the run, most of all %s at %s. %s",
               human_seconds(seconds).text, share_of_run(model, seconds).text, worst->function,
-              worst->place->position,
-              opening > seconds / 2
-                  ? "Most of it is opening and closing, which keeping the files open would save."
-                  : "That is the most that writing less often, or behind the work, would save.")
+              worst->place->position, cure)
       ->row = (uint32_t)(worst - model->sites.items);
 }

@@ -46,15 +46,3 @@ human share_of_run(const profile *model, double seconds) {
 const char *site_position(profile *model, const code_place *place, caller_list callers) {
   return table_take_text(model->texts, call_position(place, callers));
 }
-
-call_totals sum_sites_of_kind(const profile *model, function_kind kind, uint32_t *costliest) {
-  call_totals sum = {0};
-  *costliest = NO_ID;
-  VECTOR_EACH (site, model->sites) {
-    if (site->kind != kind) continue;
-    if (*costliest == NO_ID) *costliest = (uint32_t)(site - model->sites.items);
-    sum.mean_seconds += site->total.mean_seconds;
-    sum.failed_polls += site->total.failed_polls;
-  }
-  return sum;
-}

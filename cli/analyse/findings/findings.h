@@ -8,8 +8,9 @@
 #include "cli/support/units.h"
 
 /* Findings are ordered by their seconds at stake, and equal ones as in this list. Those from
- * slow_step on may withdraw an earlier one whose cause they are, and unexplained_mpi stays last.
- * Each sentence gives its seconds, and says what it assumes. */
+ * slow_step on may withdraw an earlier one whose cause they are, unexplained_mpi takes what they
+ * leave, and one that may put itself first comes last. Each sentence gives its seconds, and says
+ * what it assumes. */
 #define FINDERS(X)    \
   X(imbalance)        \
   X(coupling)         \
@@ -26,8 +27,8 @@
   X(slow_step)        \
   X(slow_node)        \
   X(placement)        \
-  X(memory_growth)    \
   X(unexplained_mpi)  \
+  X(memory_growth)    \
   /* end of the list */
 
 #define DECLARE_FINDER(name) void find_##name(profile *model);
@@ -61,7 +62,5 @@ const char *of_component(profile *model, uint32_t component);
 human share_of_run(const profile *model, double seconds);
 /* call_position, as a text that lives as long as the profile. */
 const char *site_position(profile *model, const code_place *place, caller_list callers);
-/* The mean time in the sites of one kind, their failed polls, and the index of the costliest. */
-call_totals sum_sites_of_kind(const profile *model, function_kind kind, uint32_t *costliest);
 
 #endif

@@ -60,8 +60,7 @@ static const char *describe_crowd(profile *model, const crowd *found, int crowde
 
 /* A rank that queues for a core seems to compute for longer, and keeps the others waiting. */
 static bool follows_from_crowd(const profile *model, const finding *found, const crowd *cause) {
-  static const char *const own_causes[] = {"file_access", "setup", "memory_growth", "slow_step",
-                                           "slowdown"};
+  static const char *const own_causes[] = {"file_access", "setup", "slow_step", "slowdown"};
   for (size_t i = 0; i < COUNT_OF(own_causes); i++) {
     if (!strcmp(found->kind, own_causes[i])) return false;
   }

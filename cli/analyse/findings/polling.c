@@ -5,7 +5,7 @@
 enum { LEAST_FAILED_POLLS = 100 };
 
 static bool is_amid_work(const call_totals *polls) {
-  return polls->polls_amid_work > polls->failed_polls / 2;
+  return polls->polls_amid_work > (polls->failed_polls - polls->server_polls) / 2;
 }
 
 static void find_among(profile *model, bool amid_work, const char *kind, const char *verdict) {
@@ -15,7 +15,7 @@ static void find_among(profile *model, bool amid_work, const char *kind, const c
     if (site->kind != FUNCTION_POLL || is_amid_work(&site->total) != amid_work) continue;
     if (!costliest) costliest = site;
     sum.mean_seconds += site->total.mean_seconds;
-    sum.failed_polls += site->total.failed_polls;
+    sum.failed_polls += site->total.failed_polls - site->total.server_polls;
     sum.untimed_polls += site->total.untimed_polls;
   }
   if (!costliest || !matters_to_run(model, sum.mean_seconds) ||

@@ -68,12 +68,26 @@ static bool echoes_another(const profile *model, const slow_step *step) {
   return false;
 }
 
+/* How much longer than the other ranks the step's own was outside MPI. A delay that all share,
+ * such as a checkpoint, explains no imbalance. */
+static double lead_in(const profile *model, const slow_step *step) {
+  const component_course *own = &model->components.items[step->component].course;
+  for (size_t i = 0; i < own->step_rows; i++) {
+    const step_profile *row = &model->course.steps.items[own->first_step_row + i];
+    const stretch_load *load = &row->load;
+    if (step->step - load->first_step >= row->count || load->ranks < 2) continue;
+    double others = (load->outside_seconds - load->most_outside_seconds) / (load->ranks - 1);
+    return fmin(step->outside_seconds, load->most_outside_seconds - others);
+  }
+  return 0;
+}
+
 static void examine_step(profile *model, const slow_step *step) {
   double seconds = excess_of(model, step);
   if (!matters_to_run(model, seconds) || !is_slow(model, step) || !is_rare(model, step) ||
       echoes_another(model, step))
     return;
-  if (was_outside_mpi(model, step)) explain_imbalance(model, step->rank, step->outside_seconds);
+  if (was_outside_mpi(model, step)) explain_imbalance(model, step->rank, lead_in(model, step));
   add_finding(
       model, "slow_step", "slow_steps", seconds,
       "Step %s%s, %s into the run, takes %s, where the usual one takes %s. %s. At the usual "
@@ -102,6 +116,17 @@ static double excess_of_pass(const profile *model, const region_profile *region)
   return stands_out && excess >= (is_quiet ? 1 : 5) * least_seconds ? excess : 0;
 }
 
+/* A delay that only one rank had kept the others in some call for as long. */
+static double longest_call(const profile *model) {
+  size_t index =
+      (offsetof(site_record, longest_ticks) - offsetof(site_record, calls)) / sizeof(uint64_t);
+  double longest = 0;
+  VECTOR_EACH (row, model->calls) {
+    if (in_window(row->kind)) longest = fmax(longest, row->total.counters[index]);
+  }
+  return longest;
+}
+
 /* Regions come parents first, and the outermost that shows the delay makes the best step. */
 static void examine_passes(profile *model) {
   const region_profile *worst = NULL;
@@ -116,7 +141,7 @@ static void examine_passes(profile *model) {
   const struct long_pass *pass = &worst->long_pass;
   char *name = text_for_shell(worst->name);
   uint32_t busiest = model->components.items[worst->component].load.most_loaded;
-  explain_imbalance(model, model->ranks.items[busiest].rank, seconds);
+  explain_imbalance(model, model->ranks.items[busiest].rank, fmin(seconds, longest_call(model)));
   add_finding(
       model, "slow_step", "regions", seconds,
       "Pass %s of %s through %s%s takes %s, where the others take %s. At their pace the run "

@@ -7,15 +7,20 @@ void find_tiny_messages(profile *model) {
   static const double slow_call = 50e-6;
   const size_profile *worst = NULL;
   uint64_t calls = 0;
-  double seconds = 0;
+  double seconds = 0, most = 0;
   VECTOR_EACH (size, model->sizes) {
-    if (size->bytes_up_to > TINY_BYTES || size->seconds > slow_call * (double)size->calls) continue;
+    uint64_t own_calls = size->calls - size->server_calls;
+    double own_seconds = size->seconds - size->server_seconds;
+    if (size->bytes_up_to > TINY_BYTES || own_seconds > slow_call * (double)own_calls) continue;
     if (size->bytes_up_to == 0 && size->kind == FUNCTION_COLLECTIVE) continue;
-    calls += size->calls;
-    seconds += size->seconds / (double)model->ranks.count;
-    if (!worst || size->seconds > worst->seconds) worst = size;
+    calls += own_calls;
+    seconds += own_seconds / model->load.ranks;
+    if (worst && own_seconds <= most) continue;
+    worst = size;
+    most = own_seconds;
   }
-  if (!matters_to_run(model, seconds) || calls < LEAST_CALLS_A_RANK * model->ranks.count) return;
+  if (!matters_to_run(model, seconds) || calls < LEAST_CALLS_A_RANK * (uint64_t)model->load.ranks)
+    return;
   add_finding(model, "tiny_messages", "sizes", seconds,
               "%s calls move %s or less each, and take %s, %s of the run, most of all %s. "
               "Fewer, larger messages would save up to that.",

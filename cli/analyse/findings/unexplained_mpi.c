@@ -1,4 +1,4 @@
-/* Much MPI time is left that no other finding accounts for. This finder runs last. */
+/* Much MPI time is left that no other finding accounts for. */
 #include <string.h>
 
 #include "cli/analyse/findings/findings.h"
@@ -8,7 +8,7 @@ static const double least_share = 0.2, least_seconds = 0.05;
 
 /* Findings overlap, so this is the most that they can account for. */
 static double explained_seconds(const profile *model) {
-  static const char *const not_of_mpi[] = {"setup", "memory_growth", "critical_path"};
+  static const char *const not_of_mpi[] = {"setup", "critical_path"};
   double seconds = 0;
   VECTOR_EACH (found, model->findings) {
     bool counts = true;

@@ -397,6 +397,23 @@ TEST_F(Findings, ComeInTheOrderOfTheirSeconds) {
   EXPECT_EQ(model->sizes.items[0].bytes_up_to, 8U);
 }
 
+TEST_F(Findings, LeaveOutTheMessagesAndPollsOfServers) {
+  add_rank(10).main().calls("MPI_Test", FUNCTION_POLL, 3, 500).failed_polls = 500;
+  FakeThread &server = add_rank(10).main();
+  server.calls("MPI_Test", FUNCTION_POLL, 3, 9000).failed_polls = 9000;
+  server.calls("MPI_Send", FUNCTION_SEND, 2, 1000000);
+  server.sizes("MPI_Send", 4, 1000000, 2);
+  rank_list_add(&options.division.server_ranks, 1, 1);
+  analyse();
+  ASSERT_THAT(finding_kinds(), ElementsAre("polling"));
+  EXPECT_THAT(model->findings.items[0].text, HasSubstr(": 500 polls"));
+}
+
+TEST_F(Findings, AProgramThatReadsIsNotToldToWriteLess) {
+  add_rank(10).main().calls("MPI_File_read_at", FUNCTION_IO, 2);
+  EXPECT_THAT(analyse().findings.items[0].text, HasSubstr("reading less often"));
+}
+
 TEST_F(Findings, PollsAmidWorkAreACostAndTheOthersAreWaiting) {
   FakeThread &thread = add_rank(10).main();
   site_record &waits = thread.calls("MPI_Test", FUNCTION_POLL, 1, 5000);

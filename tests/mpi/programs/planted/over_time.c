@@ -27,6 +27,12 @@ static void stall_once(int step) {
 }
 static void slow_step(void) { run_steps(100, stall_once); }
 
+static void checkpoint_amid_uneven_work(int step) {
+  nap(rank ? 0.035 : 0.005);
+  if (step == 21) write_restart();
+}
+static void shared_slow_step(void) { run_steps(40, checkpoint_amid_uneven_work); }
+
 static void rebuild_mesh(void) { COMPUTE(0.4); }
 static void compute_once(int step) {
   nap(0.005);
@@ -80,7 +86,8 @@ static void steady(void) { run_steps(50, compute_evenly); }
 
 int main(int argc, char **argv) {
   static const scenario table[] = {
-      SCENARIO(slow_step), SCENARIO(computing_step), SCENARIO(moving_imbalance), SCENARIO(slowdown),
-      SCENARIO(slow_node), SCENARIO(memory_growth),  SCENARIO(healthy),          SCENARIO(steady)};
+      SCENARIO(slow_step),        SCENARIO(shared_slow_step), SCENARIO(computing_step),
+      SCENARIO(moving_imbalance), SCENARIO(slowdown),         SCENARIO(slow_node),
+      SCENARIO(memory_growth),    SCENARIO(healthy),          SCENARIO(steady)};
   return RUN_PLANTED(table);
 }
