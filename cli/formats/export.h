@@ -15,6 +15,10 @@ typedef struct export_choice {
   struct progress *bar;
 } export_choice;
 
+static inline trace_time export_end(const export_choice *choice) {
+  return choice->to < choice->line->end ? choice->to : choice->line->end;
+}
+
 typedef enum export_format {
   FORMAT_PERFETTO,
   FORMAT_OTF2,

@@ -1,5 +1,6 @@
 /* Where each format of an export goes, and what the user is told of it. */
 #include <libgen.h>
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -8,6 +9,22 @@
 #include "cli/support/output.h"
 #include "cli/support/progress.h"
 #include "cli/support/text.h"
+#include "cli/support/units.h"
+
+/* A browser gives the viewer some 2 GB, and a trace grows up to four times in there. */
+static const uint64_t LARGEST_FOR_VIEWER = 500 << 20;
+
+char *perfetto_size_advice(const export_choice *choice, uint64_t bytes) {
+  if (bytes <= LARGEST_FOR_VIEWER) return NULL;
+  double from = time_seconds(choice->from);
+  double to = time_seconds(export_end(choice));
+  double share = 0.8 * (double)LARGEST_FOR_VIEWER / (double)bytes;
+  return format_text(
+      "this trace has %s, and the viewer at ui.perfetto.dev may fail above %s; export a part, such "
+      "as --from %.9g --to %.6g, or 1 rank in %.0f with --ranks",
+      human_bytes((double)bytes).text, human_bytes((double)LARGEST_FOR_VIEWER).text, from,
+      from + share * (to - from), ceil(1 / share));
+}
 
 static bool write_text(const export_choice *choice, const char *path) {
   FILE *out = output_open(path);

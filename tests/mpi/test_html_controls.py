@@ -85,7 +85,7 @@ def test_the_flame_graph_gives_the_slowest_rank_s_percentage(user, ring):
                                        abs=0.51)
     assert len(set(user.page.script("""return [0.58, 0.7].map(spread => {
         const box = document.querySelector('#regions .box:not(.above)');
-        dressRegion(box, {spread, mpi_share: 0});
+        styleRegion(box, {spread, mpi_share: 0});
         return getComputedStyle(box).backgroundColor;
     })"""))) == 2
 

@@ -38,6 +38,11 @@ void labels_free(export_labels *labels) {
   text_list_free(&labels->communicators);
 }
 
+const char *recorder_event_name(event_kind kind) {
+  if (kind == EVENT_OWN) return "mpitap writing";
+  return kind == EVENT_PAUSE ? "recording off" : "recording on";
+}
+
 size_t detail_fields(const trace_detail *detail, detail_field fields[MOST_DETAIL_FIELDS]) {
   detail_kind kind = detail->kind;
   size_t count = 0;

@@ -7,6 +7,9 @@
 /* "send", "receive", ...; NULL for a detail that only serves the matching. */
 const char *detail_name(const trace_detail *detail);
 
+/* Of EVENT_OWN, EVENT_PAUSE or EVENT_RESUME. */
+const char *recorder_event_name(event_kind kind);
+
 typedef struct detail_field {
   const char *name;
   int64_t value;

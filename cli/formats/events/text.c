@@ -52,8 +52,7 @@ static void print_what(const text_export *text, const trace_event *event) {
       fputs("mark ", out);
       text_print(out, event->mark);
       break;
-    case EVENT_OWN: fputs("mpitap writing", out); break;
-    default: fputs(event->kind == EVENT_PAUSE ? "recording off" : "recording on", out);
+    default: fputs(recorder_event_name(event->kind), out);
   }
 }
 

@@ -164,7 +164,7 @@ uint32_t peer_in_communicator(const definitions *known, const trace_membership *
 
 static void write_preamble(definitions *known) {
   const export_choice *choice = known->choice;
-  trace_time to = choice->to < choice->line->end ? choice->to : choice->line->end;
+  trace_time to = export_end(choice);
   OTF2_GlobalDefWriter *writer = known->writer;
   OTF2_GlobalDefWriter_WriteClockProperties(
       writer, 1000000000, (uint64_t)choice->from, (uint64_t)(to - choice->from),

@@ -1,26 +1,9 @@
 /* A track for each thread, grouped by component, with a slice for each call and region and an arrow
  * for each matched message. A call is written once its messages are matched, so packets are not
  * quite in the order of time; the viewer sorts them. */
-#include <math.h>
 #include <string.h>
 
 #include "cli/formats/export.h"
-#include "cli/support/units.h"
-
-/* A browser gives the viewer some 2 GB, and a trace grows up to four times in there. */
-static const uint64_t LARGEST_FOR_VIEWER = 500 << 20;
-
-char *perfetto_size_advice(const export_choice *choice, uint64_t bytes) {
-  if (bytes <= LARGEST_FOR_VIEWER) return NULL;
-  double from = time_seconds(choice->from);
-  double to = time_seconds(choice->to < choice->line->end ? choice->to : choice->line->end);
-  double share = 0.8 * (double)LARGEST_FOR_VIEWER / (double)bytes;
-  return format_text(
-      "this trace has %s, and the viewer at ui.perfetto.dev may fail above %s; export a part, such "
-      "as --from %.9g --to %.6g, or 1 rank in %.0f with --ranks",
-      human_bytes((double)bytes).text, human_bytes((double)LARGEST_FOR_VIEWER).text, from,
-      from + share * (to - from), ceil(1 / share));
-}
 
 #if HAVE_PROTOBUF_C
 #include "cli/formats/events/describe.h"
@@ -185,11 +168,11 @@ static void write_other(perfetto_export *trace, const trace_event *event) {
   } else if (event->kind == EVENT_MARK) {
     write_named(trace, thread, time, INSTANT, "mark", event->mark, plain);
   } else if (event->kind == EVENT_OWN) {
-    write_named(trace, thread, time, SLICE_BEGIN, "mpitap", "mpitap writing", plain);
+    write_named(trace, thread, time, SLICE_BEGIN, "mpitap", recorder_event_name(event->kind),
+                plain);
     write_end(trace, thread, next_time(trace, thread, event->left));
   } else if (event->kind == EVENT_PAUSE || event->kind == EVENT_RESUME) {
-    const char *name = event->kind == EVENT_PAUSE ? "recording off" : "recording on";
-    write_named(trace, thread, time, INSTANT, "mpitap", name, plain);
+    write_named(trace, thread, time, INSTANT, "mpitap", recorder_event_name(event->kind), plain);
   }
 }
 

@@ -90,7 +90,8 @@ static void finish(completion *open, int index, any_status *status, int error) {
 }
 
 /* After an error that left no statuses, a receive shows by its first bytes that it has ended. That
- * is not proof that MPI has let go of its wire message, which is therefore never freed. */
+ * is not proof that MPI has let go of its wire message, which is therefore freed only if the call
+ * had no other request. */
 static void finish_unseen(completion *open) {
   for (int index = 0; index < open->count; index++) {
     wire_message *which = open->taken[index];

@@ -73,33 +73,33 @@ INLINE wire_message *prepare(piggyback_call *call, wire_message *local, bool sen
 }
 
 /* The wire messages of a call that is in MPI, whose error handler may throw. Either may be null. */
-typedef struct in_flight {
+typedef struct open_transfer {
   const piggyback_call *call;
   wire_message *first, *second;
   bool returned;
-} in_flight;
+} open_transfer;
 
-INLINE void land(const in_flight *flight) {
-  void (*release)(wire_message *) = has(flight->call, AT_REQUEST) ? wire_destroy : wire_unwrap;
-  if (unlikely(!flight->returned) && flight->first)
-    wire_deliver(flight->first, flight->call->function, NULL, MPI_ERR_TRUNCATE);
-  if (flight->first) release(flight->first);
-  if (flight->second) release(flight->second);
+INLINE void release_messages(const open_transfer *open) {
+  void (*release)(wire_message *) = has(open->call, AT_REQUEST) ? wire_destroy : wire_unwrap;
+  if (unlikely(!open->returned) && open->first)
+    wire_deliver(open->first, open->call->function, NULL, MPI_ERR_TRUNCATE);
+  if (open->first) release(open->first);
+  if (open->second) release(open->second);
 }
 
 /* Only `first` may receive. */
 INLINE int transport(piggyback_call *call, wire_message *first, wire_message *second) {
-  __attribute__((cleanup(land))) in_flight flight = {call, first, second, false};
+  __attribute__((cleanup(release_messages))) open_transfer open = {call, first, second, false};
   any_status *status = has(call, AT_STATUS) ? status_of(call) : NULL;
   int error = forward(call);
-  flight.returned = true;
+  open.returned = true;
   if (!has(call, AT_REQUEST)) {
     if (first && status) wire_deliver(first, call->function, status, error);
   } else if (error == MPI_SUCCESS && (first || second)) {
     wire_message *kept = first ? first : second;
     kept->outgoing = first ? second : NULL;
     kept->handle = HANDLE_KEY(HANDLE_IN(call, AT_REQUEST, Request, MPI_Request, 0));
-    flight.first = flight.second = NULL;
+    open.first = open.second = NULL;
     TABLES_LOCKED;
     wire_put(kept);
   }

@@ -16,7 +16,7 @@ function fill(parent, ...children) {
 }
 
 // A function among the attributes listens to the event of its name.
-function furnish(element, attributes, children) {
+function setUpElement(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name, value);
     else if (value !== null && value !== undefined) element.setAttribute(name, value);
@@ -25,11 +25,12 @@ function furnish(element, attributes, children) {
 }
 
 function html(tag, attributes = {}, ...children) {
-  return furnish(document.createElement(tag), attributes, children);
+  return setUpElement(document.createElement(tag), attributes, children);
 }
 
 function svg(tag, attributes = {}, ...children) {
-  return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  return setUpElement(element, attributes, children);
 }
 
 // On going Back, a browser would fill in a control as it was left, and not tell the script. So

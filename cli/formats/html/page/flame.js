@@ -8,7 +8,7 @@ const BOX_HEIGHT = 28;
 const FIRST_FLAMES = 12;
 
 // Links boxes into a tree under each root. A box's extent makes room for its children.
-function plantTrees(tops, boxes) {
+function buildTrees(tops, boxes) {
   const roots = tops.map(each => ({...each, children: []}));
   const nodes = new Map();
   for (const box of boxes) {
@@ -25,7 +25,7 @@ function plantTrees(tops, boxes) {
   return roots.filter(root => root.children.length > 0);
 }
 
-// `look` has the ruler's `title`, and says of a box how to `describe` it and how to `dress` its
+// `look` has the ruler's `title`, and says of a box how to `describe` it and how to `style` its
 // element.
 class Flame {
   constructor(root, look) {
@@ -77,7 +77,7 @@ class Flame {
     }, html("span", {}, name, " ", formatSeconds(node.width)));
     Object.assign(box.style,
       {top: `${depth * BOX_HEIGHT}px`, left: `${100 * left}%`, width: `${100 * width}%`});
-    this.look.dress(box, node);
+    this.look.style(box, node);
     this.drawn.set(node, box);
     return box;
   }
@@ -114,7 +114,7 @@ class Flame {
 // A graph for each root that has boxes. A box has an `id`, the `parent`'s or null, the index of its
 // root as `component`, a `name`, and a `width` in seconds.
 function drawFlames(roots, boxes, look) {
-  const figures = plantTrees(roots, boxes).map(root => new Flame(root, look).element);
+  const figures = buildTrees(roots, boxes).map(root => new Flame(root, look).element);
   const rest = figures.slice(FIRST_FLAMES);
   return html("div", {},
     html("p", {class: "note help"}, "Click or tap a box to zoom in, and one above it to zoom out. ",

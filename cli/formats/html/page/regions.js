@@ -25,7 +25,7 @@ function describeRegion(region) {
     `component's mean; ${inMpi}; ${plural(region.calls, "call")}.`];
 }
 
-function dressRegion(box, region) {
+function styleRegion(box, region) {
   const spread = Math.min(region.spread || 0, SPREAD_STOPS[3]);
   const upper = Math.max(1, SPREAD_STOPS.findIndex(stop => stop >= spread));
   const [low, high] = SPREAD_STOPS.slice(upper - 1);
@@ -44,5 +44,5 @@ function drawRegions(section, {components, regions}) {
         legend(Object.fromEntries(stops))),
       legend({"in-mpi": "share in MPI"})),
     drawFlames(components, regions,
-      {title: "Mean time a rank", describe: describeRegion, dress: dressRegion}));
+      {title: "Mean time a rank", describe: describeRegion, style: styleRegion}));
 }

@@ -42,8 +42,8 @@ class Timeline {
   }
 
   whatIsKept(complete) {
-    const whose = this.binned ? `${plural(this.lanes.length, "rank")}' main threads, chosen by ` +
-      "the longest waits" : "the ranks' main threads";
+    const whose = this.binned ? `the main threads of ${plural(this.lanes.length, "rank")}, ` +
+      "chosen by the longest waits" : "the ranks' main threads";
     return complete ? `The page holds every call of ${whose}.`
       : `The page holds the calls of ${whose} in the marked stretches, around the longest waits ` +
         "and the slowest steps. A larger --page-limit widens those.";
