@@ -15,6 +15,10 @@ static const void *local_copy(const char *name, const void *otherwise) {
 
 void fortran_find_constants(void) {
   KEEP_ERRNO;
+  POKE(found_constants.status_ignore,
+       local_copy("mpi_fortran_status_ignore_", MPI_F_STATUS_IGNORE));
+  POKE(found_constants.statuses_ignore,
+       local_copy("mpi_fortran_statuses_ignore_", MPI_F_STATUSES_IGNORE));
   POKE(found_constants.bottom, local_copy("mpi_fortran_bottom_", &mpi_fortran_bottom_));
   PUBLISH(found_constants.in_place, local_copy("mpi_fortran_in_place_", &mpi_fortran_in_place_));
 }

@@ -5,7 +5,7 @@
 #include "core/mpi/abi/vendor.h"
 
 typedef struct fortran_constants {
-  const void *in_place, *bottom, *f08_in_place;
+  const void *in_place, *bottom, *f08_in_place, *status_ignore, *statuses_ignore;
 } fortran_constants;
 
 extern HIDDEN fortran_constants found_constants;
@@ -23,9 +23,11 @@ extern int mpi_fortran_in_place_, mpi_fortran_bottom_;
 
 INLINE int f08_first_index(void) { return 1; }
 
-INLINE bool mpif_ignores_status(const void *status) { return status == MPI_F_STATUS_IGNORE; }
+INLINE bool mpif_ignores_status(const void *status) {
+  return status == MPI_F_STATUS_IGNORE || status == constants()->status_ignore;
+}
 INLINE bool mpif_ignores_statuses(const void *statuses) {
-  return statuses == MPI_F_STATUSES_IGNORE;
+  return statuses == MPI_F_STATUSES_IGNORE || statuses == constants()->statuses_ignore;
 }
 INLINE bool mpif_is_in_place(const void *buffer) {
   return buffer == constants()->in_place || buffer == &mpi_fortran_in_place_;
