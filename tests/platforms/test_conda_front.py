@@ -11,7 +11,7 @@ from front_tools import WORKED_ON_2, host, lines, same_as_bare, work, work_progr
 from harness import BUILD, ROOT, Sandbox, program
 from toolchain import CMAKE
 
-CONDA = Path(os.environ.get("TEST_CONDA", ROOT / "build/conda"))
+CONDA = Path(os.environ.get("TEST_CONDA", Path.home() / ".cache/mpitap/conda"))
 INTEL, MPICH5, OPENMPI5 = (CONDA / name for name in ("impi", "mpich", "mpi4py"))
 INTEL_SETTINGS = {"I_MPI_ROOT": INTEL, "I_MPI_FABRICS": "shm", "I_MPI_HYDRA_BOOTSTRAP": "fork"}
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from harness import ROOT, program
+from harness import program
 from model_timers import C_TREE, calls_by_name, check_gptl, flags_of
 
-ESMF = Path(os.environ.get("TEST_CONDA", ROOT / "build/conda")) / "esmf"
+ESMF = Path(os.environ.get("TEST_CONDA", Path.home() / ".cache/mpitap/conda")) / "esmf"
 
 
 @pytest.mark.parametrize("profiles", [False, True])
