@@ -25,6 +25,10 @@ typedef struct counter_list {
 /* Those of RECORD_SITE, RECORD_REGION or RECORD_PROCESS. */
 counter_list counters_of(record_type type);
 
+/* The place of a site's counter in that list. */
+#define SITE_COUNTER_INDEX(name) \
+  ((offsetof(site_record, name) - record_layouts[RECORD_SITE].counters_at) / sizeof(uint64_t))
+
 /* `totals` and `more` have MOST_COUNTERS values in the order of that list, and start as 0. Ticks
  * become seconds. A total is NAN if a process was recorded by a release without that counter. */
 void counters_add(double *totals, const process_view *process, const record_header *record);

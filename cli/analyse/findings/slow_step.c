@@ -118,11 +118,10 @@ static double excess_of_pass(const profile *model, const region_profile *region)
 
 /* A delay that only one rank had kept the others in some call for as long. */
 static double longest_call(const profile *model) {
-  size_t index =
-      (offsetof(site_record, longest_ticks) - offsetof(site_record, calls)) / sizeof(uint64_t);
   double longest = 0;
   VECTOR_EACH (row, model->calls) {
-    if (in_window(row->kind)) longest = fmax(longest, row->total.counters[index]);
+    if (in_window(row->kind))
+      longest = fmax(longest, row->total.counters[SITE_COUNTER_INDEX(longest_ticks)]);
   }
   return longest;
 }

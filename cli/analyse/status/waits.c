@@ -104,21 +104,21 @@ static peer_traffic traffic_with(const rank_status *rank, int peer) {
   return entry ? *entry : (peer_traffic){peer, 0, 0};
 }
 
-static bool nothing_under_way(const rank_status *from, const rank_status *to) {
+/* Whether `to` has received all that `from` has counted, and so many more. */
+static bool nothing_under_way(const rank_status *from, const rank_status *to, uint32_t uncounted) {
   return from->counts_exact && to->counts_exact &&
-         traffic_with(from, to->rank).sent == traffic_with(to, from->rank).received;
+         traffic_with(from, to->rank).sent + uncounted == traffic_with(to, from->rank).received;
 }
 
 /* A send stays listed until its call returns, though the peer may long have received it. A request
  * is counted as it starts, and a blocking send only at its end. */
 static bool all_have_arrived(const rank_status *from, const rank_status *to) {
   size_t first = first_with_peer(from, to->rank), end = first_with_peer(from, to->rank + 1);
-  if (!from->counts_exact || !to->counts_exact || from->many_threads || end - first > MOST_COMPARED)
-    return false;
-  uint32_t sent = traffic_with(from, to->rank).sent;
+  if (from->many_threads || end - first > MOST_COMPARED) return false;
+  uint32_t blocking = 0;
   for (const operation_status *send = from->operations.items + first; first++ < end; send++)
-    sent += send->kind == REQUEST_SEND && !send->is_request;
-  return sent == traffic_with(to, from->rank).received;
+    blocking += send->kind == REQUEST_SEND && !send->is_request;
+  return nothing_under_way(from, to, blocking);
 }
 
 static void match_sends(const builder *work) {
@@ -282,7 +282,7 @@ static need message_need(const builder *work, const rank_status *rank, const thr
   if (peer == RANK_ANY || one_of_many)
     return (need){any_member(work, operation->with.identity), false};
   if (!other) return no_need;
-  bool proven = operation->kind == REQUEST_RECEIVE && nothing_under_way(other, rank);
+  bool proven = operation->kind == REQUEST_RECEIVE && nothing_under_way(other, rank, 0);
   return (need){node_of(work->job, other), proven};
 }
 
